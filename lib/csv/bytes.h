@@ -1,0 +1,198 @@
+/*
+ * Spans of bytes, and the word-at-a-time primitives of the per-record paths.
+ *
+ * The primitives read and write past the end of their spans, by less than PADDING bytes. Every
+ * struct buffer has that much slack.
+ */
+#ifndef CSV_BYTES_H
+#define CSV_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__SSE2__) && !defined(CSVTAPE_PORTABLE)
+#define HAVE_SSE2 1
+#include <emmintrin.h>
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define COLD __attribute__((cold, noinline))
+#define LIKELY(test) __builtin_expect(!!(test), 1)
+#define UNLIKELY(test) __builtin_expect(!!(test), 0)
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+#define EVERY_BYTE UINT64_C(0x0101010101010101)
+
+enum { PADDING = 128 };
+
+struct text {
+    const char *data;
+    size_t size;
+};
+
+INLINE size_t min_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+INLINE size_t max_size(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+INLINE size_t clamp_size(size_t value, size_t low, size_t high)
+{
+    return max_size(low, min_size(value, high));
+}
+
+INLINE struct text text_of(const char *string)
+{
+    return (struct text){string, strlen(string)};
+}
+
+INLINE struct text text_from(struct text text, size_t offset)
+{
+    return (struct text){text.data + offset, text.size - offset};
+}
+
+INLINE bool text_equal(struct text a, struct text b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+INLINE bool is_digit(char c)
+{
+    return (unsigned char)(c - '0') < 10;
+}
+
+INLINE bool is_letter(char c)
+{
+    return (unsigned char)((c | 0x20) - 'a') < 26;
+}
+
+INLINE bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+INLINE struct text text_trim(struct text text)
+{
+    while (text.size && is_blank(text.data[0]))
+        text = text_from(text, 1);
+    while (text.size && is_blank(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+INLINE unsigned lowest_bit(uint64_t bits)
+{
+    return (unsigned)__builtin_ctzll(bits);
+}
+
+INLINE unsigned leading_zeros(uint64_t bits)
+{
+    return (unsigned)__builtin_clzll(bits);
+}
+
+INLINE unsigned count_bits(uint64_t bits)
+{
+    return (unsigned)__builtin_popcountll(bits);
+}
+
+/* count is below 64. */
+INLINE uint64_t low_bits(size_t count)
+{
+    return (UINT64_C(1) << count) - 1;
+}
+
+/* Big-endian words compare as their bytes do. */
+INLINE uint64_t big_endian(uint64_t word)
+{
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    return __builtin_bswap64(word);
+#else
+    return word;
+#endif
+}
+
+INLINE uint64_t load_word(const char *from)
+{
+    uint64_t word;
+    memcpy(&word, from, sizeof word);
+    return word;
+}
+
+INLINE void store_word(char *to, uint64_t word)
+{
+    memcpy(to, &word, sizeof word);
+}
+
+/* Bit i says whether byte i of a word from load_word is zero. */
+INLINE unsigned zero_bytes(uint64_t word)
+{
+    const uint64_t low = EVERY_BYTE * 0x7f;
+    uint64_t tops = ~(((word & low) + low) | word | low);
+    return (unsigned)((__builtin_bswap64(big_endian(tops)) >> 7) * 0x0102040810204080 >> 56);
+}
+
+/* Bit i of 16 says whether low <= bytes[i] <= high. */
+INLINE unsigned bytes_between(const char *bytes, unsigned char low, unsigned char high)
+{
+#ifdef HAVE_SSE2
+    __m128i above = _mm_sub_epi8(_mm_loadu_si128((const void *)bytes), _mm_set1_epi8((char)low));
+    __m128i capped = _mm_min_epu8(above, _mm_set1_epi8((char)(high - low)));
+    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(above, capped));
+#else
+    char outside[16];
+    for (size_t i = 0; i < 16; i++)
+        outside[i] = (unsigned char)(bytes[i] - low) > (unsigned char)(high - low);
+    return zero_bytes(load_word(outside)) | zero_bytes(load_word(outside + 8)) << 8;
+#endif
+}
+
+/* Bit i of 16 says whether a[i] == b[i]. */
+INLINE unsigned bytes_same(const char *a, const char *b)
+{
+#ifdef HAVE_SSE2
+    return (unsigned)_mm_movemask_epi8(
+        _mm_cmpeq_epi8(_mm_loadu_si128((const void *)a), _mm_loadu_si128((const void *)b)));
+#else
+    return zero_bytes(load_word(a) ^ load_word(b)) | zero_bytes(load_word(a + 8) ^ load_word(b + 8))
+                                                         << 8;
+#endif
+}
+
+INLINE bool text_has_between(struct text text, unsigned char low, unsigned char high)
+{
+    for (; text.size > 16; text = text_from(text, 16))
+        if (bytes_between(text.data, low, high))
+            return true;
+    return (bytes_between(text.data, low, high) & low_bits(text.size)) != 0;
+}
+
+/* How many leading bytes a and b share, up to limit. */
+INLINE size_t common_prefix(const char *a, const char *b, size_t limit)
+{
+    for (size_t at = 0;; at += 32) {
+        uint32_t differ =
+            ~(bytes_same(a + at, b + at) | bytes_same(a + at + 16, b + at + 16) << 16);
+        if (differ || at + 32 >= limit)
+            return min_size(at + lowest_bit(differ | UINT64_C(1) << 32), limit);
+    }
+}
+
+/* memcpy in fixed steps, which a short record takes without a mispredicted branch. */
+INLINE char *copy_padded(char *to, struct text text)
+{
+    size_t at = 0;
+    do {
+        memcpy(to + at, text.data + at, 64);
+        at += 64;
+    } while (at < text.size);
+    return to + text.size;
+}
+
+#endif

@@ -1,0 +1,175 @@
+#include "key/batch.h"
+
+static void add_finding(struct parser *parser, struct text record, struct finding finding)
+{
+    finding.start = (uint32_t)(record.data - parser->batch->data.data);
+    finding.size = (uint32_t)record.size;
+    *BUFFER_PUSH(&parser->batch->findings, struct finding) = finding;
+    if (finding.fault && (finding.fault < FIRST_RECORD_FAULT || !parser->layout->keep_going))
+        parser->stopped = true;
+}
+
+bool parser_fault(struct parser *parser, const struct fields *fields, size_t column,
+                  enum fault fault)
+{
+    add_finding(parser, fields_record(fields), (struct finding){fault, .column = (uint32_t)column});
+    return false;
+}
+
+void parser_note_new_clues(struct parser *parser, const struct fields *fields, size_t column,
+                           unsigned clues)
+{
+    while (parser->clues.size <= column)
+        buffer_add_byte(&parser->clues, 0);
+    parser->clues.data[column] = (char)(parser->clues.data[column] | (char)clues);
+    add_finding(parser, fields_record(fields),
+                (struct finding){.clues = clues, .column = (uint32_t)column});
+}
+
+/* Appends one part of a key. */
+INLINE bool add_part(struct parser *parser, const struct fields *fields,
+                     const struct key_part *part, struct buffer *keys)
+{
+    struct text value = field_value(fields, part->column);
+    char *room = buffer_room(keys, KEY_GROWTH * value.size + KEY_OVERHEAD);
+
+    parser->encoder.clues = 0;
+    char *end = key_encode(&parser->encoder, room, part, value);
+    if (UNLIKELY(!end))
+        return parser_fault(parser, fields, part->column, parser->encoder.fault);
+    buffer_end_at(keys, end);
+    parser_note_clues(parser, fields, part->column, parser->encoder.clues);
+    return true;
+}
+
+/* Empty fields at the end are left out, so that a short row equals its filled-out form. */
+static bool add_whole_record(struct parser *parser, const struct fields *fields,
+                             struct buffer *keys)
+{
+    size_t count = fields->count;
+
+    while (count && field_value(fields, count - 1).size == 0)
+        count--;
+    for (struct key_part part = {0}; part.column < count; part.column++)
+        if (!add_part(parser, fields, &part, keys))
+            return false;
+    buffer_add_byte(keys, (char)HEAD_NO_MORE_FIELDS);
+    return true;
+}
+
+INLINE bool add_key(struct parser *parser, const struct key_spec *spec, const struct fields *fields,
+                    struct buffer *keys)
+{
+    if (spec->whole_record)
+        return add_whole_record(parser, fields, keys);
+    for (size_t i = 0; i < spec->count; i++)
+        if (!add_part(parser, fields, &spec->parts[i], keys))
+            return false;
+    return true;
+}
+
+/* The checks on a record of an unusual width, or whose first field may be empty. */
+static bool is_record(struct parser *parser, const struct fields *fields)
+{
+    const struct layout *layout = parser->layout;
+
+    if (fields->count == 1 && text_trim(fields_record(fields)).size == 0)
+        return parser->batch->block.dialect.keep_blank;
+    if (layout->drop_unfilled && fields->count > 1 && fields_blank_from(fields, 0))
+        return false;
+    if (fields->count > layout->width && !fields_blank_from(fields, layout->width))
+        return parser_fault(parser, fields, fields->count, FAULT_WIDE_ROW);
+    return true;
+}
+
+INLINE bool needs_a_look(const struct layout *layout, const struct fields *fields, char delimiter)
+{
+    const char *start = fields_record(fields).data;
+
+    if (fields->count == 1 || fields->count > layout->width)
+        return true;
+    return layout->drop_unfilled &&
+           (start[0] == delimiter || start[0] == ' ' || (start[0] == '"' && start[1] == '"'));
+}
+
+/* Adds the records of the last scan, which began at base; returns how many it got through. */
+static size_t add_scanned(struct batch *batch, struct parser *parser, const char *base,
+                          struct batch_limits limits)
+{
+    const struct layout layout = *parser->layout;
+    size_t records = min_size(parser->splitter.scan.records, limits.rows), done = 0;
+    struct row *first = (void *)buffer_room(&batch->rows, (records + 1) * sizeof *first),
+               *row = first;
+    char *extra = buffer_room(&batch->extras, records * layout.extra_size);
+
+    while (done < records && batch->keys.size < limits.key_bytes) {
+        struct fields fields = fields_at(&parser->splitter, base, done++);
+        struct text record = fields_record(&fields);
+        *row = (struct row){(uint32_t)(record.data - batch->data.data), (uint32_t)record.size,
+                            (uint32_t)batch->keys.size, 0};
+        if ((!needs_a_look(&layout, &fields, batch->block.dialect.delimiter) ||
+             is_record(parser, &fields)) &&
+            add_key(parser, &layout.keys, &fields, &batch->keys) &&
+            (!layout.extract || layout.extract(layout.context, parser, &fields, extra))) {
+            extra += layout.extra_size;
+            row++;
+            continue;
+        }
+        batch->keys.size = row->key;
+        if (parser->stopped)
+            break;
+    }
+    row->key = (uint32_t)batch->keys.size;
+    batch->count += (size_t)(row - first);
+    buffer_end_at(&batch->rows, (char *)row);
+    buffer_end_at(&batch->extras, extra);
+    return done;
+}
+
+size_t batch_parse(struct batch *batch, struct parser *parser, size_t from,
+                   struct batch_limits limits)
+{
+    struct scan *scan = &parser->splitter.scan;
+
+    parser->batch = batch;
+    parser->encoder.rules = &parser->layout->rules;
+    buffer_room(&batch->keys, 0);
+    while (from < batch->block.end && !parser->stopped && batch->keys.size < limits.key_bytes) {
+        /* A record set aside takes memory too. */
+        size_t used = batch->count +
+                      BUFFER_COUNT(&batch->findings, struct finding) * parser->layout->keep_going;
+        if (used >= limits.rows)
+            break;
+        struct text text = {batch->data.data + from, batch->block.end - from};
+        struct batch_limits left = {limits.rows - used, limits.key_bytes};
+        scan_records(scan, &batch->block.dialect, text, min_size(left.rows, SCAN_WINDOW / 64) * 64);
+        size_t done = add_scanned(batch, parser, text.data, left);
+        from += (uint32_t)(scan->marks[scan->ends[done]] + 1);
+        if (scan->fault && done == scan->records && !parser->stopped)
+            add_finding(parser, (struct text){text.data + scan_fault_at(scan), 0},
+                        (struct finding){.fault = scan->fault});
+    }
+    return from;
+}
+
+void batch_clear(struct batch *batch)
+{
+    batch->count = batch->rows.size = batch->keys.size = 0;
+    batch->extras.size = batch->findings.size = 0;
+}
+
+void batch_free(struct batch *batch)
+{
+    buffer_free(&batch->data);
+    buffer_free(&batch->rows);
+    buffer_free(&batch->keys);
+    buffer_free(&batch->extras);
+    buffer_free(&batch->findings);
+}
+
+void parser_free(struct parser *parser)
+{
+    splitter_free(&parser->splitter);
+    buffer_free(&parser->encoder.folded);
+    buffer_free(&parser->clues);
+}

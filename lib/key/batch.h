@@ -1,0 +1,104 @@
+/*
+ * A batch is the records of one or more blocks, each with its key. Threads can parse batches side
+ * by side, so nothing is reported here: what is wrong or telling is left in the batch's findings.
+ */
+#ifndef KEY_BATCH_H
+#define KEY_BATCH_H
+
+#include "key/encode.h"
+
+struct row {
+    uint32_t start, size; /* of the record in data, without its line end */
+    uint32_t key;         /* where its key starts in keys; the next row's is where it ends */
+    uint32_t shared;      /* how many bytes of its key the row before has too; see order.h */
+};
+
+/* A fault in a record, or else clues that its parser had not met in that column before. */
+struct finding {
+    enum fault fault;
+    unsigned clues;
+    uint32_t column;
+    uint32_t start, size; /* of the record; after a fault of quoting, start is the field's */
+};
+
+struct batch {
+    struct buffer data;
+    struct block block; /* the last one parsed */
+    size_t count;
+    struct buffer rows; /* count of them, and one more to end the last key */
+    struct buffer keys;
+    struct buffer extras;
+    struct buffer findings;
+};
+
+struct parser;
+
+/* What to make of records. */
+struct layout {
+    struct key_spec keys;
+    struct value_rules rules;
+    size_t width;       /* filled fields beyond this many are a fault */
+    bool drop_unfilled; /* rows of bare delimiters are not records */
+    bool keep_going;    /* after a fault in one record */
+
+    /* Optional: reads extra_size bytes' worth of further values from each record. */
+    bool (*extract)(const void *context, struct parser *, const struct fields *, void *extra);
+    const void *context;
+    size_t extra_size;
+};
+
+/* One thread's state. Set layout; the rest starts as zeros. */
+struct parser {
+    const struct layout *layout;
+    struct splitter splitter;
+    struct key_encoder encoder;
+    struct buffer clues; /* a byte for each column */
+    struct batch *batch;
+    bool stopped; /* by a fault */
+};
+
+/* Parsing pauses once a batch has this many rows or this many bytes of keys. */
+struct batch_limits {
+    size_t rows, key_bytes;
+};
+
+/* Adds rows from offset from of batch->data up to the end of batch->block; returns how far it got.
+ */
+size_t batch_parse(struct batch *batch, struct parser *parser, size_t from,
+                   struct batch_limits limits);
+
+/* Drops the rows and findings, and keeps the data. */
+void batch_clear(struct batch *batch);
+void batch_free(struct batch *batch);
+void parser_free(struct parser *parser);
+
+/* For extract functions. parser_fault returns false, which they pass on. */
+bool parser_fault(struct parser *parser, const struct fields *fields, size_t column,
+                  enum fault fault);
+void parser_note_new_clues(struct parser *parser, const struct fields *fields, size_t column,
+                           unsigned clues);
+
+INLINE void parser_note_clues(struct parser *parser, const struct fields *fields, size_t column,
+                              unsigned clues)
+{
+    if (clues &&
+        UNLIKELY(column >= parser->clues.size || (clues & ~(unsigned)parser->clues.data[column])))
+        parser_note_new_clues(parser, fields, column, clues);
+}
+
+INLINE struct row *batch_rows(const struct batch *batch)
+{
+    return BUFFER_ITEMS(&batch->rows, struct row);
+}
+
+INLINE struct text row_record(const struct batch *batch, const struct row *row)
+{
+    return (struct text){batch->data.data + row->start, row->size};
+}
+
+INLINE struct text row_key(const struct batch *batch, const struct row *row)
+{
+    return (struct text){batch->keys.data + row->key, row[1].key - row->key};
+}
+
+#endif

@@ -1,0 +1,57 @@
+/*
+ * A cursor steps through the rows of batches that something else supplies, order-checked if they
+ * are to be sorted. What it returns is good until the next step.
+ */
+#ifndef KEY_CURSOR_H
+#define KEY_CURSOR_H
+
+#include "key/batch.h"
+
+struct cursor {
+    /* The next batch that has rows, or NULL at the end. */
+    const struct batch *(*supply)(void *context);
+    void *context;
+    size_t extra_size;
+
+    const struct batch *batch;
+    const struct row *row; /* NULL before the first and after the last */
+    const struct row *end;
+};
+
+INLINE bool cursor_next_batch(struct cursor *cursor)
+{
+    cursor->batch = cursor->supply(cursor->context);
+    cursor->row = cursor->batch ? batch_rows(cursor->batch) : NULL;
+    cursor->end = cursor->batch ? cursor->row + cursor->batch->count : NULL;
+    return cursor->row != NULL;
+}
+
+INLINE bool cursor_next(struct cursor *cursor)
+{
+    return LIKELY(cursor->row && ++cursor->row < cursor->end) || cursor_next_batch(cursor);
+}
+
+INLINE struct text cursor_record(const struct cursor *cursor)
+{
+    return row_record(cursor->batch, cursor->row);
+}
+
+INLINE struct text cursor_key(const struct cursor *cursor)
+{
+    return row_key(cursor->batch, cursor->row);
+}
+
+/* What the layout's extract function made of the record. */
+INLINE const void *cursor_extra(const struct cursor *cursor)
+{
+    size_t index = (size_t)(cursor->row - batch_rows(cursor->batch));
+    return cursor->batch->extras.data + index * cursor->extra_size;
+}
+
+/* Steps on, and says whether the new row has the key of the one before. */
+INLINE bool cursor_next_in_group(struct cursor *cursor)
+{
+    return cursor_next(cursor) && cursor->row->shared == cursor_key(cursor).size;
+}
+
+#endif

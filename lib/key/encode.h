@@ -1,0 +1,150 @@
+/*
+ * A field's key: bytes that memcmp orders as the field is to be ordered. No key is a prefix of
+ * another, so the keys of several columns are simply joined. csvtape-records(7) gives the bytes.
+ * Users keep files in this order and partitions by its hash: it must never change.
+ *
+ *   head      the class; for a number also its sign and magnitude
+ *   value     digits, an instant or text; inverted for a descending key
+ *   spelling  for an unflagged number or time, so that 7 and 007 stay apart
+ *
+ * The usual values are encoded here, inline; the rest in encode.c.
+ */
+#ifndef KEY_ENCODE_H
+#define KEY_ENCODE_H
+
+#include "key/spec.h"
+#include "value/moment.h"
+#include "value/number.h"
+
+enum key_head {
+    /* A negative number's head mirrors its magnitude's about HEAD_ZERO. */
+    HEAD_ZERO = 0x40,
+    HEAD_TINY = 0x41,
+    HEAD_UNDER_ONE = 0x55, /* 0.1 to 0.999...; one more for each power of ten */
+    HEAD_HUGE = 0x7e,
+    HEAD_INFINITE = 0x7f,
+    HEAD_TIME = 0x90,
+    HEAD_TEXT = 0xa0,
+    HEAD_EMPTY = 0xf0,
+    HEAD_NO_MORE_FIELDS = 0xf1,
+};
+
+enum { SPELLED_OUT = 0xff };
+
+/* A field's key takes at most KEY_GROWTH times its size plus KEY_OVERHEAD. */
+enum { KEY_GROWTH = 6, KEY_OVERHEAD = 48 };
+
+struct key_encoder {
+    const struct value_rules *rules;
+    struct buffer folded;
+    enum fault fault; /* why NULL was returned */
+    unsigned clues;   /* added to by each value */
+};
+
+/* key_encode with no short cuts. */
+char *key_encode_any(struct key_encoder *encoder, char *out, const struct key_part *part,
+                     struct text value);
+
+char *key_put_escaped(char *out, struct text text, uint64_t flip);
+
+/* flip is all ones to invert what is written, else 0. */
+INLINE char *key_put_text(char *out, struct text text, uint64_t flip)
+{
+    if (UNLIKELY(text_has_between(text, 0, 1)))
+        return key_put_escaped(out, text, flip);
+    size_t at = 0;
+    do {
+        for (size_t word = 0; word < 4; word++, at += 8)
+            store_word(out + at, load_word(text.data + at) ^ flip);
+    } while (at < text.size);
+    out[text.size] = (char)flip;
+    return out + text.size + 1;
+}
+
+INLINE char key_number_head(unsigned magnitude, uint64_t flip)
+{
+    return (char)(flip ? 2 * HEAD_ZERO - magnitude : magnitude);
+}
+
+/* A bare number's spelling is its mark and its needless zeros before and behind. */
+INLINE unsigned key_number_spelling(char mark, size_t leading, size_t trailing)
+{
+    if (!mark)
+        return leading < 64 ? (unsigned)leading : SPELLED_OUT;
+    if (leading >= 4 || trailing >= 16)
+        return SPELLED_OUT;
+    return (mark == '.' ? 64 : 128) + (unsigned)(leading * 16 + trailing);
+}
+
+INLINE char *key_put_spelling(char *out, unsigned spelling, struct text value, uint64_t flip)
+{
+    *out++ = (char)(spelling ^ flip);
+    return LIKELY(spelling != SPELLED_OUT) ? out : key_put_escaped(out, value, flip);
+}
+
+/* Not for zero, which has no first digit. */
+INLINE char *key_put_short_number(char *out, struct short_number number, struct text value,
+                                  bool spelled, uint64_t flip)
+{
+    uint64_t sign = flip ^ -(uint64_t)number.negative;
+    unsigned zeros = leading_zeros(number.digits) / 4;
+    unsigned kept = (unsigned)max_size(16 - lowest_bit(number.digits) / 4, number.whole);
+    uint64_t digits = (number.digits << 4 * zeros) + (EVERY_BYTE * 0x11 & top_digits(kept - zeros));
+
+    out[0] = key_number_head(HEAD_UNDER_ONE + number.whole - zeros, sign);
+    store_word(out + 1, big_endian(digits ^ sign));
+    out[9] = (char)sign;
+    out += 2 + (kept - zeros) / 2;
+    if (!spelled)
+        return out;
+    size_t leading = min_size(zeros, number.whole - 1),
+           trailing = number.whole + number.fraction - kept;
+    return key_put_spelling(out, key_number_spelling(number.mark, leading, trailing), value, flip);
+}
+
+/* Whether an unflagged value can be seen at a glance to be neither a number nor a time. */
+INLINE bool is_surely_text(struct text value)
+{
+    bool may_begin_number = (signed char)value.data[0] <= '9' && value.data[0] != '/';
+    return !may_begin_number && !calendar_name_at(value.data);
+}
+
+/* Writes the key of a padded, decoded value and returns its end, or NULL after a fault. */
+INLINE char *key_encode(struct key_encoder *encoder, char *out, const struct key_part *part,
+                        struct text value)
+{
+    uint64_t flip = -(uint64_t)part->descending;
+    bool guessed = part->type == KEY_AUTO && !encoder->rules->time_format;
+    struct short_number number;
+
+    if (UNLIKELY(value.size == 0)) {
+        *out = (char)HEAD_EMPTY;
+        return out + 1;
+    }
+    if (guessed ? is_surely_text(value) : part->type == KEY_BYTES && !part->folded) {
+        *out = (char)HEAD_TEXT;
+        return key_put_text(out + 1, value, flip);
+    }
+    if ((guessed || (part->type == KEY_NUMBER && !encoder->rules->numbers_may_be_missing)) &&
+        short_number_parse(&number, encoder->rules, value) && LIKELY(number.digits)) {
+        encoder->clues |= clue_of_mark(number.mark);
+        return key_put_short_number(out, number, value, guessed, flip);
+    }
+    return key_encode_any(encoder, out, part, value);
+}
+
+/* The order of two padded keys, given that they share their first from bytes. */
+INLINE int key_compare_from(struct text a, struct text b, size_t from)
+{
+    size_t size = min_size(a.size, b.size);
+    size_t same = from + common_prefix(a.data + from, b.data + from, size - from);
+
+    return same == size ? 0 : (unsigned char)a.data[same] - (unsigned char)b.data[same];
+}
+
+INLINE int key_compare(struct text a, struct text b)
+{
+    return key_compare_from(a, b, 0);
+}
+
+#endif

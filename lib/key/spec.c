@@ -1,0 +1,150 @@
+#include "key/spec.h"
+
+#include "key/fold.h"
+
+#include <stdlib.h>
+
+enum match { MATCH_EXACT, MATCH_LOOSE, MATCH_NUMBER };
+
+static enum lookup_status find_name(const struct header *header, struct text word, bool loosely,
+                                    size_t *column)
+{
+    struct buffer padded = {0}, folded_word = {0}, folded_name = {0};
+    size_t found = 0;
+
+    if (loosely) {
+        buffer_set(&padded, text_trim(word));
+        word = fold_case(&folded_word, buffer_text(&padded));
+    }
+    for (size_t i = 0; header && i < header->columns; i++) {
+        struct text name = header_name(header, i);
+        if (text_equal(word, loosely ? fold_case(&folded_name, text_trim(name)) : name) && !found++)
+            *column = i;
+    }
+    buffer_free(&padded);
+    buffer_free(&folded_word);
+    buffer_free(&folded_name);
+    return found == 1 ? LOOKUP_OK : found ? LOOKUP_AMBIGUOUS : LOOKUP_NO_SUCH_NAME;
+}
+
+static enum lookup_status find_number(struct columns columns, struct text word, size_t *column)
+{
+    size_t number = 0;
+
+    word = text_trim(word);
+    for (size_t at = 0; at < word.size; at++) {
+        if (!is_digit(word.data[at]))
+            return LOOKUP_NO_SUCH_NAME;
+        number = min_size(number * 10 + (size_t)(word.data[at] - '0'), MAX_COLUMNS + 1);
+    }
+    if (word.size == 0)
+        return LOOKUP_NO_SUCH_NAME;
+    *column = number - 1;
+    return *column < columns.count ? LOOKUP_OK : LOOKUP_NO_SUCH_NUMBER;
+}
+
+static enum lookup_status find(struct columns columns, struct text word, enum match match,
+                               size_t *column)
+{
+    if (match == MATCH_NUMBER)
+        return find_number(columns, word, column);
+    return find_name(columns.header, word, match == MATCH_LOOSE, column);
+}
+
+struct lookup column_find(struct columns columns, struct text word, size_t *column)
+{
+    enum lookup_status status = LOOKUP_NO_SUCH_NAME;
+
+    for (enum match match = 0; match <= MATCH_NUMBER && status == LOOKUP_NO_SUCH_NAME; match++)
+        status = find(columns, word, match, column);
+    return (struct lookup){status, word};
+}
+
+static bool apply_flags(struct key_part *part, struct text flags)
+{
+    static const char letters[] = "svnt"; /* in the order of enum key_type */
+
+    for (size_t at = 0; at < flags.size; at++) {
+        const char *letter = strchr(letters, flags.data[at]);
+        if (flags.data[at] == 'r')
+            part->descending = true;
+        else if (flags.data[at] == 'i')
+            part->folded = true;
+        else if (letter && part->type == KEY_AUTO)
+            part->type = (enum key_type)(KEY_BYTES + (letter - letters));
+        else
+            return false;
+    }
+    if (part->folded && part->type == KEY_AUTO)
+        part->type = KEY_BYTES;
+    return flags.size && !(part->folded && part->type >= KEY_NUMBER);
+}
+
+/* Tries the item as a name alone, then less its flags, its leading '-', and both. */
+static struct lookup read_item(struct columns columns, struct text item, enum match match,
+                               struct key_part *part)
+{
+    struct lookup lookup = {LOOKUP_NO_SUCH_NAME, item};
+    size_t colon = item.size;
+
+    while (colon && item.data[colon - 1] != ':')
+        colon--;
+    for (unsigned reading = 0; reading < 4 && lookup.status == LOOKUP_NO_SUCH_NAME; reading++) {
+        bool flagged = reading & 1, dashed = reading & 2;
+        struct text word = {item.data, flagged && colon ? colon - 1 : item.size};
+        struct text trimmed = text_trim(word);
+        if ((flagged && !colon) || (dashed && (!trimmed.size || trimmed.data[0] != '-')))
+            continue;
+        *part = (struct key_part){.descending = dashed};
+        lookup.word = dashed ? text_from(trimmed, 1) : word;
+        lookup.status = find(columns, lookup.word, match, &part->column);
+        if (!lookup.status && flagged && !apply_flags(part, text_trim(text_from(item, colon))))
+            lookup = (struct lookup){LOOKUP_BAD_FLAGS, item};
+    }
+    return lookup;
+}
+
+struct text column_list_item(struct columns columns, struct text list)
+{
+    size_t longest = 0, size = strcspn(list.data, ",");
+    struct key_part part;
+
+    for (size_t i = 0; columns.header && i < columns.header->columns; i++) {
+        struct text name = header_name(columns.header, i);
+        if (memchr(name.data, ',', name.size))
+            longest = max_size(longest, name.size + sizeof "-:flags");
+    }
+    for (size_t end = min_size(list.size, longest); end > size; end--)
+        if ((end == list.size || list.data[end] == ',') &&
+            !read_item(columns, (struct text){list.data, end}, MATCH_EXACT, &part).status)
+            size = end;
+    return (struct text){list.data, size};
+}
+
+struct lookup key_spec_add(struct key_spec *spec, struct columns columns, const char *list)
+{
+    for (struct text rest = text_of(list);;) {
+        struct text item = column_list_item(columns, rest);
+        struct lookup lookup = {LOOKUP_NO_SUCH_NAME, item};
+        struct key_part part;
+
+        for (enum match match = 0; match <= MATCH_NUMBER && lookup.status == LOOKUP_NO_SUCH_NAME;
+             match++)
+            lookup = read_item(columns, item, match, &part);
+        if (lookup.status)
+            return lookup;
+        spec->parts = realloc(spec->parts, (spec->count + 1) * sizeof part);
+        if (!spec->parts)
+            out_of_memory();
+        spec->parts[spec->count++] = part;
+        if (item.size == rest.size)
+            return lookup;
+        rest = text_from(rest, item.size + 1);
+    }
+}
+
+void key_spec_free(struct key_spec *spec)
+{
+    free(spec->parts);
+    *spec = (struct key_spec){0};
+}

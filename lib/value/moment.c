@@ -1,0 +1,457 @@
+#include "value/moment.h"
+
+#include "value/calendar.h"
+#include "value/zone.h"
+
+#include <strings.h>
+#include <time.h>
+
+const struct calendar_name calendar_names[32] = {
+    [25] = {"january", 1},   [7] = {"february", 2}, [13] = {"march", 3},     [20] = {"april", 4},
+    [22] = {"may", 5},       [12] = {"june", 6},    [5] = {"july", 7},       [18] = {"august", 8},
+    [28] = {"september", 9}, [2] = {"october", 10}, [27] = {"november", 11}, [1] = {"december", 12},
+    [19] = {"monday", 0},    [26] = {"tuesday", 0}, [3] = {"wednesday", 0},  [9] = {"thursday", 0},
+    [24] = {"friday", 0},    [0] = {"saturday", 0}, [29] = {"sunday", 0}};
+
+/* A time in the reading. The take functions move on only if they succeed. */
+struct reading {
+    const char *at, *end;
+    struct date date;
+    int hour, minute, second;
+    struct moment moment;
+};
+
+INLINE char next(const struct reading *in, size_t ahead)
+{
+    return in->at + ahead < in->end ? in->at[ahead] : '\0';
+}
+
+INLINE bool take(struct reading *in, char c)
+{
+    bool found = next(in, 0) == c;
+    in->at += found;
+    return found;
+}
+
+static bool take_word(struct reading *in, const char *word)
+{
+    size_t size = strlen(word);
+    bool found = (size_t)(in->end - in->at) >= size && strncasecmp(in->at, word, size) == 0;
+
+    in->at += found ? size : 0;
+    return found;
+}
+
+/* Up to 16. */
+INLINE size_t digits_ahead(const struct reading *in)
+{
+    return min_size(lowest_bit(~bytes_between(in->at, '0', '9')), (size_t)(in->end - in->at));
+}
+
+INLINE int take_number(struct reading *in, size_t digits)
+{
+    int value = 0;
+
+    while (digits--)
+        value = value * 10 + (*in->at++ - '0');
+    return value;
+}
+
+INLINE bool take_one_or_two(struct reading *in, int *value)
+{
+    size_t digits = digits_ahead(in);
+
+    if (digits != 1 && digits != 2)
+        return false;
+    *value = take_number(in, digits);
+    return true;
+}
+
+/* Takes a separator and two digits. */
+INLINE bool take_pair(struct reading *in, char separator, int *value)
+{
+    if (in->end - in->at < 3 || in->at[0] != separator || !is_digit(in->at[1]) ||
+        !is_digit(in->at[2]))
+        return false;
+    in->at++;
+    *value = take_number(in, 2);
+    return true;
+}
+
+INLINE bool take_year(struct reading *in)
+{
+    size_t digits = digits_ahead(in);
+
+    if (digits != 2 && digits != 4)
+        return false;
+    in->date.year = take_number(in, digits);
+    if (digits == 2)
+        in->date.year += in->date.year >= 69 ? 1900 : 2000;
+    return true;
+}
+
+/* A month's or a day's name, whole or cut to three or four letters. */
+static const struct calendar_name *take_name(struct reading *in)
+{
+    const struct calendar_name *name = calendar_name_at(in->at);
+    size_t size = 0;
+
+    if (!name)
+        return NULL;
+    for (; is_letter(next(in, size)); size++)
+        if (name->word[size] != (in->at[size] | 0x20))
+            return NULL;
+    if (size < 3 || (size > 4 && name->word[size]))
+        return NULL;
+    in->at += size;
+    take(in, '.');
+    return name;
+}
+
+static bool take_gap(struct reading *in)
+{
+    const char *start = in->at;
+
+    if (!take(in, '-') && !take(in, '/')) {
+        if (!take(in, ','))
+            take(in, '.');
+        while (take(in, ' '))
+            continue;
+    }
+    return in->at > start;
+}
+
+static bool take_month_name(struct reading *in)
+{
+    const struct calendar_name *name = take_name(in);
+
+    in->date.month = name ? name->month : 0;
+    return in->date.month != 0;
+}
+
+static bool take_day(struct reading *in)
+{
+    if (!take_one_or_two(in, &in->date.day))
+        return false;
+    if (is_letter(next(in, 0)))
+        (void)(take_word(in, "st") || take_word(in, "nd") || take_word(in, "rd") ||
+               take_word(in, "th"));
+    return true;
+}
+
+/* 31 Jan 2024, 31-Jan-24, 31JAN2024, Jan 31, 2024. */
+static bool take_named_date(struct reading *in)
+{
+    bool day_first = take_day(in);
+
+    if (day_first)
+        take_gap(in);
+    if (!take_month_name(in))
+        return false;
+    take_gap(in);
+    return (day_first || (take_day(in) && take_gap(in))) && take_year(in);
+}
+
+/* 2024/01/31, 2024-Jan-31, 2024-01. */
+static bool take_year_first_date(struct reading *in, enum moment_context context)
+{
+    in->date = (struct date){take_number(in, 4), 0, 1};
+    char separator = next(in, 0);
+    if ((!take(in, '-') && !take(in, '/') && !take(in, '.')) ||
+        (!take_one_or_two(in, &in->date.month) && !take_month_name(in)))
+        return false;
+    if (in->at == in->end)
+        return context == MOMENT_EXPECTED && separator != '.';
+    const char *day = in->at + 1;
+    if (!take(in, separator) || !take_one_or_two(in, &in->date.day))
+        return false;
+    /* 2024.1.3 is how some programs number their versions. */
+    return separator != '.' || context == MOMENT_EXPECTED || (day[-4] == '.' && in->at == day + 2);
+}
+
+/* in->date holds the day-first reading of a date such as 03/04/2024. */
+static enum fault settle_order(struct reading *in, enum date_order stated, bool dotted)
+{
+    struct date swapped = {in->date.year, in->date.day, in->date.month};
+    bool day_first = date_is_valid(in->date), month_first = date_is_valid(swapped);
+
+    if (in->date.day == in->date.month || (!day_first && !month_first))
+        return day_first ? FAULT_NONE : FAULT_NOT_TIME;
+    if (stated && !(stated == DATES_DAY_FIRST ? day_first : month_first))
+        return FAULT_OTHER_DATE_ORDER;
+    if (!stated && day_first && month_first && !dotted)
+        return FAULT_TWO_WAY_DATE;
+    if (stated == DATES_MONTH_FIRST || !day_first)
+        in->date = swapped;
+    in->moment.clues = stated ? 0 : day_first ? CLUE_DAY_FIRST : CLUE_MONTH_FIRST;
+    return FAULT_NONE;
+}
+
+/* 31/01/2024, 1/31/24, 31.01.2024. */
+static enum fault take_numeric_date(struct reading *in, const struct value_rules *rules,
+                                    enum moment_context context)
+{
+    const char *start = in->at;
+
+    take_one_or_two(in, &in->date.day);
+    char separator = *in->at++;
+    if (!take_one_or_two(in, &in->date.month) || !take(in, separator))
+        return FAULT_NOT_TIME;
+    bool short_year = digits_ahead(in) == 2;
+    if (!take_year(in))
+        return FAULT_NOT_TIME;
+    if (separator == '.' && short_year && context == MOMENT_POSSIBLE && !rules->dates &&
+        in->at == in->end) {
+        /* 1.2.24 is a version, 01.02.24 a date, and 20.10.24 may be either. */
+        if (in->at - start != 8 || !date_is_valid(in->date))
+            return FAULT_NOT_TIME;
+        if (in->date.day >= 10 && in->date.month >= 10)
+            return FAULT_TWO_WAY_DATE;
+    }
+    return settle_order(in, rules->dates, separator == '.');
+}
+
+static enum fault take_other_date(struct reading *in, const struct value_rules *rules,
+                                  enum moment_context context)
+{
+    const struct calendar_name *name = calendar_name_at(in->at);
+
+    if (name && !name->month && (!take_name(in) || !take_gap(in)))
+        return FAULT_NOT_TIME;
+    size_t digits = digits_ahead(in);
+    char after = next(in, digits);
+    if (digits == 8 && after == 'T') {
+        int packed = take_number(in, 8);
+        in->date = (struct date){packed / 10000, packed / 100 % 100, packed % 100};
+        return FAULT_NONE;
+    }
+    if (digits == 4)
+        return take_year_first_date(in, context) ? FAULT_NONE : FAULT_NOT_TIME;
+    if (digits > 2)
+        return FAULT_NOT_TIME;
+    if (digits && (after == '/' || after == '-' || after == '.') && is_digit(next(in, digits + 1)))
+        return take_numeric_date(in, rules, context);
+    return take_named_date(in) ? FAULT_NONE : FAULT_NOT_TIME;
+}
+
+INLINE bool take_iso_date(struct reading *in)
+{
+    const unsigned digit_places = 0x36f; /* DDDD-DD-DD */
+
+    if (in->end - in->at < 10 || (bytes_between(in->at, '0', '9') & 0x3ff) != digit_places ||
+        in->at[4] != '-' || in->at[7] != '-')
+        return false;
+    in->date.year = take_number(in, 2) * 100;
+    in->date.year += take_number(in, 2);
+    in->at++;
+    in->date.month = take_number(in, 2);
+    in->at++;
+    in->date.day = take_number(in, 2);
+    return true;
+}
+
+/* Returns how many digits there were; those beyond nine are dropped. */
+INLINE size_t take_fraction(struct reading *in)
+{
+    static const uint32_t scale[] = {0,     100000000, 10000000, 1000000, 100000,
+                                     10000, 1000,      100,      10,      1};
+    size_t digits = digits_ahead(in), used = min_size(digits, 9);
+
+    in->moment.nanos = (uint32_t)take_number(in, used) * scale[used];
+    while (digits > 9 && is_digit(next(in, 0)))
+        in->at++;
+    return digits;
+}
+
+INLINE void take_seconds_fraction(struct reading *in)
+{
+    char mark = next(in, 0);
+
+    in->moment.precision = TO_SECOND;
+    if ((mark != '.' && mark != ',') || !is_digit(next(in, 1)))
+        return;
+    in->at++;
+    size_t digits = take_fraction(in);
+    in->moment.precision = (enum precision)(TO_SECOND + min_size(digits, 9));
+    in->moment.iso &= mark == '.' && digits <= 9;
+}
+
+INLINE bool take_clock(struct reading *in)
+{
+    size_t digits = digits_ahead(in);
+
+    in->moment.iso &= digits == 2;
+    in->moment.precision = TO_MINUTE;
+    if (LIKELY(digits == 2))
+        in->hour = take_number(in, 2);
+    else if (digits == 1)
+        in->hour = take_number(in, 1);
+    else if ((digits == 4 || digits == 6) && in->at[-1] == 'T') {
+        int packed = take_number(in, digits) * (digits == 4 ? 100 : 1);
+        in->hour = packed / 10000, in->minute = packed / 100 % 100, in->second = packed % 100;
+        take_seconds_fraction(in);
+        return true;
+    } else
+        return false;
+    if (!take_pair(in, ':', &in->minute))
+        return false;
+    if (take_pair(in, ':', &in->second))
+        take_seconds_fraction(in);
+    return true;
+}
+
+INLINE bool take_offset(struct reading *in)
+{
+    char sign = next(in, 0);
+    int hours, minutes = 0;
+
+    if (take(in, 'Z')) {
+        in->moment.offset_style = OFFSET_Z;
+        return true;
+    }
+    if ((sign != '+' && sign != '-') || !take_pair(in, sign, &hours))
+        return false;
+    in->moment.offset_style = take_pair(in, ':', &minutes) ? OFFSET_HH_MM : OFFSET_HH;
+    if (in->moment.offset_style == OFFSET_HH && digits_ahead(in) == 2) {
+        in->moment.offset_style = OFFSET_HHMM;
+        minutes = take_number(in, 2);
+    }
+    in->moment.offset = (hours * 3600 + minutes * 60) * (sign == '-' ? -1 : 1);
+    in->moment.iso &= sign == '+' || in->moment.offset != 0;
+    return hours < 24 && minutes < 60;
+}
+
+/* What may follow a clock outside ISO 8601: AM or PM, then a zone. */
+static bool take_loose_ending(struct reading *in)
+{
+    in->moment.iso = false;
+    if (!take(in, ' '))
+        take_word(in, "\xe2\x80\xaf");
+    char half = (char)(next(in, 0) | 0x20);
+    if ((half == 'a' || half == 'p') && (next(in, 1) | 0x20) == 'm') {
+        if (in->hour > 12)
+            return false;
+        in->hour = in->hour % 12 + (half == 'p' ? 12 : 0);
+        in->at += 2;
+        take(in, ' ');
+    }
+    if (in->at < in->end && (take_word(in, "UTC") || take_word(in, "GMT") || take_word(in, "z")))
+        in->moment.offset_style = OFFSET_Z;
+    return in->at == in->end || take_offset(in);
+}
+
+INLINE bool take_time_of_day(struct reading *in)
+{
+    in->moment.spaced = take(in, ' ');
+    if (!in->moment.spaced && !take(in, 'T')) {
+        in->moment.iso = false;
+        if (!take(in, 't') && !take(in, ':') && !take(in, ','))
+            return false;
+    }
+    while (take(in, ' '))
+        in->moment.iso = false;
+    if (!take_clock(in))
+        return false;
+    char c = next(in, 0);
+    if (in->at < in->end &&
+        !(c == 'Z' || c == '+' || c == '-' ? take_offset(in) : take_loose_ending(in)))
+        return false;
+    return in->at == in->end;
+}
+
+/* 24:00 is the next midnight, and a leap second the last instant of its minute. */
+static bool settle_odd_clock(struct reading *in)
+{
+    in->moment.iso = false;
+    if (in->hour == 24)
+        return in->minute == 0 && in->second == 0 && in->moment.nanos == 0;
+    if (in->hour > 23 || in->minute > 59 || in->second > 60)
+        return false;
+    in->second = 59;
+    in->moment.nanos = SECOND_NANOS - 1;
+    return true;
+}
+
+INLINE bool finish(struct reading *in, const struct value_rules *rules, struct moment *moment)
+{
+    if (!date_is_valid(in->date))
+        return false;
+    if (UNLIKELY(in->hour > 23 || in->minute > 59 || in->second > 59) && !settle_odd_clock(in))
+        return false;
+    *moment = in->moment;
+    moment->seconds = date_to_days(in->date) * DAY_SECONDS +
+                      (in->hour * 3600 + in->minute * 60 + in->second - moment->offset);
+    if (rules->zone && moment->offset_style == OFFSET_NONE) {
+        bool skipped;
+        moment->seconds = zone_to_utc(rules->zone, moment->seconds, &skipped);
+        moment->iso &= !skipped;
+        moment->nanos *= !skipped;
+    }
+    return true;
+}
+
+enum fault moment_parse(struct moment *moment, const struct value_rules *rules, struct text text,
+                        enum moment_context context)
+{
+    struct text trimmed = text_trim(text);
+    struct reading in = {.at = trimmed.data, .end = trimmed.data + trimmed.size};
+    enum fault fault = FAULT_NONE;
+
+    if (LIKELY(take_iso_date(&in)))
+        in.moment.iso = trimmed.size == text.size;
+    else if ((fault = take_other_date(&in, rules, context)) == FAULT_NOT_TIME)
+        return fault;
+    /* Text that only begins like a date is no two-way date. */
+    if (in.at < in.end && !take_time_of_day(&in))
+        return FAULT_NOT_TIME;
+    if (fault)
+        return fault;
+    return finish(&in, rules, moment) ? FAULT_NONE : FAULT_NOT_TIME;
+}
+
+/* The first of the conversions in letters that format has, or NULL. */
+static const char *find_conversion(const char *format, const char *letters)
+{
+    for (; (format = strchr(format, '%')) && format[1]; format += 2)
+        if (strchr(letters, format[1]))
+            return format;
+    return NULL;
+}
+
+/* strptime, and %f for the fraction of a second. */
+static bool take_formatted(struct reading *in, const char *format, struct tm *fields)
+{
+    const char *fraction = find_conversion(format, "f");
+    char before[256] = "";
+
+    if (fraction) {
+        memcpy(before, format, min_size((size_t)(fraction - format), sizeof before - 1));
+        if (!(in->at = strptime(in->at, before, fields)) || take_fraction(in) == 0)
+            return false;
+        format = fraction + 2;
+    }
+    return strptime(in->at, format, fields) == in->end;
+}
+
+bool moment_parse_format(struct moment *moment, const struct value_rules *rules, struct text text)
+{
+    struct tm fields = {.tm_year = 70, .tm_mday = 1};
+    char string[256 + PADDING];
+
+    text = text_trim(text);
+    if (text.size == 0 || text.size >= 256)
+        return false;
+    *copy_padded(string, text) = '\0';
+    struct reading in = {.at = string, .end = string + text.size};
+    if (!take_formatted(&in, rules->time_format, &fields))
+        return false;
+    in.date = (struct date){fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday};
+    in.hour = fields.tm_hour, in.minute = fields.tm_min, in.second = fields.tm_sec;
+    if (find_conversion(rules->time_format, "HIklRTrXcsMS"))
+        in.moment.precision = TO_SECOND;
+    if (find_conversion(rules->time_format, "zs")) {
+        in.moment.offset_style = OFFSET_HHMM;
+        in.moment.offset = (int32_t)fields.tm_gmtoff;
+    }
+    return finish(&in, rules, moment);
+}

@@ -1,0 +1,95 @@
+/* Numbers as people write them, read exactly: nothing here rounds. */
+#ifndef VALUE_NUMBER_H
+#define VALUE_NUMBER_H
+
+#include "value/rules.h"
+
+struct number {
+    struct text digits; /* with any group separators and decimal mark among them */
+    size_t whole;       /* how many digits stand before the mark */
+    size_t fraction;    /* and after it */
+    int32_t exponent;
+    char mark; /* the decimal mark, or 0 */
+    bool negative;
+    bool infinite;
+    bool bare; /* spelled -?D+(.D+)? with either mark, and nothing else */
+    unsigned clues;
+};
+
+enum number_context {
+    NUMBER_EXPECTED, /* also inf, and long exponents */
+    NUMBER_POSSIBLE, /* also "12 kg", but no IP address */
+};
+
+enum fault number_parse(struct number *number, const struct value_rules *rules, struct text text,
+                        enum number_context context);
+
+/* A bare number of up to 16 bytes, which is nearly every number. */
+struct short_number {
+    uint64_t digits; /* four bits each, from the top down */
+    unsigned whole, fraction;
+    char mark;
+    bool negative;
+};
+
+INLINE unsigned clue_of_mark(char mark)
+{
+    return mark == '.' ? CLUE_POINT : mark == ',' ? CLUE_COMMA : 0;
+}
+
+/* Whether a number's only separator may as well stand between thousands. */
+INLINE bool mark_may_group(const struct value_rules *rules, char mark)
+{
+    return rules->decimal ? mark != rules->decimal : mark == ',' || rules->point_may_group;
+}
+
+/* count is 1 to 16. */
+INLINE uint64_t top_digits(unsigned count)
+{
+    return UINT64_MAX << (64 - 4 * count);
+}
+
+/* The low four bits of each of 16 bytes, the first on top. */
+INLINE uint64_t pack_digits(const char *bytes)
+{
+#ifdef HAVE_SSE2
+    __m128i low = _mm_and_si128(_mm_loadu_si128((const void *)bytes), _mm_set1_epi8(0x0f));
+    __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16(low, _mm_set1_epi16(0x1001)), 8);
+    char packed[16];
+    _mm_storeu_si128((void *)packed, _mm_packus_epi16(pairs, pairs));
+#else
+    char packed[8];
+    for (size_t i = 0; i < 8; i++)
+        packed[i] = (char)((bytes[2 * i] & 15) << 4 | (bytes[2 * i + 1] & 15));
+#endif
+    return big_endian(load_word(packed));
+}
+
+/* The fast exit before number_parse, for padded text. It declines whatever needs thought. */
+INLINE bool short_number_parse(struct short_number *number, const struct value_rules *rules,
+                               struct text text)
+{
+    bool negative = text.data[0] == '-';
+    const char *start = text.data + negative;
+    size_t size = text.size - negative;
+
+    if (size - 1 >= 16)
+        return false;
+    unsigned others = ~bytes_between(start, '0', '9') & (unsigned)low_bits(size);
+    uint64_t digits = pack_digits(start) & top_digits((unsigned)size);
+    if (!others) {
+        *number = (struct short_number){digits, (unsigned)size, 0, 0, negative};
+        return true;
+    }
+    unsigned whole = lowest_bit(others), fraction = (unsigned)size - whole - 1;
+    char mark = start[whole];
+    if ((others & (others - 1)) || !whole || !fraction || !clue_of_mark(mark))
+        return false;
+    if (mark_may_group(rules, mark) && (rules->decimal || (fraction == 3 && whole <= 3)))
+        return false;
+    digits = (digits & top_digits(whole)) | (digits << 4 & ~top_digits(whole));
+    *number = (struct short_number){digits, whole, fraction, mark, negative};
+    return true;
+}
+
+#endif

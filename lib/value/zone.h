@@ -1,0 +1,19 @@
+/* Time zones, from the C library's tzdata. Times are seconds since 1970; a NULL zone is UTC. */
+#ifndef VALUE_ZONE_H
+#define VALUE_ZONE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct zone;
+
+/* Returns NULL for an unknown name. It sets $TZ, so a process has one zone. */
+const struct zone *zone_open(const char *name);
+
+/* Seconds east of UTC at an instant. */
+int32_t zone_offset(const struct zone *zone, int64_t utc);
+
+/* A repeated local time means its first occurrence, a skipped one the instant of the change. */
+int64_t zone_to_utc(const struct zone *zone, int64_t local, bool *skipped);
+
+#endif
