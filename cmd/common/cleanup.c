@@ -1,0 +1,120 @@
+#include "common/cleanup.h"
+
+#include "common/progress.h"
+#include "common/workers.h"
+#include "csv/buffer.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool holding;
+static struct leftover *newest;
+static sigset_t fatal_signals;
+
+void cleanup_lock(void)
+{
+    pthread_mutex_lock(&lock);
+    holding = true;
+}
+
+void cleanup_unlock(void)
+{
+    holding = false;
+    pthread_mutex_unlock(&lock);
+}
+
+struct leftover *cleanup_list(char *path, pid_t child)
+{
+    struct leftover *leftover = allocate(1, sizeof *leftover);
+
+    leftover->path = path;
+    leftover->child = child;
+    leftover->older = newest;
+    if (newest)
+        newest->newer = leftover;
+    return newest = leftover;
+}
+
+void cleanup_drop(struct leftover *leftover)
+{
+    if (leftover->older)
+        leftover->older->newer = leftover->newer;
+    *(leftover->newer ? &leftover->newer->older : &newest) = leftover->older;
+    free(leftover->path);
+    free(leftover);
+}
+
+/* Children get a moment to clean up after themselves. */
+static void end_children(void)
+{
+    const struct timespec pause = {.tv_nsec = 5000000};
+    int patience = 1000;
+
+    for (const struct leftover *each = newest; each; each = each->older)
+        if (each->child)
+            kill(each->child, SIGTERM);
+    for (const struct leftover *each = newest; each; each = each->older) {
+        while (each->child && waitpid(each->child, NULL, WNOHANG) == 0) {
+            if (--patience < 0)
+                kill(each->child, SIGKILL);
+            nanosleep(&pause, NULL);
+        }
+    }
+}
+
+void cleanup_for_exit(void)
+{
+    if (!holding)
+        cleanup_lock();
+    progress_stop();
+    end_children();
+    for (const struct leftover *each = newest; each; each = each->older)
+        if (each->path)
+            remove(each->path);
+}
+
+void cleanup_and_raise(int signal_number)
+{
+    sigset_t only;
+
+    cleanup_for_exit();
+    signal(signal_number, SIG_DFL);
+    sigemptyset(&only);
+    sigaddset(&only, signal_number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(signal_number);
+    _exit(128 + signal_number);
+}
+
+static void *await_signal(void *unused)
+{
+    int signal_number;
+
+    while (sigwait(&fatal_signals, &signal_number) != 0)
+        continue;
+    cleanup_and_raise(signal_number);
+    return unused;
+}
+
+void cleanup_start(void)
+{
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
+
+    /* These then arrive as failed writes. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+    sigemptyset(&fatal_signals);
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+        struct sigaction inherited;
+        if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaddset(&fatal_signals, fatal[i]); /* nohup stays in force */
+    }
+    pthread_sigmask(SIG_BLOCK, &fatal_signals, NULL);
+    pthread_detach(thread_start(await_signal, NULL));
+}

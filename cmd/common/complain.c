@@ -1,0 +1,226 @@
+#include "common/complain.h"
+
+#include "common/workers.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+
+/* The lock covers these and every table's clues. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct sink rejects;
+static uint64_t rejected;
+
+struct whereabouts whereabouts_of(struct place place)
+{
+    struct whereabouts where;
+
+    snprintf(where.string, sizeof where.string, place.line ? "%s:%" PRIu64 : "%s: byte %" PRIu64,
+             place.name, place.line ? place.line : place.offset);
+    return where;
+}
+
+static struct place place_after(struct place place, const struct batch *batch, size_t from,
+                                size_t to)
+{
+    if (place.line)
+        place.line +=
+            count_lines(&batch->block.dialect, (struct text){batch->data.data + from, to - from});
+    place.offset += to - from;
+    return place;
+}
+
+struct place place_in(const struct batch *batch, size_t start)
+{
+    const struct block *block = &batch->block;
+    return place_after((struct place){block->name, block->line, block->offset}, batch, block->start,
+                       start);
+}
+
+void complain_of_framing(struct place place, enum fault fault)
+{
+    static const char *const complaints[] = {
+        [FAULT_TEXT_AFTER_QUOTE] = "text follows the closing quote of the field that begins here; "
+                                   "double the quotes inside it, or give --no-quotes",
+        [FAULT_OPEN_QUOTE] =
+            "the quote that opens here is never closed; close it, or give --no-quotes",
+        [FAULT_ENDLESS_QUOTE] = "the quote that opens here is not closed within 64 MiB, the limit "
+                                "for a record; close it, or give --no-quotes",
+        [FAULT_LONG_RECORD] = "this record is longer than the limit of 64 MiB; check its quotes "
+                              "(--no-quotes) and its line ends",
+        [FAULT_MANY_COLUMNS] = "this record has more than the limit of 100,000 columns; check its "
+                               "delimiter and its line ends",
+        [FAULT_NUL_IN_HEADER] =
+            "the first line has a NUL byte; if the file is UTF-16, give --encoding UTF-16",
+    };
+    die("%s: %s", WHERE(place), complaints[fault]);
+}
+
+struct excerpt excerpt_of_field(const struct batch *batch, struct text record, size_t column)
+{
+    static _Thread_local struct splitter splitter;
+    struct fields fields = fields_split(&splitter, &batch->block.dialect, record);
+
+    return excerpt_of(field_value(&fields, column));
+}
+
+static struct text record_of(const struct batch *batch, const struct finding *finding)
+{
+    return (struct text){batch->data.data + finding->start, finding->size};
+}
+
+struct complaint {
+    const char *what, *remedy;
+};
+
+static const struct complaint record_complaints[] = {
+    [FAULT_NOT_NUMBER] = {"is not a number", "if it stands for no value, list it in --na"},
+    [FAULT_NOT_TIME] = {"is not a time", "give its --time-format, or list it in --na"},
+    [FAULT_NO_TIME] = {"is an empty time", "fill it in"},
+    [FAULT_TWO_WAY_NUMBER] = {"reads two ways",
+                              "say which is the decimal mark with --decimal . or --decimal ,"},
+    [FAULT_TWO_WAY_DATE] = {"reads two ways",
+                            "give --dates dmy or --dates mdy, or the key flag s if it is text"},
+    [FAULT_OTHER_DECIMAL] = {"does not fit --decimal",
+                             "give the other mark, or the key flag s if it is text"},
+    [FAULT_OTHER_DATE_ORDER] = {"does not fit --dates",
+                                "give the other order, or the key flag s if it is text"},
+    [FAULT_OUT_OF_RANGE] = {"is too large to compute with", "correct it"},
+};
+
+/* Puts what is wrong in what, and returns the remedy. */
+static const char *describe(struct buffer *what, const struct table *table,
+                            const struct batch *batch, const struct finding *finding)
+{
+    what->size = 0;
+    if (finding->fault == FAULT_WIDE_ROW) {
+        buffer_format(what, "%" PRIu32 " fields, but the header has %zu", finding->column,
+                      table->header.columns);
+        return table->header.columns == 1
+                   ? "check -d and --skip, or let such rows through with --ragged"
+                   : "quote the field that holds a delimiter, or let such rows through with "
+                     "--ragged";
+    }
+    buffer_format(what, "%s in column %s %s",
+                  excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
+                  table_column_label(table, finding->column).string,
+                  record_complaints[finding->fault].what);
+    return record_complaints[finding->fault].remedy;
+}
+
+static void set_aside(struct place place, struct text reason, struct text record)
+{
+    const struct dialect comma = {',', true, false, false};
+    struct buffer *row = &rejects.pending;
+
+    field_encode(row, &comma, text_of(place.name));
+    buffer_format(row, place.line ? ",%" PRIu64 "," : ",byte %" PRIu64 ",",
+                  place.line ? place.line : place.offset);
+    field_encode(row, &comma, reason);
+    buffer_add_byte(row, ',');
+    field_encode(row, &comma, record);
+    sink_end_record(&rejects); /* writes hold whole rows, so processes can share the file */
+    rejected++;
+}
+
+static void settle_clues(struct table *table, const struct batch *batch,
+                         const struct finding *finding, struct place place)
+{
+    while (table->clues.size <= finding->column)
+        buffer_add_byte(&table->clues, 0);
+    char *clues = &table->clues.data[finding->column];
+    *clues = (char)(*clues | (char)finding->clues);
+
+    unsigned conflict = clues_in_conflict((unsigned)*clues);
+    if (!conflict)
+        return;
+    die("%s: with %s, column %s %s", WHERE(place),
+        excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
+        table_column_label(table, finding->column).string,
+        conflict & CLUE_POINT
+            ? "has both decimal marks; make it use one and name that with --decimal, "
+              "or give the key flag s if it is text"
+        : conflict & CLUE_DAY_FIRST
+            ? "has dates with the day first and with the month first; make it use "
+              "one order and name that with --dates, or give the key flag s"
+            : "mixes plain numbers with dates; make it use one or the other, "
+              "or read the numbers with --time-format");
+}
+
+void settle_findings(struct table *table, struct batch *batch, size_t end)
+{
+    const struct finding *finding = BUFFER_ITEMS(&batch->findings, struct finding);
+    size_t count = BUFFER_COUNT(&batch->findings, struct finding), at = batch->block.start;
+    struct buffer what = {0};
+
+    if (count == 0)
+        return;
+    pthread_mutex_lock(&lock);
+    for (struct place place = place_in(batch, at); count && finding->start < end;
+         count--, finding++) {
+        place = place_after(place, batch, at, finding->start);
+        at = finding->start;
+        if (!finding->fault) {
+            settle_clues(table, batch, finding, place);
+            continue;
+        }
+        if (finding->fault < FIRST_RECORD_FAULT)
+            complain_of_framing(place, finding->fault);
+        const char *remedy = describe(&what, table, batch, finding);
+        if (!table->layout.keep_going)
+            die("%s: %s; %s (--rejects FILE sets such records aside)", WHERE(place), what.data,
+                remedy);
+        set_aside(place, buffer_text(&what), record_of(batch, finding));
+    }
+    if (rejects.pending.size)
+        sink_flush(&rejects);
+    pthread_mutex_unlock(&lock);
+    buffer_free(&what);
+    batch->findings.size = 0;
+}
+
+void complain_of_disorder(const struct table *table, const struct batch *batch,
+                          const struct row *row, enum status status)
+{
+    const struct words *keys = table->sorted_by ? table->sorted_by : table->keys;
+    const char *name = batch->block.name;
+    struct words command = {0};
+
+    words_add(&command, "csvxsort");
+    for (size_t i = 0; i < keys->count; i++) {
+        words_add(&command, "-k");
+        words_add(&command, keys->items[i]);
+    }
+    options_forward(&table->settings->line, OPTIONS_READING, &command);
+    if (name[0] == '-')
+        words_add(&command, "--");
+    if (name != stdin_name)
+        words_add(&command, name);
+    die_with(status, "%s: %s is out of order; %ssort the input first: %s",
+             WHERE(place_in(batch, row->start)), QUOTED(row_record(batch, row)),
+             table->order_remedy ? table->order_remedy : "", shell_line(&command));
+}
+
+void rejects_open(const struct settings *settings)
+{
+    const char *path = settings->rejects;
+
+    if (!path || rejects.name)
+        return;
+    for (size_t i = 0; i < settings->inputs.count; i++)
+        if (same_file(path, settings->inputs.items[i]))
+            die("%s: --rejects names an input; give another file", path);
+    rejects = sink_on_fd(open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666), path);
+    if (rejects.fd < 0)
+        die_errno("%s: cannot write", path);
+    if (settings->output && same_file(path, settings->output))
+        die("%s: --rejects names the output; give another file", path);
+}
+
+void rejects_close(void)
+{
+    if (rejects.name)
+        sink_close(&rejects);
+    if (rejected)
+        notice("set %" PRIu64 " bad record%s aside in %s", rejected, rejected == 1 ? "" : "s",
+               rejects.name);
+}

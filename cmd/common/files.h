@@ -1,0 +1,49 @@
+/*
+ * Files that appear whole or not at all. One is made under a hidden name, which the cleanup
+ * removes, and is renamed when it is complete.
+ */
+#ifndef COMMON_FILES_H
+#define COMMON_FILES_H
+
+#include "common/cleanup.h"
+#include "csv/bytes.h"
+
+/* Creates a hidden file in the directory that beside is or would be in. */
+struct leftover *temp_create(const char *beside, mode_t mode, int *fd);
+
+/* The same with no name at all, so that even KILL leaves nothing; -1 where that cannot be done. */
+int temp_create_nameless(const char *beside, mode_t mode);
+struct leftover *temp_give_name(const char *beside, int fd);
+
+/* A private directory, which must be empty by the end, or hold only what temp_expect was told. */
+const char *temp_directory(const char *tmpdir);
+struct leftover *temp_expect(const char *path);
+
+/* A private file for reading and writing that goes when it is closed. */
+int temp_spill_file(const char *tmpdir);
+
+/* After renaming it is still removed on failure, until temp_keep. */
+void temp_rename_new(struct leftover *temp, const char *path);
+void temp_keep(struct leftover *temp);
+
+/* Renames over any file that is there, and keeps the result. */
+void temp_replace(struct leftover *temp, const char *path);
+
+/* rename(2), but fails with EEXIST where that would replace a file. */
+int rename_new(const char *from, const char *to);
+
+/* The part of path up to its last slash, that included. */
+struct text directory_of(const char *path);
+
+/* mkdir -p for the directories that path has before its last slash. */
+void make_parents(const char *path);
+
+/* Makes a rename to path last through a power cut, where the file system can. */
+void sync_directory_of(const char *path);
+
+bool same_file(const char *path, const char *other);
+
+/* Dies unless it has read them all. */
+void read_exactly(int fd, const char *name, char *to, size_t size, uint64_t offset);
+
+#endif

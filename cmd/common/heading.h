@@ -1,0 +1,14 @@
+/* Finding an input's header: past titles, with the columns asked for, and like the first input's.
+ */
+#ifndef COMMON_HEADING_H
+#define COMMON_HEADING_H
+
+#include "common/table.h"
+
+/* Reads up to the first record, and sets the dialect. Returns false if there is no header. */
+bool heading_read(struct table *table, struct reader *reader, bool scratch);
+
+/* Dies of a failed lookup, with a list of the columns that there are. */
+noreturn void refuse_column(const char *file, struct columns columns, struct lookup lookup);
+
+#endif

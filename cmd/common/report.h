@@ -1,0 +1,38 @@
+/* Messages and the end of the process. Any thread may call these. */
+#ifndef COMMON_REPORT_H
+#define COMMON_REPORT_H
+
+#include "csv/buffer.h"
+
+#include <inttypes.h>
+
+#define PRINTF(first) __attribute__((format(printf, first, (first) + 1)))
+
+enum status { STATUS_DONE, STATUS_NO, STATUS_TROUBLE };
+enum loudness { LOUDNESS_QUIET, LOUDNESS_NORMAL, LOUDNESS_VERBOSE };
+
+void report_as(const char *program, enum loudness loudness);
+const char *program_name(void);
+
+/* These remove temporary files, end child processes and exit. die_errno adds errno's text. */
+PRINTF(1) noreturn void die(const char *format, ...);
+PRINTF(1) noreturn void die_errno(const char *format, ...);
+PRINTF(2) noreturn void die_with(enum status status, const char *format, ...);
+noreturn void finish(enum status status);
+
+PRINTF(1) void warn(const char *format, ...);      /* always shown */
+PRINTF(1) void notice(const char *format, ...);    /* unless -q */
+PRINTF(1) void statistic(const char *format, ...); /* under -v */
+
+/* sprintf into new memory, or onto the end of a buffer. */
+PRINTF(1) char *format_string(const char *format, ...);
+PRINTF(2) void buffer_format(struct buffer *buffer, const char *format, ...);
+
+/* Users' text made fit for a message: in quotes, short, and with control bytes escaped. */
+struct excerpt {
+    char string[256];
+};
+struct excerpt excerpt_of(struct text text);
+#define QUOTED(text) (excerpt_of(text).string)
+
+#endif

@@ -1,0 +1,83 @@
+/* The one output path: buffered, perhaps compressed, and checked at every write and at close. */
+#ifndef COMMON_SINK_H
+#define COMMON_SINK_H
+
+#include "common/files.h"
+#include "csv/buffer.h"
+
+#define SINK_BUFFER_SIZE (256 * KIB)
+
+/* One or two bytes, held so that a record can be ended by one fixed move. */
+struct line_end {
+    char bytes[2];
+    size_t size;
+};
+
+struct sink {
+    int fd; /* -1: everything stays in pending */
+    const char *name;
+    struct buffer pending;
+    struct line_end line_end;
+    struct packer *packer;
+    uint64_t written;
+
+    bool reader_may_leave; /* a closed pipe then drops the rest, and does not end the tool */
+    bool temporary;        /* a failed write then names -T */
+    bool terminal;
+
+    /* For -o. */
+    char *destination;
+    struct leftover *temp;
+    uint64_t written_back;
+};
+
+struct sink sink_on_fd(int fd, const char *name);
+struct sink sink_in_memory(void);
+
+/* The file appears, or replaces the old one, at sink_close. A NULL path is standard output. */
+struct sink sink_on_output(const char *path);
+
+/* Dies now if sink_on_output would, for a job that opens its output late. */
+void check_output(const char *path);
+
+void sink_write(struct sink *sink, struct text text);
+void sink_flush(struct sink *sink);
+void sink_close(struct sink *sink);
+
+/* Appends a padded record and its line end; out has room for both. */
+INLINE char *put_record(char *out, struct text record, struct line_end line_end)
+{
+    out = copy_padded(out, record);
+    memcpy(out, line_end.bytes, sizeof line_end.bytes);
+    return out + line_end.size;
+}
+
+INLINE void buffer_add_record(struct buffer *buffer, struct text record, struct line_end line_end)
+{
+    buffer_end_at(buffer, put_record(buffer_room(buffer, record.size + 2), record, line_end));
+}
+
+/* Ends the record whose fields were added to pending. */
+INLINE void sink_end_record(struct sink *sink)
+{
+    memcpy(buffer_room(&sink->pending, 2), sink->line_end.bytes, 2);
+    sink->pending.size += sink->line_end.size;
+    if (UNLIKELY(sink->pending.size >= SINK_BUFFER_SIZE) && sink->fd >= 0)
+        sink_flush(sink);
+}
+
+/* Takes a padded record. */
+INLINE void sink_record(struct sink *sink, struct text record)
+{
+    if (UNLIKELY(record.size > SINK_BUFFER_SIZE))
+        sink_write(sink, record);
+    else
+        buffer_end_at(&sink->pending,
+                      copy_padded(buffer_room(&sink->pending, record.size), record));
+    sink_end_record(sink);
+}
+
+/* Prints a file's name at once, for xargs. */
+void print_name(const char *name, bool nul);
+
+#endif

@@ -1,0 +1,51 @@
+/* The bytes of an input, unpacked and converted: a file, with a layer on top for each step. */
+#ifndef COMMON_SOURCE_H
+#define COMMON_SOURCE_H
+
+#include "common/progress.h"
+#include "csv/buffer.h"
+
+struct source {
+    /* Returns 0 at the end, and dies on failure. */
+    size_t (*read)(struct source *, char *to, size_t room);
+    void (*release)(struct source *); /* what the layer holds, other than its own struct */
+    const char *name;                 /* for messages */
+    struct source *below;             /* NULL for the file itself */
+    struct buffer held;               /* bytes from below, or those that were read to sniff */
+    size_t taken;                     /* of held */
+};
+
+/* What messages call standard input. */
+extern const char stdin_name[];
+
+/* The path "-" is standard input. encoding may be NULL. */
+struct source *source_open(const char *path, const char *encoding);
+void source_close(struct source *source);
+
+/* Whether a read might have to wait for a writer. */
+bool source_stalled(const struct source *source);
+
+/* The descriptor of a regular file that is read as it is; else -1. */
+int source_plain_file(const struct source *source);
+
+/* Reads only from start to end of a plain file from now on. */
+void source_narrow(struct source *source, uint64_t start, uint64_t end);
+
+/* Of a regular file; else PROGRESS_UNKNOWN. Dies if there is no such file. */
+uint64_t source_size(const char *path);
+
+/* The memory that unpacking the file may take. */
+size_t source_unpacking_memory(const char *path);
+
+/* For layers. source_refill adds to held what below has next, and says whether that was anything.
+ */
+void *source_layer(struct source *below, size_t size);
+bool source_refill(struct source *layer);
+struct source *gunzip_layer(struct source *below);
+struct source *unzstd_layer(struct source *below);
+struct source *recode_layer(struct source *below, const char *encoding);
+
+/* A larger pipe means fewer switches between its two ends. */
+void enlarge_pipe(int fd);
+
+#endif

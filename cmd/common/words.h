@@ -1,0 +1,23 @@
+/* A list of strings, such as a command's arguments, and how to write it for a shell. */
+#ifndef COMMON_WORDS_H
+#define COMMON_WORDS_H
+
+#include "csv/buffer.h"
+
+/* It does not own the strings. A NULL follows the last, as exec wants. */
+struct words {
+    const char **items;
+    size_t count;
+    struct buffer storage;
+};
+
+void words_add(struct words *words, const char *word);
+void words_add_all(struct words *words, const struct words *more);
+
+/* Appends word so that sh reads it back whole, in quotes only if it needs them. */
+void shell_quote(struct buffer *out, const char *word);
+
+/* The words, quoted and with spaces between, in new memory. */
+char *shell_line(const struct words *words);
+
+#endif
