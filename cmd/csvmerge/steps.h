@@ -1,0 +1,13 @@
+/* Carrying a schedule out. */
+#ifndef CSVMERGE_STEPS_H
+#define CSVMERGE_STEPS_H
+
+#include "common/table.h"
+#include "csvmerge/schedule.h"
+
+/* How many inputs -S and the descriptor limit allow one step. */
+size_t widest_step(const struct settings *settings);
+
+void run_steps(const struct schedule *schedule, struct table *table, struct settings *settings);
+
+#endif

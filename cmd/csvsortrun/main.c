@@ -1,0 +1,33 @@
+/* csvsortrun: sort in memory, or into sorted runs. */
+#include "csvsortrun/sorter.h"
+
+static const char *runs;
+
+static const struct option_spec options[] = {
+    {0, "runs", "DIR", read_string, &runs, "write sorted runs into DIR and print their names", 0},
+    {0},
+};
+
+static const struct tool tool = {
+    "csvsortrun",
+    "usage: csvsortrun [-k KEYS] [--runs DIR] [OPTION...] [FILE...]\n"
+    "Sort CSV records in memory, or into sorted runs for csvmerge.",
+    OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_RUN_ROWS |
+        OPTIONS_COMPRESS | OPTIONS_RANGE,
+    options,
+};
+
+int main(int argc, char **argv)
+{
+    const struct settings *settings = tool_start(&tool, argc, argv);
+    struct table table = {.settings = settings, .keys = &settings->keys};
+    struct stream stream = {.table = &table, .paths = &settings->inputs};
+
+    if (runs && settings->output)
+        die("--runs writes into its directory; drop -o");
+    if (runs)
+        sort_into_runs(&stream, runs);
+    else
+        sort_in_memory(&stream);
+    finish(STATUS_DONE);
+}

@@ -1,0 +1,114 @@
+/* Runs in memory, where they take no more room than the records, and then their merge. */
+#include "common/complain.h"
+#include "common/merge.h"
+#include "common/tournament.h"
+#include "csvsortrun/sorter.h"
+
+#include <stdlib.h>
+
+/* What may be used beyond -S, so that an input of nearly that size still sorts. */
+#define ALLOWANCE (8 * MIB)
+
+struct held_runs {
+    struct run_store store;
+    struct table *table;
+    struct buffer runs;
+    uint64_t rows;
+    size_t bytes, most_bytes, working_memory;
+};
+
+static void begin(struct run_store *store, struct run *run, size_t size)
+{
+    run->sink = sink_in_memory();
+    run->sink.line_end = ((struct held_runs *)store)->table->line_end;
+    buffer_reserve(&run->sink.pending, size + 8);
+}
+
+static void end(struct run_store *store, struct run *run)
+{
+    (void)store, (void)run;
+}
+
+/* Merges the runs into sink, and frees them. */
+static uint64_t merge_held(struct held_runs *held, struct sink *sink, size_t jobs)
+{
+    size_t count = BUFFER_COUNT(&held->runs, struct run);
+    struct reader *readers = allocate(count, sizeof *readers);
+    struct reader **pointers = allocate(count, sizeof(struct reader *));
+
+    for (size_t i = 0; i < count; i++) {
+        readers[i] =
+            (struct reader){.name = "memory",
+                            .dialect = held->table->header.dialect,
+                            .ended = true,
+                            .ahead = BUFFER_ITEMS(&held->runs, struct run)[i].sink.pending};
+        readers[i].dialect.keep_blank = true;
+        pointers[i] = &readers[i];
+    }
+    uint64_t rows = merge(
+        &(struct merge_order){held->table, pointers, count, sink, held->working_memory, jobs});
+    for (size_t i = 0; i < count; i++)
+        reader_free(&readers[i]);
+    free(readers);
+    free(pointers);
+    held->runs.size = held->rows = held->bytes = 0;
+    return rows;
+}
+
+static void hold(struct held_runs *held, const struct run *run)
+{
+    *BUFFER_PUSH(&held->runs, struct run) = *run;
+    held->rows += run->rows;
+    held->bytes += run->sink.pending.size;
+}
+
+static void collect(struct run_store *store, struct run *run)
+{
+    struct held_runs *held = (struct held_runs *)store;
+    const struct settings *settings = held->table->settings;
+
+    hold(held, run);
+    size_t count = BUFFER_COUNT(&held->runs, struct run);
+    bool limited = settings->limit < held->rows;
+    /* Cutting down to --limit needs room for the result beside the runs. */
+    if (count == MAX_PLAYERS ||
+        (count > 1 && limited &&
+         (held->rows / 2 >= settings->limit || held->bytes > held->most_bytes / 2))) {
+        struct run merged;
+        begin(store, &merged, 0);
+        merged.rows = merge_held(held, &merged.sink, 1);
+        hold(held, &merged);
+    }
+    if (held->bytes > held->most_bytes)
+        die("the input does not fit in -S (%" PRIu64
+            " bytes); sort it with csvxsort, which takes the same options",
+            settings->memory);
+}
+
+void sort_in_memory(struct stream *stream)
+{
+    const struct settings *settings = stream->table->settings;
+    /* A third of the working memory again is in runs that are not yet collected. */
+    size_t working = clamp_size(settings->memory / 12, ALLOWANCE / 2, settings->jobs * 32 * MIB);
+    struct held_runs held = {
+        {begin, end, collect},
+        stream->table,
+        .working_memory = working,
+        .most_bytes = min_size(settings->memory, settings->memory + ALLOWANCE - working / 2 * 3)};
+    struct sink out = sink_on_output(settings->output);
+
+    stream_start(stream);
+    uint64_t rows = form_runs(stream, &held.store, working);
+    table_write_header(stream->table, &out);
+    if (BUFFER_COUNT(&held.runs, struct run) == 1) {
+        struct buffer *only = &BUFFER_ITEMS(&held.runs, struct run)->sink.pending;
+        sink_write(&out, buffer_text(only));
+        buffer_free(only);
+    } else {
+        merge_held(&held, &out, settings->jobs);
+    }
+    rejects_close();
+    sink_close(&out);
+    statistic("%" PRIu64 " rows, sorted in memory", rows);
+    buffer_free(&held.runs);
+}

@@ -1,0 +1,136 @@
+/*
+ * Runs as files. They stay hidden until all the input has been read, and are then named
+ *
+ *     run-INPUT.NUMBER.csv   or   run-INPUT.START-END.NUMBER.csv
+ *
+ * so that those of several pieces or ranges sort in input order.
+ */
+#include "common/pack.h"
+#include "csvsortrun/sorter.h"
+
+#include "common/complain.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+
+enum { LONGEST_INPUT_NAME = 190, NUMBER_DIGITS = 9, OFFSET_DIGITS = 16 };
+
+struct run_files {
+    struct run_store store;
+    const struct table *table;
+    const char *stem; /* DIR/run-INPUT. */
+    const char *extension;
+    struct buffer files; /* of struct leftover * */
+    uint64_t bytes;
+};
+
+static void begin(struct run_store *store, struct run *run, size_t size)
+{
+    const struct run_files *files = (struct run_files *)store;
+    int fd;
+
+    (void)size;
+    run->file = temp_create(files->stem, 0666, &fd);
+    run->sink = sink_on_fd(fd, run->file->path);
+    run->sink.packer = packer_for(files->extension, true);
+    run->sink.temporary = true;
+    table_write_header(files->table, &run->sink);
+}
+
+static void end(struct run_store *store, struct run *run)
+{
+    (void)store;
+    sink_close(&run->sink);
+}
+
+static void collect(struct run_store *store, struct run *run)
+{
+    struct run_files *files = (struct run_files *)store;
+
+    *BUFFER_PUSH(&files->files, struct leftover *) = run->file;
+    files->bytes += run->sink.written;
+}
+
+/* Whether a run, given the rest of its name after the stem, has records of the range. */
+static bool overlaps(const char *rest, struct byte_range range)
+{
+    char *after;
+    uint64_t start = strtoull(rest, &after, 10);
+
+    if (after - rest == OFFSET_DIGITS && *after == '-')
+        return !range.given || start == range.start ||
+               (start < range.end && range.start < strtoull(after + 1, NULL, 10));
+    return after - rest == NUMBER_DIGITS && strncmp(after, ".csv", 4) == 0 &&
+           (!after[4] || strcmp(after + 4, ".zst") == 0);
+}
+
+/* A merge of the directory would double their records. */
+static void refuse_earlier_runs(const char *directory, const char *stem, struct byte_range range)
+{
+    const char *prefix = stem + directory_of(stem).size;
+    DIR *listing = opendir(directory);
+
+    if (!listing)
+        die_errno("%s", directory);
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0 &&
+            overlaps(entry->d_name + strlen(prefix), range))
+            die("%s already has runs of an input of this name, such as %s; remove them, or use "
+                "another directory",
+                directory, entry->d_name);
+    closedir(listing);
+}
+
+static void publish(struct run_files *files, const struct settings *settings)
+{
+    struct leftover **runs = BUFFER_ITEMS(&files->files, struct leftover *);
+    size_t count = BUFFER_COUNT(&files->files, struct leftover *);
+    struct buffer name = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        buffer_set(&name, text_of(files->stem));
+        if (settings->range.given)
+            buffer_format(&name, "%0*" PRIu64 "-%0*" PRIu64 ".", OFFSET_DIGITS,
+                          settings->range.start, OFFSET_DIGITS, settings->range.end);
+        buffer_format(&name, "%0*zu%s", NUMBER_DIGITS, i + 1, files->extension);
+        temp_rename_new(runs[i], name.data);
+    }
+    for (size_t i = 0; i < count; i++)
+        print_name(runs[i]->path, settings->nul);
+    for (size_t i = 0; i < count; i++)
+        temp_keep(runs[i]);
+    buffer_free(&name);
+}
+
+void sort_into_runs(struct stream *stream, const char *directory)
+{
+    const struct settings *settings = stream->table->settings;
+    const char *input = settings->inputs.items[0];
+    char *stem =
+        format_string("%s%srun-%.*s.", directory,
+                      directory[strlen(directory) - 1] == '/' ? "" : "/", LONGEST_INPUT_NAME,
+                      strcmp(input, "-") == 0 ? stdin_name : input + directory_of(input).size);
+    struct run_files files = {{begin, end, collect},
+                              stream->table,
+                              stem,
+                              settings->compress ? ".csv.zst" : ".csv",
+                              {0},
+                              0};
+
+    make_parents(stem);
+    refuse_earlier_runs(directory, stem, settings->range);
+    stream_start(stream);
+    uint64_t rows = form_runs(stream, &files.store, settings->memory);
+    if (files.files.size == 0) {
+        struct run empty;
+        begin(&files.store, &empty, 0);
+        end(&files.store, &empty);
+        collect(&files.store, &empty);
+    }
+    rejects_close();
+    publish(&files, settings);
+    statistic("%" PRIu64 " rows, %zu runs, %" PRIu64 " bytes spilled", rows,
+              BUFFER_COUNT(&files.files, struct leftover *), files.bytes);
+    buffer_free(&files.files);
+    free(stem);
+}

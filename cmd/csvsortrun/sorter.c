@@ -1,0 +1,190 @@
+#include "csvsortrun/sorter.h"
+
+#include "common/complain.h"
+#include "common/workers.h"
+#include "csvsortrun/radix.h"
+
+/* A chunk of this size sorts within the processor's cache; larger ones only make fewer runs. */
+#define FAST_CHUNK (8 * MIB)
+#define LEAST_SHARE (8 * MIB)
+enum { RUNS_WANTED = 128, LOOK_AHEAD = 16 };
+
+struct sorter {
+    struct stream *stream;
+    struct run_store *store;
+    size_t largest_chunk;
+    struct batch_limits limits;
+
+    pthread_mutex_t reading; /* over the stream and the next two */
+    uint64_t chunks, bytes;
+
+    struct turns turns;
+    _Atomic uint64_t rows;
+};
+
+struct worker {
+    struct sorter *sorter;
+    struct batch batch;
+    struct parser parser;
+    struct radix_space space;
+    struct buffer blocks; /* of the chunk: several if the files are small */
+    struct buffer runs;   /* made of the chunk: several if its rows are tiny */
+    uint64_t turn;
+};
+
+static size_t chunk_size(const struct sorter *sorter)
+{
+    uint64_t known = sorter->stream->size == PROGRESS_UNKNOWN ? 0 : sorter->stream->size;
+    uint64_t likely = max_size(known, 2 * sorter->bytes);
+
+    return min_size(max_size(likely / RUNS_WANTED, FAST_CHUNK), sorter->largest_chunk);
+}
+
+static bool read_chunk(struct worker *worker)
+{
+    struct sorter *sorter = worker->sorter;
+    struct buffer *data = &worker->batch.data;
+    struct block block;
+
+    buffer_reset(data, sorter->largest_chunk);
+    buffer_reset(&worker->batch.keys, sorter->limits.key_bytes);
+    worker->blocks.size = 0;
+    pthread_mutex_lock(&sorter->reading);
+    size_t size = chunk_size(sorter);
+    while (data->size < size / 2 && stream_next(sorter->stream, data, size - data->size, &block))
+        *BUFFER_PUSH(&worker->blocks, struct block) = block;
+    sorter->bytes += data->size;
+    worker->turn = sorter->chunks;
+    sorter->chunks += data->size > 0;
+    pthread_mutex_unlock(&sorter->reading);
+    return data->size > 0;
+}
+
+/* Copies the records out in the order of the entries. */
+static uint64_t gather(const struct batch *shared, const uint64_t *entries,
+                       const struct settings *settings, struct sink *sink)
+{
+    const struct batch batch = *shared;
+    const uint64_t limit = settings->limit;
+    const bool unique = settings->unique;
+    uint64_t written = 0;
+
+    for (size_t i = 0; i < batch.count && written < limit; i++) {
+        if (i + 2 * (size_t)LOOK_AHEAD < batch.count) {
+            struct text coming = row_record(&batch, entry_row(&batch, entries[i + LOOK_AHEAD]));
+            __builtin_prefetch(entry_row(&batch, entries[i + 2 * (size_t)LOOK_AHEAD]));
+            __builtin_prefetch(coming.data);
+            __builtin_prefetch(coming.data + 63);
+            __builtin_prefetch(coming.data + coming.size);
+        }
+        const struct row *row = entry_row(&batch, entries[i]);
+        if (unique && i &&
+            key_compare(row_key(&batch, entry_row(&batch, entries[i - 1])), row_key(&batch, row)) ==
+                0)
+            continue;
+        sink_record(sink, row_record(&batch, row));
+        written++;
+    }
+    return written;
+}
+
+static size_t output_size(const struct batch *batch, const struct table *table)
+{
+    const struct row *rows = batch_rows(batch), *last = rows + batch->count - 1;
+
+    if (table->settings->unique || table->settings->limit < batch->count)
+        return 0;
+    return last->start + last->size - rows->start + table->line_end.size;
+}
+
+static void write_run(struct worker *worker)
+{
+    struct sorter *sorter = worker->sorter;
+    const struct table *table = sorter->stream->table;
+    struct batch *batch = &worker->batch;
+
+    if (batch->count) {
+        const uint64_t *entries = radix_sort(&worker->space, batch);
+        struct run *run = BUFFER_PUSH(&worker->runs, struct run);
+        sorter->store->begin(sorter->store, run, output_size(batch, table));
+        run->rows = gather(batch, entries, table->settings, &run->sink);
+        sorter->store->end(sorter->store, run);
+        sorter->rows += batch->count;
+    }
+    batch_clear(batch);
+}
+
+/* Buffers that start at their full size lie on huge pages and are never copied. */
+static void reserve_for_large_chunk(struct worker *worker)
+{
+    struct batch_limits limits = worker->sorter->limits;
+
+    if (worker->batch.data.size < MIB)
+        return;
+    buffer_reserve(&worker->batch.keys, limits.key_bytes + 64 * KIB);
+    buffer_reserve(&worker->batch.rows, (limits.rows + 2) * sizeof(struct row));
+    buffer_reserve(&worker->space.entries, (limits.rows + 1) * sizeof(uint64_t));
+    buffer_reserve(&worker->space.spare, (limits.rows + 1) * sizeof(uint64_t));
+}
+
+static void sort_chunk(struct worker *worker)
+{
+    struct sorter *sorter = worker->sorter;
+    struct batch *batch = &worker->batch;
+
+    reserve_for_large_chunk(worker);
+    for (size_t i = 0; i < BUFFER_COUNT(&worker->blocks, struct block); i++) {
+        batch->block = BUFFER_ITEMS(&worker->blocks, struct block)[i];
+        for (size_t at = batch->block.start; at < batch->block.end;) {
+            at = batch_parse(batch, &worker->parser, at, sorter->limits);
+            if (batch->findings.size) {
+                turn_wait(&sorter->turns, worker->turn);
+                settle_findings(sorter->stream->table, batch, SIZE_MAX);
+            }
+            if (batch->count == sorter->limits.rows || batch->keys.size >= sorter->limits.key_bytes)
+                write_run(worker);
+        }
+    }
+    write_run(worker);
+}
+
+static void *work(void *context)
+{
+    struct sorter *sorter = context;
+    struct worker worker = {.sorter = sorter, .parser.layout = &sorter->stream->table->layout};
+
+    while (read_chunk(&worker)) {
+        sort_chunk(&worker);
+        turn_wait(&sorter->turns, worker.turn);
+        for (size_t i = 0; i < BUFFER_COUNT(&worker.runs, struct run); i++)
+            sorter->store->collect(sorter->store, BUFFER_ITEMS(&worker.runs, struct run) + i);
+        worker.runs.size = 0;
+        turn_pass(&sorter->turns);
+    }
+    batch_free(&worker.batch);
+    parser_free(&worker.parser);
+    radix_free(&worker.space);
+    buffer_free(&worker.blocks);
+    buffer_free(&worker.runs);
+    return NULL;
+}
+
+uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory)
+{
+    const struct settings *settings = stream->table->settings;
+    size_t jobs = clamp_size(memory / LEAST_SHARE, 1, settings->jobs);
+    /* Of each thread's share, 6 parts hold the chunk, 6 its rows, 3 their keys, and 1 the rest. */
+    size_t part = max_size(memory / jobs / 16, KIB);
+    size_t rows = min_size(6 * part / (sizeof(struct row) + SORT_ROW_MEMORY), MAX_SORTED_ROWS);
+    struct sorter sorter = {
+        .stream = stream,
+        .store = store,
+        .largest_chunk = min_size(6 * part, MAX_RECORD_SIZE),
+        .limits = {min_size(rows, settings->run_rows), min_size(3 * part, 2 * MAX_RECORD_SIZE)},
+        .reading = PTHREAD_MUTEX_INITIALIZER,
+        .turns = TURNS_INITIALIZER,
+    };
+
+    workers_run(jobs, work, &sorter);
+    return sorter.rows;
+}

@@ -1,0 +1,29 @@
+/* Forms sorted runs: each thread in turn reads a chunk of the input, then sorts and writes it. */
+#ifndef CSVSORTRUN_SORTER_H
+#define CSVSORTRUN_SORTER_H
+
+#include "common/table.h"
+
+struct run {
+    struct sink sink;
+    struct leftover *file;
+    uint64_t rows;
+};
+
+/* Where runs go: to files or to memory. */
+struct run_store {
+    /* These two are called on several threads at once. size is that of the records to come. */
+    void (*begin)(struct run_store *, struct run *, size_t size);
+    void (*end)(struct run_store *, struct run *);
+    /* Called for one run at a time, in input order. */
+    void (*collect)(struct run_store *, struct run *);
+};
+
+/* Takes a started stream. Returns how many records it read. */
+uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory);
+
+/* The two uses of it. */
+void sort_into_runs(struct stream *stream, const char *directory);
+void sort_in_memory(struct stream *stream);
+
+#endif
