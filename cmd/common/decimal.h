@@ -1,0 +1,95 @@
+/* Numbers to compute with: decimal, and exact to 38 digits. */
+#ifndef COMMON_DECIMAL_H
+#define COMMON_DECIMAL_H
+
+#include "csv/buffer.h"
+#include "value/number.h"
+
+__extension__ typedef __int128 wide;
+
+enum { DECIMAL_DIGITS = 38, COMPUTED_DIGITS = 15 };
+
+/* digits / 10^scale */
+struct decimal {
+    wide digits;
+    int32_t scale;
+    bool rounded; /* it had more digits than fit, or was infinite */
+};
+
+extern const wide powers_of_ten[DECIMAL_DIGITS + 1];
+
+enum fault decimal_parse_any(struct decimal *value, unsigned *clues,
+                             const struct value_rules *rules, struct text text);
+
+/* The value of 16 digits of four bits each. */
+INLINE uint64_t digits_value(uint64_t digits)
+{
+    digits -= (digits >> 4 & 0x0f0f0f0f0f0f0f0f) * (16 - 10);
+    digits -= (digits >> 8 & 0x00ff00ff00ff00ff) * (256 - 100);
+    digits -= (digits >> 16 & 0x0000ffff0000ffff) * (65536 - 10000);
+    return (digits >> 32) * 100000000 + (uint32_t)digits;
+}
+
+INLINE bool decimal_parse_short(struct decimal *value, unsigned *clues,
+                                const struct value_rules *rules, struct text text)
+{
+    struct short_number number;
+
+    if (!short_number_parse(&number, rules, text))
+        return false;
+    int64_t digits =
+        (int64_t)digits_value(number.digits >> (64 - 4 * (number.whole + number.fraction)));
+    *value = (struct decimal){number.negative ? -digits : digits, (int32_t)number.fraction, false};
+    *clues = clue_of_mark(number.mark);
+    return true;
+}
+
+/* Takes padded text, as under the key flag n. */
+INLINE enum fault decimal_parse(struct decimal *value, unsigned *clues,
+                                const struct value_rules *rules, struct text text)
+{
+    return decimal_parse_short(value, clues, rules, text)
+               ? FAULT_NONE
+               : decimal_parse_any(value, clues, rules, text);
+}
+
+/* Reads an option's argument: a number with a point or a comma, and no unit. */
+bool decimal_from_string(struct decimal *value, struct text text);
+
+/* The digits that the value has at another scale, rounded down. False if they do not fit. */
+bool decimal_at_scale(const struct decimal *value, int32_t scale, wide *digits);
+
+/* These return false, and change nothing, if the result would not be exact. */
+bool decimal_add_any(struct decimal *sum, const struct decimal *value);
+bool decimal_multiply(struct decimal *product, const struct decimal *factor);
+
+INLINE bool decimal_add(struct decimal *sum, const struct decimal *value)
+{
+    wide digits;
+
+    if (UNLIKELY(sum->scale != value->scale || value->rounded ||
+                 __builtin_add_overflow(sum->digits, value->digits, &digits)))
+        return decimal_add_any(sum, value);
+    sum->digits = digits;
+    return true;
+}
+
+int decimal_compare_any(const struct decimal *a, const struct decimal *b);
+
+INLINE int decimal_compare(const struct decimal *a, const struct decimal *b)
+{
+    if (a->scale != b->scale)
+        return decimal_compare_any(a, b);
+    return (a->digits > b->digits) - (a->digits < b->digits);
+}
+
+long double decimal_approximate(const struct decimal *value);
+
+/* a - b, rounded only after the subtraction where it can be. */
+long double decimal_difference(const struct decimal *a, const struct decimal *b);
+
+/* Both print no trailing zeros. A computed number has at most COMPUTED_DIGITS digits. */
+void decimal_print(struct buffer *out, const struct decimal *value, char mark);
+void computed_print(struct buffer *out, long double value, char mark);
+
+#endif

@@ -1,0 +1,100 @@
+/* --every on sorted input: one bucket is open at a time. */
+#include "common/rows.h"
+#include "csvresample/fill.h"
+
+#include <stdlib.h>
+
+struct bars {
+    struct grid grid;
+    struct group *group;
+    struct buffer id;
+    struct bar open, closed; /* closed is the one before in this id, if --fill needs it */
+    bool has_closed;
+};
+
+static void close_filling(struct bars *bars, struct buffer *row)
+{
+    struct bar spare = bars->closed;
+
+    bars->open.results.size = 0;
+    group_print(&bars->grid.series->request->aggregation, bars->group, &bars->open.results);
+    if (bars->has_closed && bars->closed.bucket.end < bars->open.bucket.start)
+        fill_between(&bars->grid, buffer_text(&bars->id), &bars->closed, &bars->open);
+    buffer_add(row, buffer_text(&bars->id));
+    grid_print_label(&bars->grid, bars->open.bucket, row);
+    buffer_add(row, buffer_text(&bars->open.results));
+    bars->closed = bars->open;
+    bars->open = spare;
+    bars->has_closed = true;
+}
+
+static void close_bucket(struct bars *bars)
+{
+    struct series *series = bars->grid.series;
+    struct buffer *row = &series->out.pending;
+
+    if (bars->group->rows == 0)
+        return;
+    if (series->request->fill) {
+        close_filling(bars, row);
+    } else {
+        buffer_add_padded(row, buffer_text(&bars->id));
+        grid_print_label(&bars->grid, bars->open.bucket, row);
+        group_print(&series->request->aggregation, bars->group, row);
+    }
+    sink_end_record(&series->out);
+}
+
+static void aggregate(struct series *series)
+{
+    struct aggregation *aggregation = &series->request->aggregation;
+    static struct bars bars;
+
+    bars = (struct bars){.grid.series = series, .group = allocate(1, group_size(aggregation))};
+    while (series_next(series)) {
+        grid_admit(&bars.grid);
+        if (series->new_id || series->last >= bars.open.bucket.end) {
+            close_bucket(&bars);
+            bars.open.bucket = grid_bucket(&bars.grid, series->last);
+        }
+        if (series->new_id) {
+            bars.id.size = 0;
+            bars.has_closed = false;
+            series_add_id(series, &bars.id);
+        }
+        group_add(aggregation, bars.group, series_record(series).data, series->point->samples);
+    }
+    close_bucket(&bars);
+}
+
+static void keep_one(struct series *series)
+{
+    struct grid grid = {.series = series};
+    struct bucket bucket = {0};
+    struct buffer held = {0}; /* the bucket's last record so far */
+
+    while (series_next(series)) {
+        grid_admit(&grid);
+        bool opens = series->new_id || series->last >= bucket.end;
+        if (opens)
+            bucket = grid_bucket(&grid, series->last);
+        if (opens && (held.data || !series->request->keep_last))
+            sink_record(&series->out, held.data ? buffer_text(&held) : series_record(series));
+        if (series->request->keep_last) {
+            held.size = 0;
+            buffer_add_padded(&held, series_record(series));
+        }
+    }
+    if (held.data)
+        sink_record(&series->out, buffer_text(&held));
+    buffer_free(&held);
+}
+
+void buckets_sorted(struct series *series)
+{
+    write_bucket_header(series);
+    if (series->request->aggregation.lists.count)
+        aggregate(series);
+    else
+        keep_one(series);
+}

@@ -1,0 +1,75 @@
+#include "csvresample/fill.h"
+
+#include "common/rows.h"
+
+enum filling { FILL_VALUE = -1, FILL_EMPTY, FILL_PREVIOUS, FILL_LINEAR };
+
+struct gap {
+    struct aggregation *aggregation;
+    const char *value;
+    enum filling filling;
+    struct fields before, after;
+};
+
+static bool read_number(const struct gap *gap, const struct fields *fields, size_t index,
+                        struct decimal *number)
+{
+    const struct result *result = &RESULTS(gap->aggregation)[index];
+    struct value_rules rules = gap->aggregation->table->layout.rules;
+    struct text text = field_value(fields, index);
+    unsigned clues;
+
+    if (result->statistic < STAT_MIN || result->statistic > STAT_LAST) /* our own spelling */
+        rules.decimal = rules.decimal == ',' ? ',' : '.';
+    return text.size && !decimal_parse(number, &clues, &rules, text);
+}
+
+static void add_cell(const struct gap *gap, size_t index, long double share, struct buffer *out)
+{
+    enum statistic statistic = RESULTS(gap->aggregation)[index].statistic;
+    struct decimal from, to;
+
+    if (statistic == STAT_ROWS || statistic == STAT_COUNT)
+        buffer_add_byte(out, '0');
+    else if (gap->filling == FILL_VALUE)
+        field_encode(out, &gap->aggregation->table->header.dialect, text_of(gap->value));
+    else if (statistic == STAT_SUM)
+        return;
+    else if (gap->filling == FILL_PREVIOUS)
+        buffer_add(out, field_raw(&gap->before, index));
+    else if (gap->filling == FILL_LINEAR && read_number(gap, &gap->before, index, &from) &&
+             read_number(gap, &gap->after, index, &to)) {
+        long double start = decimal_approximate(&from),
+                    value = start + decimal_difference(&to, &from) * share;
+        /* Where the line crosses zero, only rounding error is left. */
+        aggregation_print_number(gap->aggregation, out,
+                                 value * value < start * start * 1e-34L ? 0 : value);
+    }
+}
+
+void fill_between(struct grid *grid, struct text id, const struct bar *before,
+                  const struct bar *after)
+{
+    static struct splitter splitters[2];
+    struct series *series = grid->series;
+    const struct dialect *dialect = &series->table.header.dialect;
+    struct buffer *row = &series->out.pending;
+    struct gap gap = {&series->request->aggregation, series->request->fill,
+                      (enum filling)find_choice("empty|previous|linear", series->request->fill),
+                      fields_split(&splitters[0], dialect, buffer_text(&before->results)),
+                      fields_split(&splitters[1], dialect, buffer_text(&after->results))};
+
+    for (struct bucket bucket = before->bucket; bucket.end < after->bucket.start;) {
+        bucket = grid_bucket(grid, bucket.end);
+        long double share = (long double)(bucket.start - before->bucket.start) /
+                            (long double)(after->bucket.start - before->bucket.start);
+        buffer_add(row, id);
+        grid_print_label(grid, bucket, row);
+        for (size_t i = 0; i < RESULT_COUNT(gap.aggregation); i++) {
+            if (i)
+                buffer_add_byte(row, dialect->delimiter);
+            add_cell(&gap, i, share, row);
+        }
+        sink_end_record(&series->out);
+    }
+}

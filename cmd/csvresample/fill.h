@@ -1,0 +1,17 @@
+/* --fill: rows for the empty buckets between two that have records. */
+#ifndef CSVRESAMPLE_FILL_H
+#define CSVRESAMPLE_FILL_H
+
+#include "csvresample/grid.h"
+
+/* A bucket and its results, as printed. */
+struct bar {
+    struct bucket bucket;
+    struct buffer results;
+};
+
+/* id is the --by columns, as they start each row. */
+void fill_between(struct grid *grid, struct text id, const struct bar *before,
+                  const struct bar *after);
+
+#endif

@@ -1,0 +1,162 @@
+#include "csvresample/grid.h"
+
+#include "common/rows.h"
+
+/* DuckDB's origins: the first day of 2000 for months, and its first Monday for the rest. */
+#define MONTH_ORIGIN INT64_C(946684800)
+#define MONDAY_ORIGIN (MONTH_ORIGIN + 2 * DAY_SECONDS)
+
+/* As an instant. */
+static wide read_origin(const struct series *series)
+{
+    const struct timeline *timeline = &series->timeline;
+    const char *origin = series->request->origin;
+    struct buffer padded = {0};
+    struct stamp stamp;
+    unsigned clues;
+
+    buffer_add(&padded, text_of(origin));
+    if (stamp_parse(&stamp, &clues, &series->table.layout.rules, buffer_text(&padded)) ||
+        stamp.kind == STAMP_EMPTY)
+        die("--origin needs a time such as 2024-01-31T09:30, not %s", QUOTED(text_of(origin)));
+    buffer_free(&padded);
+    if (stamp.kind == STAMP_NUMBER && timeline->kind != STAMP_NUMBER)
+        die("the times are dates, so --origin must be one too");
+    if (stamp.kind != STAMP_NUMBER && !timeline->second)
+        die("--origin is a date, but the times are numbers in no known unit; give --epoch");
+    if ((stamp.kind != STAMP_NUMBER &&
+         __builtin_mul_overflow(stamp.ticks, timeline->second / UNIT_TICKS, &stamp.ticks)) ||
+        stamp.ticks > MOST_TICKS || stamp.ticks < -MOST_TICKS ||
+        (timeline->second && (stamp.ticks / timeline->second > INT64_C(1) << 38 ||
+                              stamp.ticks / timeline->second < -(INT64_C(1) << 38))))
+        die("--origin is too far from the times");
+    return stamp.ticks;
+}
+
+static enum stamp_kind choose_label(const struct grid *grid)
+{
+    const struct timeline *timeline = &grid->series->timeline;
+    wide day = DAY_SECONDS * timeline->second;
+
+    if (timeline->kind == STAMP_NUMBER)
+        return STAMP_NUMBER;
+    if (timeline->kind == STAMP_DATE && grid->calendar && grid->origin % day == 0 &&
+        timeline->duration->ticks % day == 0)
+        return STAMP_DATE;
+    return timeline->zone || timeline->kind >= STAMP_UTC ? STAMP_UTC : STAMP_LOCAL;
+}
+
+static void settle(struct grid *grid)
+{
+    const struct timeline *timeline = &grid->series->timeline;
+    const struct duration *width = timeline->duration;
+
+    grid->calendar = !width->bare && (width->months || width->ticks >= DAY_SECONDS * UNIT_TICKS);
+    if (grid->series->request->origin) {
+        grid->origin = read_origin(grid->series);
+        grid->origin = grid->calendar ? timeline_to_local(timeline, grid->origin) : grid->origin;
+    } else if (!width->bare) {
+        grid->origin = (width->months ? MONTH_ORIGIN : MONDAY_ORIGIN) * timeline->second;
+        grid->origin = grid->calendar ? grid->origin : timeline_from_local(timeline, grid->origin);
+    }
+    grid->stride = width->months || (grid->calendar && timeline->zone) ? 0 : timeline->span;
+    grid->known = (struct bucket){grid->origin - grid->stride, grid->origin};
+    grid->label = choose_label(grid);
+    grid->settled = true;
+}
+
+void grid_check_record(struct grid *grid)
+{
+    struct series *series = grid->series;
+
+    if (!grid->settled)
+        settle(grid);
+    if (grid->calendar && series->point->stamp.kind == STAMP_OFFSET && !series->timeline.zone)
+        die("%s: %s in column %s has an offset, so it is not clear whose days are meant; give "
+            "--tz, such as --tz UTC",
+            FEED_WHERE(&series->feed),
+            excerpt_of_field(series->feed.cursor.batch, series_record(series), series->time_column)
+                .string,
+            table_column_label(&series->table, series->time_column).string);
+}
+
+static wide calendar_edge(const struct grid *grid, int64_t number)
+{
+    const struct timeline *timeline = &grid->series->timeline;
+    int64_t months = timeline->duration->months;
+
+    return timeline_from_local(timeline,
+                               months ? timeline_add_months(timeline, grid->origin, number * months)
+                                      : grid->origin + number * timeline->span);
+}
+
+static struct bucket calendar_bucket(const struct grid *grid, wide ticks)
+{
+    const struct timeline *timeline = &grid->series->timeline;
+    wide local = timeline_to_local(timeline, ticks);
+    struct date from = timeline_date(timeline, grid->origin), to = timeline_date(timeline, local);
+    int64_t number = timeline->duration->months
+                         ? floor_divide((to.year - from.year) * INT64_C(12) + to.month - from.month,
+                                        timeline->duration->months)
+                         : (int64_t)floor_divide_wide(local - grid->origin, timeline->span);
+    struct bucket bucket = {calendar_edge(grid, number), calendar_edge(grid, number + 1)};
+
+    /* The guess is off if the origin is within a month, or the clocks went back across an edge. */
+    while (ticks < bucket.start)
+        bucket = (struct bucket){calendar_edge(grid, --number), bucket.start};
+    while (ticks >= bucket.end)
+        bucket = (struct bucket){bucket.end, calendar_edge(grid, ++number + 1)};
+    return bucket;
+}
+
+struct bucket grid_bucket(struct grid *grid, wide ticks)
+{
+    wide start = grid->known.end;
+
+    if (!grid->stride)
+        return calendar_bucket(grid, ticks);
+    if (ticks < start || ticks - start >= grid->stride) /* else it is simply the next one */
+        start = grid->origin + floor_divide_wide(ticks - grid->origin, grid->stride) * grid->stride;
+    return grid->known = (struct bucket){start, start + grid->stride};
+}
+
+void grid_print_label(const struct grid *grid, struct bucket bucket, struct buffer *out)
+{
+    const struct table *table = &grid->series->table;
+    char delimiter = table->header.dialect.delimiter,
+         mark = table->layout.rules.decimal == ',' ? ',' : '.';
+    struct decimal start = {bucket.start, TICK_SCALE, false};
+    size_t before = out->size;
+
+    if (grid->label == STAMP_NUMBER) {
+        wide whole = start.digits / UNIT_TICKS;
+        decimal_print(
+            out, whole * UNIT_TICKS == start.digits ? &(struct decimal){whole, 0, false} : &start,
+            mark);
+    } else {
+        stamp_print(out, (struct stamp){bucket.start, grid->label}, grid->series->timeline.zone);
+    }
+    if (delimiter == mark || delimiter == ':' || delimiter == '-')
+        quote_if_needed(out, before, delimiter);
+    buffer_add_byte(out, delimiter);
+}
+
+void write_bucket_header(struct series *series)
+{
+    const struct table *table = &series->table;
+    struct buffer *row = &series->out.pending;
+
+    if (series->request->aggregation.lists.count == 0) {
+        table_write_header(table, &series->out);
+        return;
+    }
+    table_begin_output(table, &series->out);
+    if (table->settings->no_header)
+        return;
+    add_key_names(row, table);
+    add_column_name(row, &table->header.dialect, header_name(&table->header, series->time_column),
+                    "");
+    buffer_add_byte(row, table->header.dialect.delimiter);
+    aggregation_print_names(&series->request->aggregation, row);
+    sink_end_record(&series->out);
+}

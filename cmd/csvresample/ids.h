@@ -1,0 +1,21 @@
+/* The state of each id under --interleaved. */
+#ifndef CSVRESAMPLE_IDS_H
+#define CSVRESAMPLE_IDS_H
+
+#include "common/keymap.h"
+#include "csvresample/resample.h"
+
+/* The memory that all ids together may take. */
+INLINE size_t ids_budget(const struct series *series)
+{
+    return series->table.settings->memory / 8 * 5 + 4 * MIB;
+}
+
+static inline noreturn void refuse_many_ids(const struct series *series)
+{
+    die("%s: too many ids at once for -S; give a larger one, or sort by id and time with csvxsort "
+        "and drop --interleaved",
+        FEED_WHERE(&series->feed));
+}
+
+#endif

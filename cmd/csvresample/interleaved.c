@@ -1,0 +1,171 @@
+/* --every with --interleaved: one bucket is open at a time, for all the ids in it. */
+#include "common/rows.h"
+#include "csvresample/grid.h"
+#include "csvresample/ids.h"
+
+#include <stdlib.h>
+
+/* A struct group follows it, if there are aggregates. */
+struct id {
+    _Alignas(
+        struct group) struct buffer text; /* the --by columns, or the record that --keep holds */
+    uint64_t last_row;                    /* 0 while it has no record in the open bucket */
+};
+
+struct mixer {
+    struct series *series;
+    struct aggregation *aggregation; /* or NULL */
+    struct grid grid;
+    struct bucket bucket;
+    struct keymap ids;
+    size_t text_memory;
+    struct buffer active; /* of size_t: the ids in the open bucket */
+    struct buffer by_key; /* of size_t: all ids in key order, as they were when last sorted */
+    struct buffer label;
+};
+
+static const struct keymap *sorting; /* qsort has no context */
+
+static struct id *id_at(const struct keymap *ids, size_t number)
+{
+    return keymap_value(ids, number);
+}
+
+static struct group *group_of(struct id *id)
+{
+    return (struct group *)(id + 1);
+}
+
+static int by_key(const void *a, const void *b)
+{
+    return key_compare(keymap_key(sorting, *(const size_t *)a),
+                       keymap_key(sorting, *(const size_t *)b));
+}
+
+static int by_last_row(const void *a, const void *b)
+{
+    return id_at(sorting, *(const size_t *)a)->last_row <
+                   id_at(sorting, *(const size_t *)b)->last_row
+               ? -1
+               : 1;
+}
+
+/* A list in the order of output that has all active ids. The same ids tend to come again. */
+static const struct buffer *order_ids(struct mixer *mixer)
+{
+    size_t active = BUFFER_COUNT(&mixer->active, size_t),
+           known = BUFFER_COUNT(&mixer->by_key, size_t);
+
+    sorting = &mixer->ids;
+    if (!mixer->aggregation || active < mixer->ids.count / 8) {
+        if (active && (mixer->aggregation || mixer->series->request->keep_last))
+            qsort(mixer->active.data, active, sizeof(size_t),
+                  mixer->aggregation ? by_key : by_last_row);
+        return &mixer->active;
+    }
+    if (known < mixer->ids.count) {
+        while (known < mixer->ids.count)
+            *BUFFER_PUSH(&mixer->by_key, size_t) = known++;
+        qsort(mixer->by_key.data, known, sizeof(size_t), by_key);
+    }
+    return &mixer->by_key;
+}
+
+static void close_bucket(struct mixer *mixer)
+{
+    const struct buffer *order = order_ids(mixer);
+    struct sink *out = &mixer->series->out;
+
+    for (size_t i = 0; i < BUFFER_COUNT(order, size_t); i++) {
+        struct id *id = id_at(&mixer->ids, BUFFER_ITEMS(order, size_t)[i]);
+        if (id->last_row && mixer->aggregation) {
+            buffer_add_padded(&out->pending, buffer_text(&id->text));
+            buffer_add_padded(&out->pending, buffer_text(&mixer->label));
+            group_print(mixer->aggregation, group_of(id), &out->pending);
+            sink_end_record(out);
+        } else if (id->last_row && mixer->series->request->keep_last) {
+            sink_record(out, buffer_text(&id->text));
+        }
+        id->last_row = 0;
+    }
+    mixer->active.size = 0;
+}
+
+static size_t memory_used(const struct mixer *mixer)
+{
+    return keymap_memory(&mixer->ids) + mixer->text_memory +
+           mixer->ids.count * (PADDING + 4 * sizeof(size_t));
+}
+
+static void forget_ids(struct mixer *mixer)
+{
+    if (mixer->aggregation)
+        spill_release(&mixer->aggregation->spill);
+    for (size_t number = 0; number < mixer->ids.count; number++) {
+        buffer_free(&id_at(&mixer->ids, number)->text);
+        if (mixer->aggregation)
+            group_release(mixer->aggregation, group_of(id_at(&mixer->ids, number)));
+    }
+    keymap_free(&mixer->ids);
+    mixer->by_key.size = mixer->text_memory = 0;
+}
+
+static void open_bucket(struct mixer *mixer)
+{
+    if (memory_used(mixer) > ids_budget(mixer->series) / 4)
+        forget_ids(mixer);
+    mixer->bucket = grid_bucket(&mixer->grid, mixer->series->last);
+    mixer->label.size = 0;
+    grid_print_label(&mixer->grid, mixer->bucket, &mixer->label);
+}
+
+static void add_record(struct mixer *mixer, uint64_t row)
+{
+    struct series *series = mixer->series;
+    size_t known = mixer->ids.count,
+           number = keymap_add(&mixer->ids, cursor_key(&series->feed.cursor));
+    struct id *id = id_at(&mixer->ids, number);
+    size_t capacity = id->text.capacity;
+
+    if (mixer->aggregation) {
+        if (number == known)
+            series_add_id(series, &id->text);
+        group_add(mixer->aggregation, group_of(id), series_record(series).data,
+                  series->point->samples);
+    } else if (series->request->keep_last) {
+        id->text.size = 0;
+        buffer_add_padded(&id->text, series_record(series));
+    } else if (!id->last_row) {
+        sink_record(&series->out, series_record(series));
+    }
+    if (!id->last_row)
+        *BUFFER_PUSH(&mixer->active, size_t) = number;
+    id->last_row = row;
+    mixer->text_memory += id->text.capacity - capacity;
+    if (number == known && known && memory_used(mixer) > ids_budget(series))
+        refuse_many_ids(series);
+}
+
+void buckets_interleaved(struct series *series)
+{
+    struct aggregation *aggregation =
+        series->request->aggregation.lists.count ? &series->request->aggregation : NULL;
+    struct mixer mixer = {series, aggregation, .grid.series = series,
+                          .ids.value_size =
+                              sizeof(struct id) + (aggregation ? group_size(aggregation) : 0)};
+
+    write_bucket_header(series);
+    for (uint64_t row = 1; series_next(series); row++) {
+        grid_admit(&mixer.grid);
+        if (row == 1 || series->last >= mixer.bucket.end) {
+            close_bucket(&mixer);
+            open_bucket(&mixer);
+        }
+        add_record(&mixer, row);
+    }
+    close_bucket(&mixer);
+    forget_ids(&mixer);
+    buffer_free(&mixer.active);
+    buffer_free(&mixer.by_key);
+    buffer_free(&mixer.label);
+}

@@ -1,0 +1,82 @@
+/* csvresample: thin, bucket or downsample a time series per id. */
+#include "csvresample/resample.h"
+
+static struct request request;
+static const char *keep;
+
+static const struct option_spec options[] = {
+    {0, "time", "COL", read_string, &request.time, "the time column", 0},
+    {0, "by", "KEYS", read_words, &request.by, "the columns that tell one series from another", 0},
+    {0, "thin", "DUR", read_duration, &request.thin, "keep records more than DUR apart", 0},
+    {0, "every", "DUR", read_duration, &request.every, "one record or row for each bucket of DUR",
+     0},
+    {0, "keep", "first|last", read_string, &keep, "which record of a bucket (default first)", 0},
+    {0, "agg", "LIST", read_words, &request.aggregation.lists,
+     "aggregates, such as count,mean:speed", 0},
+    {0, "origin", "TIME", read_string, &request.origin, "where some bucket starts", 0},
+    {0, "fill", "HOW", read_string, &request.fill,
+     "add empty buckets: empty, previous, linear or a value", 0},
+    {0, "lttb", "N", read_positive, &request.lttb, "keep N records that hold the shape of --value",
+     0},
+    {0, "value", "COL", read_string, &request.value, "the column for --lttb", 0},
+    {0, "interleaved", NULL, read_flag, &request.interleaved,
+     "the input is in time order, with ids mixed", 0},
+    {0, "epoch", "s|ms|us|ns", read_epoch, &request.epoch, "the unit of numeric times", 0},
+    {0},
+};
+
+static const struct tool tool = {
+    "csvresample",
+    "usage: csvresample --time COL [--by KEYS] (--thin DUR | --every DUR | --lttb N) [OPTION...] "
+    "[FILE...]\n"
+    "Thin, bucket or downsample each series of a sorted CSV file.",
+    OPTIONS_FILTER | OPTIONS_LIST,
+    options,
+};
+
+static void check_options(void)
+{
+    bool aggregates = request.aggregation.lists.count > 0;
+
+    if (!request.time)
+        die("name the time column with --time");
+    if (!!request.thin.text + !!request.every.text + !!request.lttb != 1)
+        die("give one of --thin, --every and --lttb");
+    if (request.every.text && !request.every.ticks && !request.every.months)
+        die("--every needs a duration above zero");
+    if (!request.every.text && (aggregates || keep || request.origin || request.fill))
+        die("--agg, --keep, --origin and --fill go with --every");
+    if (keep && (aggregates || find_choice("first|last", keep) < 0))
+        die("--keep needs first or last, and does not go with --agg");
+    if (request.fill && !aggregates)
+        die("--fill needs --agg, since an empty bucket has no record to keep");
+    if (!request.lttb != !request.value || request.lttb == 1)
+        die("--lttb needs a count from 2 and --value COL, which goes with nothing else");
+    if (request.interleaved && (request.fill || request.lttb))
+        die("--fill and --lttb need sorted input; drop --interleaved, and sort by id and time with "
+            "csvxsort");
+}
+
+int main(int argc, char **argv)
+{
+    const struct settings *settings = tool_start(&tool, argc, argv);
+    static struct series series = {.request = &request};
+
+    check_options();
+    request.keep_last = keep && strcmp(keep, "last") == 0;
+    if (request.value) /* read as any aggregate's number is */
+        words_add(&request.aggregation.lists, format_string("mean:%s", request.value));
+    if (series_open(&series, settings)) {
+        if (request.thin.text)
+            (request.interleaved ? thin_interleaved : thin_sorted)(&series);
+        else if (request.every.text)
+            (request.interleaved ? buckets_interleaved : buckets_sorted)(&series);
+        else
+            downsample(&series);
+    }
+    rejects_close();
+    sink_close(&series.out);
+    statistic("%" PRIu64 " rows", series.feed.rows);
+    feed_close(&series.feed);
+    finish(STATUS_DONE);
+}

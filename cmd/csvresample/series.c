@@ -1,0 +1,78 @@
+#include "csvresample/resample.h"
+
+#include "common/rows.h"
+
+static struct lookup bind(void *context, struct columns columns)
+{
+    struct series *series = context;
+    struct lookup lookup =
+        column_find(columns, text_of(series->request->time), &series->time_column);
+
+    return lookup.status ? lookup : aggregation_bind(&series->request->aggregation, columns);
+}
+
+static bool extract(const void *context, struct parser *parser, const struct fields *fields,
+                    void *extra)
+{
+    const struct series *series = context;
+    const struct aggregation *aggregation = &series->request->aggregation;
+    struct point *point = extra;
+
+    if (!stamp_extract(&point->stamp, parser, fields, series->time_column))
+        return false;
+    if (UNLIKELY(point->stamp.kind == STAMP_EMPTY))
+        return parser_fault(parser, fields, series->time_column, FAULT_NO_TIME);
+    return aggregation->measures.size == 0 ||
+           aggregation_extract(aggregation, parser, fields, point->samples);
+}
+
+/* The keys of the sort that would mend disorder. */
+static const struct words *wanted_order(const struct request *request)
+{
+    static struct words keys;
+    struct buffer list = {0};
+
+    for (size_t i = 0; !request->interleaved && i < request->by.count; i++)
+        buffer_format(&list, "%s,", request->by.items[i]);
+    buffer_format(&list, "%s", request->time);
+    words_add(&keys, list.data);
+    return &keys;
+}
+
+bool series_open(struct series *series, const struct settings *settings)
+{
+    struct request *request = series->request;
+    bool sorted_ids = request->by.count && !request->interleaved;
+
+    series->table = (struct table){
+        settings,
+        request->by.count ? &request->by : NULL,
+        bind,
+        series,
+        wanted_order(request),
+        sorted_ids ? "if the ids are mixed in time order, give --interleaved, or else " : NULL};
+    series->feed = (struct feed){.stream = {&series->table, &settings->inputs},
+                                 .ordered = sorted_ids,
+                                 .flushed = &series->out};
+    series->timeline =
+        (struct timeline){request->thin.text ? &request->thin : &request->every, request->epoch};
+    series->out = sink_on_output(settings->output);
+    if (!feed_open(&series->feed))
+        return false;
+
+    struct layout *layout = &series->table.layout;
+    layout->drop_unfilled = true;
+    layout->extract = extract;
+    layout->context = series;
+    layout->extra_size = sizeof(struct point) + aggregation_samples_size(&request->aggregation);
+    aggregation_start(&request->aggregation, &series->table,
+                      settings->memory / (request->interleaved ? 4 : 2));
+    return true;
+}
+
+void series_add_id(struct series *series, struct buffer *out)
+{
+    struct fields fields = fields_split(
+        &series->splitter, &series->feed.cursor.batch->block.dialect, series_record(series));
+    add_key_values(out, &series->table, &fields);
+}

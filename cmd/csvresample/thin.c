@@ -1,0 +1,54 @@
+/* --thin: each id's first record, then each one more than the duration after the last one kept. */
+#include "csvresample/ids.h"
+
+/* The latest time that is still too soon after the cursor's record. */
+static wide keep_record(struct series *series)
+{
+    sink_record(&series->out, series_record(series));
+    return timeline_after(&series->timeline, series->last);
+}
+
+void thin_sorted(struct series *series)
+{
+    wide too_soon = 0;
+
+    table_write_header(&series->table, &series->out);
+    while (series_next(series))
+        if (series->new_id || series->last > too_soon)
+            too_soon = keep_record(series);
+}
+
+/* An id whose next record will be kept anyway needs no state. */
+static void forget_idle(struct keymap *ids, wide now)
+{
+    struct keymap busy = {.value_size = ids->value_size};
+
+    for (size_t id = 0; id < ids->count; id++) {
+        wide too_soon = *(const wide *)keymap_value(ids, id);
+        if (too_soon >= now) {
+            size_t kept = keymap_add(&busy, keymap_key(ids, id));
+            *(wide *)keymap_value(&busy, kept) = too_soon;
+        }
+    }
+    keymap_free(ids);
+    *ids = busy;
+}
+
+void thin_interleaved(struct series *series)
+{
+    struct keymap ids = {.value_size = sizeof(wide)};
+
+    table_write_header(&series->table, &series->out);
+    while (series_next(series)) {
+        size_t known = ids.count, id = keymap_add(&ids, cursor_key(&series->feed.cursor));
+        wide *too_soon = keymap_value(&ids, id);
+        if (id == known || series->last > *too_soon)
+            *too_soon = keep_record(series);
+        if (id == known && keymap_memory(&ids) > ids_budget(series)) {
+            forget_idle(&ids, series->last);
+            if (keymap_memory(&ids) > ids_budget(series) / 8 * 7)
+                refuse_many_ids(series);
+        }
+    }
+    keymap_free(&ids);
+}
