@@ -168,7 +168,8 @@ INLINE bool has_date_separator(struct text value)
     unsigned others = ~bytes_between(value.data, '0', '9');
     size_t at = lowest_bit(others);
 
-    return at && at < value.size && (value.data[at] == '-' || value.data[at] == '/');
+    return at && at + 1 < value.size && (value.data[at] == '-' || value.data[at] == '/') &&
+           is_digit(value.data[at + 1]);
 }
 
 /* A number under the flag t, in whatever unit. */

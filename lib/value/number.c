@@ -236,12 +236,17 @@ enum fault number_parse(struct number *number, const struct value_rules *rules, 
     number->digits.size = (size_t)(rest.data - number->digits.data);
     size_t before_exponent = rest.size;
     take_exponent(&rest, number, context == NUMBER_EXPECTED ? 9 : 3);
-    if (groups.digits == 0 || !is_suffix(rest, currency, context))
+    bool has_exponent = rest.size != before_exponent;
+    /* Ledgers write 12.50-. No word may follow that: "1- Introduction" is text. */
+    bool minus_last = !number->negative && take(&rest, "-");
+    number->negative |= minus_last;
+    if (groups.digits == 0 || (minus_last && memchr(text.data, '+', text.size)) ||
+        !is_suffix(rest, currency, minus_last ? NUMBER_EXPECTED : context))
         return FAULT_NOT_NUMBER;
 
     number->bare = number->digits.size + (text.data[0] == '-') == text.size;
     if (context == NUMBER_POSSIBLE && groups.separators == 3 && groups.separator == '.' &&
         groups.final == '.' && groups.like_octets && number->bare)
         return FAULT_NOT_NUMBER;
-    return read_marks(number, rules, &groups, rest.size != before_exponent);
+    return read_marks(number, rules, &groups, has_exponent);
 }
