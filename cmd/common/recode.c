@@ -20,12 +20,14 @@ static bool convert_more(struct recoder *recoder)
     struct source *source = &recoder->source;
     bool more = source_refill(source);
     char *in = source->held.data;
-    size_t in_left = source->held.size, out_left = 16 * in_left;
+    size_t in_left = source->held.size, out_left = 16 * (in_left + 1);
 
     recoder->delivered = recoder->converted.size = 0;
     char *out = buffer_room(&recoder->converted, out_left);
     bool failed = iconv(recoder->converter, &in, &in_left, &out, &out_left) == (size_t)-1;
     bool unfinished = failed && errno == EINVAL && more;
+    if (!more) /* CP1255 and CP1258 hold a letter back, in case an accent follows */
+        iconv(recoder->converter, NULL, NULL, &out, &out_left);
     source->taken = source->held.size - in_left;
     buffer_end_at(&recoder->converted, out);
     recoder->lines += scan_path()->census(buffer_text(&recoder->converted)).line_feeds;
