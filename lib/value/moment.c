@@ -276,6 +276,24 @@ INLINE void take_seconds_fraction(struct reading *in)
     in->moment.iso &= mark == '.' && digits <= 9;
 }
 
+/* Takes a space, then AM or PM if either follows, and says whether one did. */
+static bool take_half_of_day(struct reading *in, bool *afternoon)
+{
+    if (!take(in, ' '))
+        take_word(in, "\xe2\x80\xaf");
+    *afternoon = (next(in, 0) | 0x20) == 'p';
+    if (!*afternoon && (next(in, 0) | 0x20) != 'a')
+        return false;
+    return take_word(in, *afternoon ? "pm" : "am") || take_word(in, *afternoon ? "p.m." : "a.m.");
+}
+
+/* An hour needs no minutes in "2 PM". */
+static COLD bool half_of_day_follows(struct reading in)
+{
+    bool afternoon;
+    return take_half_of_day(&in, &afternoon);
+}
+
 INLINE bool take_clock(struct reading *in)
 {
     size_t digits = digits_ahead(in);
@@ -294,7 +312,7 @@ INLINE bool take_clock(struct reading *in)
     } else
         return false;
     if (!take_pair(in, ':', &in->minute))
-        return false;
+        return half_of_day_follows(*in);
     if (take_pair(in, ':', &in->second))
         take_seconds_fraction(in);
     return true;
@@ -324,15 +342,13 @@ INLINE bool take_offset(struct reading *in)
 /* What may follow a clock outside ISO 8601: AM or PM, then a zone. */
 static bool take_loose_ending(struct reading *in)
 {
+    bool afternoon;
+
     in->moment.iso = false;
-    if (!take(in, ' '))
-        take_word(in, "\xe2\x80\xaf");
-    char half = (char)(next(in, 0) | 0x20);
-    if ((half == 'a' || half == 'p') && (next(in, 1) | 0x20) == 'm') {
+    if (take_half_of_day(in, &afternoon)) {
         if (in->hour > 12)
             return false;
-        in->hour = in->hour % 12 + (half == 'p' ? 12 : 0);
-        in->at += 2;
+        in->hour = in->hour % 12 + (afternoon ? 12 : 0);
         take(in, ' ');
     }
     if (in->at < in->end && (take_word(in, "UTC") || take_word(in, "GMT") || take_word(in, "z")))
@@ -418,19 +434,27 @@ static const char *find_conversion(const char *format, const char *letters)
     return NULL;
 }
 
-/* strptime, and %f for the fraction of a second. */
-static bool take_formatted(struct reading *in, const char *format, struct tm *fields)
+/*
+ * strptime, and %f for the fraction of a second. The fraction is blanked out of both the string and
+ * the format, since one call must see all the rest: %I and %p mean nothing apart.
+ */
+static bool take_formatted(struct reading *in, char *string, const char *format, struct tm *fields)
 {
     const char *fraction = find_conversion(format, "f");
-    char before[256] = "";
+    char copy[256];
 
-    if (fraction) {
-        memcpy(before, format, min_size((size_t)(fraction - format), sizeof before - 1));
-        if (!(in->at = strptime(in->at, before, fields)) || take_fraction(in) == 0)
+    if (fraction && strlen(format) < sizeof copy) {
+        size_t at = (size_t)(fraction - format);
+        memcpy(copy, format, strlen(format) + 1);
+        copy[at] = '\0';
+        char *digits = strptime(string, copy, &(struct tm){.tm_mday = 1});
+        if (!(in->at = digits) || take_fraction(in) == 0)
             return false;
-        format = fraction + 2;
+        memset(digits, ' ', (size_t)(in->at - digits));
+        copy[at] = copy[at + 1] = ' ';
+        format = copy;
     }
-    return strptime(in->at, format, fields) == in->end;
+    return strptime(string, format, fields) == in->end;
 }
 
 bool moment_parse_format(struct moment *moment, const struct value_rules *rules, struct text text)
@@ -443,7 +467,7 @@ bool moment_parse_format(struct moment *moment, const struct value_rules *rules,
         return false;
     *copy_padded(string, text) = '\0';
     struct reading in = {.at = string, .end = string + text.size};
-    if (!take_formatted(&in, rules->time_format, &fields))
+    if (!take_formatted(&in, string, rules->time_format, &fields))
         return false;
     in.date = (struct date){fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday};
     in.hour = fields.tm_hour, in.minute = fields.tm_min, in.second = fields.tm_sec;
