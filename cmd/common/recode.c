@@ -34,7 +34,7 @@ static bool convert_more(struct recoder *recoder)
     if (failed && !unfinished)
         die("%s:%" PRIu64 ": these bytes are not %s; give the file's real --encoding", source->name,
             recoder->lines + 1, recoder->encoding);
-    return more;
+    return more || recoder->converted.size;
 }
 
 static size_t read_recoded(struct source *source, char *to, size_t room)

@@ -32,6 +32,7 @@ static const struct signature signatures[] = {
     {{"\x50\x2a\x4d\x18", 4}, unzstd_layer, 9 * MIB, NULL}, /* as pzstd writes it */
     {{"PK\x03\x04", 4}, NULL, 0, "a zip archive or a workbook; unzip it, or save it as CSV"},
     {{"\xd0\xcf\x11\xe0", 4}, NULL, 0, "a workbook; save it as CSV"},
+    {{"PAR1\x15", 5}, NULL, 0, "a Parquet file; export it as CSV"},
     {{"\xfd" "7zXZ", 5}, NULL, 0, "packed with xz; pipe it through xz -dc"},
     {{"BZh91AY&", 8}, NULL, 0, "packed with bzip2; pipe it through bzip2 -dc"},
 };

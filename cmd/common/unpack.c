@@ -41,6 +41,10 @@ static size_t step_gzip(struct unpacker *unpacker, char *to, size_t room)
     struct source *source = &unpacker->source;
     z_stream *stream = &unpacker->gzip;
 
+    /* Tapes and dd pad a file with zeros, which gzip(1) passes over too. */
+    while (!unpacker->in_member && source->held.data[source->taken] == 0)
+        if (++source->taken == source->held.size)
+            return 0;
     stream->next_in = (Bytef *)source->held.data + source->taken;
     stream->avail_in = (uInt)(source->held.size - source->taken);
     stream->next_out = (Bytef *)to;
