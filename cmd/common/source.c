@@ -110,7 +110,7 @@ static const struct signature *sniff(struct file *file)
         while (held->size < magic.size && file->left &&
                memcmp(buffer_text(held).data, magic.data, held->size) == 0)
             held->size += read_fd(file, buffer_room(held, 8), 8);
-        if (held->size >= magic.size && memcmp(held->data, magic.data, magic.size) == 0)
+        if (held->size >= magic.size && memcmp(buffer_text(held).data, magic.data, magic.size) == 0)
             return &signatures[i];
     }
     return NULL;

@@ -20,8 +20,8 @@ static void try_records(unsigned choice, size_t size, struct text input)
     enum fault fault =
         read_by_path(&truth, scan_path(), &dialect, buffer_text(&whole), SCAN_WINDOW);
     check_paths(&dialect, buffer_text(&whole), size, buffer_text(&truth), fault);
-    check_blocks(&dialect, (struct text){whole.data, given}, target, target + (choice >> 4 & 1),
-                 buffer_text(&truth), fault);
+    check_blocks(&dialect, (struct text){buffer_text(&whole).data, given}, target,
+                 target + (choice >> 4 & 1), buffer_text(&truth), fault);
     buffer_free(&whole);
     buffer_free(&truth);
 }

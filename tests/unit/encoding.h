@@ -14,11 +14,13 @@ static inline enum fault add_checked_key(struct buffer *key, const struct value_
                                          const struct key_part *part, struct text value)
 {
     static struct key_encoder fast, general;
+    static struct value_rules kept;
     static struct buffer copy, other;
     size_t bound = KEY_GROWTH * value.size + KEY_OVERHEAD;
     char *start = buffer_room(key, bound), *other_start = buffer_room(&other, bound);
 
-    fast.rules = general.rules = rules;
+    kept = *rules;
+    fast.rules = general.rules = &kept;
     fast.clues = general.clues = 0;
     char *end = key_encode(&fast, start, part, padded_with(&copy, value, '7'));
     char *other_end = key_encode_any(&general, other_start, part, padded_with(&copy, value, 'n'));

@@ -49,7 +49,7 @@ static void make_number(struct value *value)
     static const char *const minus[][2] = {
         {"-", ""}, {"(", ")"}, {"-$", ""}, {"", "-"}, {"-", " "}};
     int reach = below(4) ? 3 : below(2) ? 17 : 44;
-    int first = POINT - reach + (int)below((size_t)(2 * reach)), end = first;
+    int first = POINT - reach + (int)below(2 * (size_t)reach), end = first;
 
     memset(value->digits, '0', sizeof value->digits - 1);
     for (size_t count = below((size_t)reach); count && end < 2 * POINT - 5; count--)
@@ -150,6 +150,11 @@ static int compare_text(struct text a, struct text b, bool folded, bool natural)
     return ORDER(a.size, b.size);
 }
 
+static int compare_digits(const struct value *a, const struct value *b)
+{
+    return strcmp(a->digits, b->digits);
+}
+
 /* UNDECIDED stands for two spellings of one value, which must differ one way or the other. */
 static int compare(const struct key_part *part, const struct value *a, const struct value *b)
 {
@@ -159,7 +164,7 @@ static int compare(const struct key_part *part, const struct value *a, const str
     if (a->kind != b->kind || a->kind == EMPTY)
         return ORDER(a->kind, b->kind);
     if (a->kind == NUMBER)
-        order = a->sign == b->sign ? a->sign * strcmp(a->digits, b->digits) : a->sign - b->sign;
+        order = a->sign == b->sign ? a->sign * compare_digits(a, b) : a->sign - b->sign;
     else if (a->kind == TIME)
         order =
             a->seconds == b->seconds ? ORDER(a->nanos, b->nanos) : ORDER(a->seconds, b->seconds);
