@@ -86,19 +86,6 @@ static struct schedule make_schedule(const struct settings *settings)
     return schedule;
 }
 
-/* A header that does not match should not come to light hours into a long merge. */
-static void check_headers(struct table *table)
-{
-    for (size_t i = 0; i < table->settings->inputs.count; i++) {
-        const char *path = table->settings->inputs.items[i];
-        struct input input;
-        if (is_stdin(path) || source_size(path) == PROGRESS_UNKNOWN)
-            return; /* it can be read only once */
-        if (input_open(&input, table, path))
-            input_close(&input);
-    }
-}
-
 /* All but the output itself, under whatever name. */
 static struct words removable_inputs(const struct settings *settings)
 {
@@ -128,9 +115,8 @@ int main(int argc, char **argv)
     }
     struct words removed = remove_inputs ? removable_inputs(settings) : (struct words){0};
     struct schedule schedule = make_schedule(settings);
-    if (plan || step_count(&schedule) > 1)
-        check_headers(&table);
     if (plan) {
+        check_headers(&table, 0);
         print_plan(&schedule, settings, argv[0], &removed);
         finish(STATUS_DONE);
     }

@@ -39,8 +39,50 @@ static struct sink open_result(const struct settings *settings, const char *path
     return sink;
 }
 
+/* A header that does not match should not come to light hours into a long merge. */
+void check_headers(struct table *table, size_t from)
+{
+    for (size_t i = from; i < table->settings->inputs.count; i++) {
+        const char *path = table->settings->inputs.items[i];
+        struct input input;
+        if (strcmp(path, "-") != 0 && source_size(path) != PROGRESS_UNKNOWN &&
+            input_open(&input, table, path))
+            input_close(&input);
+    }
+}
+
+/*
+ * The first input that is not empty sets the output's header and line ends, whichever step it is
+ * in. So it is opened first, and stays open, since it may be a pipe.
+ */
+struct files {
+    struct words paths;
+    size_t leader; /* its number; the count of inputs if all are empty */
+    struct input leading;
+};
+
+static void open_leader(struct files *files, struct table *table)
+{
+    const struct words *inputs = &table->settings->inputs;
+
+    while (files->leader < inputs->count &&
+           !input_open(&files->leading, table, inputs->items[files->leader]))
+        files->leader++;
+}
+
+/* False if the file is empty. */
+static bool open_numbered(struct input *input, struct files *files, struct table *table,
+                          size_t number)
+{
+    if (number > files->leader || number >= table->settings->inputs.count)
+        return input_open(input, table, files->paths.items[number]);
+    if (number == files->leader)
+        *input = files->leading;
+    return number == files->leader;
+}
+
 static uint64_t run_step(const struct schedule *schedule, const struct step *step,
-                         const struct words *paths, struct table *table, struct sink *sink)
+                         struct files *files, struct table *table, struct sink *sink)
 {
     const struct settings *settings = table->settings;
     struct input *inputs = allocate(step->count, sizeof *inputs);
@@ -49,9 +91,9 @@ static uint64_t run_step(const struct schedule *schedule, const struct step *ste
         settings->jobs};
 
     for (size_t i = 0; i < step->count; i++) {
-        const char *path = paths->items[step_file(schedule, step, i)];
+        const char *path = files->paths.items[step_file(schedule, step, i)];
         order.memory -= min_size(order.memory, unpacking_memory(settings, path));
-        if (input_open(&inputs[i], table, path))
+        if (open_numbered(&inputs[i], files, table, step_file(schedule, step, i)))
             order.readers[order.count++] = &inputs[i].reader;
         if (is_scratch(settings, path))
             unlink(path); /* its space comes back when it is closed */
@@ -87,22 +129,25 @@ static struct words name_files(const struct schedule *schedule, struct settings 
 void run_steps(const struct schedule *schedule, struct table *table, struct settings *settings)
 {
     struct sink out = open_result(settings, settings->output);
-    struct words paths = name_files(schedule, settings);
+    struct files files = {name_files(schedule, settings)};
     size_t last = step_count(schedule) - 1;
     uint64_t spilled = 0;
 
     for (size_t i = 0; i <= last; i++)
         progress_expect(file_size(schedule, schedule->inputs + i));
+    open_leader(&files, table);
+    if (last)
+        check_headers(table, files.leader + 1);
     for (size_t i = 0; i < last; i++) {
-        struct sink run = open_result(settings, paths.items[schedule->inputs + i]);
-        run_step(schedule, step_at(schedule, i), &paths, table, &run);
+        struct sink run = open_result(settings, files.paths.items[schedule->inputs + i]);
+        run_step(schedule, step_at(schedule, i), &files, table, &run);
         sink_close(&run);
         spilled += run.written;
     }
-    uint64_t rows = run_step(schedule, step_at(schedule, last), &paths, table, &out);
+    uint64_t rows = run_step(schedule, step_at(schedule, last), &files, table, &out);
     rejects_close();
     sink_close(&out);
     statistic("%" PRIu64 " rows, %zu runs, %zu phases, %zu steps, %" PRIu64 " bytes spilled", rows,
               schedule->inputs, step_at(schedule, last)->phase, last + 1, spilled);
-    buffer_free(&paths.storage);
+    buffer_free(&files.paths.storage);
 }
