@@ -47,6 +47,7 @@ const char *read_size(void *target, const char *argument)
     static const char units[] = "kmgt";
     char *end;
     double size = strtod(argument, &end);
+    bool decimal = is_digit(*argument) && end == argument + strspn(argument, "0123456789.");
     const char *unit = is_letter(*end) ? strchr(units, *end | 0x20) : NULL;
 
     if (unit) {
@@ -54,7 +55,7 @@ const char *read_size(void *target, const char *argument)
         end += end[1] == 'i' ? 2 : 1;
     }
     end += (*end | 0x20) == 'b';
-    if (!is_digit(*argument) || *end || size < 1 || size > 0x1p62)
+    if (!decimal || *end || size < 1 || size > 0x1p62)
         return "a size such as 500K, 64M or 2G";
     *(uint64_t *)target = (uint64_t)size;
     return NULL;

@@ -173,7 +173,7 @@ static void add_listed_inputs(const char *list)
 {
     FILE *file = strcmp(list, "-") == 0 ? stdin : fopen(list, "rb");
     char *name = NULL;
-    size_t room = 0;
+    size_t room = 0, operands = settings.inputs.count;
 
     if (!file)
         die_errno("%s", list);
@@ -187,8 +187,11 @@ static void add_listed_inputs(const char *list)
     }
     if (ferror(file))
         die_errno("%s", list);
-    if (settings.inputs.count == 0)
+    if (settings.inputs.count == operands)
         die("%s: the list names no file; check the command that made it", list);
+    for (size_t i = 0; file == stdin && i < settings.inputs.count; i++)
+        if (strcmp(settings.inputs.items[i], "-") == 0)
+            die("standard input cannot be both the list and an input; put the list in a file");
     if (file != stdin)
         fclose(file);
     free(name);
