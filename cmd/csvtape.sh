@@ -9,13 +9,17 @@ fail() {
     exit 2
 }
 
+print_line() {
+    printf '%s\n' "$1" 2>/dev/null || fail 'cannot write standard output'
+}
+
 # Lets the tools' own option table parse the command line, and takes the variables that it sets.
 read_options() {
-    assignments=$("$bin/csvtape-args" "$@") || exit 2
+    assignments=$("${bin:?}/csvtape-args" "$@") || exit 2
     case $assignments in
     '# assignments'*) eval "$assignments" ;;
     *) # --help or --version
-        printf '%s\n' "$assignments"
+        print_line "$assignments"
         exit
         ;;
     esac
@@ -25,6 +29,7 @@ read_options() {
 make_tmp() {
     tmp=$(mktemp -d -- "$1/csvtape.XXXXXX") ||
         fail "cannot make a temporary directory in $1; choose another place with -T"
+    case $tmp in -*) tmp=./$tmp ;; esac
 }
 
 remove_tmp() {
@@ -47,12 +52,20 @@ trap 'stop INT' INT
 trap 'stop TERM' TERM
 trap 'stop HUP' HUP
 
+# A closed standard input becomes one that cannot be read. The caller may be using some descriptors.
+{ true 9<&0; } 2>/dev/null || exec 0>/dev/null
+for spare_fd in 9 8 7 6 5 4 3; do
+    { true <&"$spare_fd"; } 2>/dev/null || break
+done
+
 # Runs a line of shell, and ends the script if it fails. It runs in the background because a shell
-# puts off its traps until a command in the foreground has ended. The detour through descriptor 9
-# keeps the standard input, which a background command would lose.
+# puts off its traps until a command in the foreground has ended. The detour through a spare
+# descriptor keeps the standard input, which a background command would lose. A tool that finds its
+# parent in $CSVTAPE_SCRIPT_PID ends if that is killed.
 stage() {
     job=running
-    { (eval "exec $1" <&9 9<&-) & } 9<&0
+    export CSVTAPE_SCRIPT_PID=$$
+    eval "{ (eval \"exec \$1\" <&$spare_fd $spare_fd<&-) & } $spare_fd<&0"
     wait "$!" 2>/dev/null
     status=$? job=''
     case $status in

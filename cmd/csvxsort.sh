@@ -15,8 +15,8 @@ PATH=$bin:$PATH
 read_options csvxsort "$@"
 
 if [ "$explain" ]; then
-    stage() { printf '%s\n' "$1"; }
-    stage "set -e; tmp=\$(mktemp -d $tmpdir_word/csvtape.XXXXXX); trap 'rm -rf \"\$tmp\"' EXIT"
+    stage() { print_line "$1"; }
+    stage "set -e; tmp=\$(mktemp -d -- $tmpdir_word/csvtape.XXXXXX); trap 'rm -rf -- \"\$tmp\"' EXIT"
 else
     make_tmp "$tmpdir"
 fi
@@ -30,7 +30,7 @@ merge="csvmerge --scratch \"\$tmp\" --files-from \"\$tmp/runs\" $merge_arguments
 if [ "$tapes" ]; then
     # Polyphase: csvmerge writes the schedule as a script, with one small merge on each line.
     stage "$merge --plan >\"\$tmp/plan\""
-    stage "sh \"\$tmp/plan\""
+    stage "sh -- \"\$tmp/plan\""
 else
     stage "$merge"
 fi

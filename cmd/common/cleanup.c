@@ -10,6 +10,9 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool holding;
@@ -101,6 +104,12 @@ static void *await_signal(void *unused)
     return unused;
 }
 
+bool is_script_stage(void)
+{
+    const char *script = getenv("CSVTAPE_SCRIPT_PID");
+    return script && strtol(script, NULL, 10) == getppid();
+}
+
 void cleanup_start(void)
 {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
@@ -117,4 +126,9 @@ void cleanup_start(void)
     }
     pthread_sigmask(SIG_BLOCK, &fatal_signals, NULL);
     pthread_detach(thread_start(await_signal, NULL));
+#ifdef PR_SET_PDEATHSIG
+    /* A killed script has failed, so its stage must not go on to replace the output. */
+    if (is_script_stage())
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
 }

@@ -15,7 +15,7 @@ static const char prologue[] =
     "trap - EXIT \"$1\"; kill -s \"$1\" $$; exit 2; }\n"
     "trap 'stop INT' INT; trap 'stop TERM' TERM; trap 'stop HUP' HUP\n"
     "job=; csvmerge() {\n"
-    "    job=running; (exec csvmerge \"$@\") &\n"
+    "    job=running; (export CSVTAPE_SCRIPT_PID=$$; exec csvmerge \"$@\") &\n"
     "    wait $! 2>/dev/null; status=$? job=\n"
     "    case $status in\n"
     "    0) return ;;\n"

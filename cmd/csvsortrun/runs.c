@@ -33,7 +33,7 @@ static void begin(struct run_store *store, struct run *run, size_t size)
     run->file = temp_create(files->stem, 0666, &fd);
     run->sink = sink_on_fd(fd, run->file->path);
     run->sink.packer = packer_for(files->extension, true);
-    run->sink.temporary = true;
+    run->sink.temporary = is_script_stage(); /* else the place is --runs, not -T */
     table_write_header(files->table, &run->sink);
 }
 
