@@ -1,0 +1,202 @@
+#!/usr/bin/env bats
+
+load helpers
+
+# equal_runs COUNT: files of 10 bytes with no header. Keys tie, and the rest tells the file.
+equal_runs() {
+    mkdir -p runs
+    awk -v count="$1" 'BEGIN { for (i = count; i > 0; i--) {
+        file = sprintf("runs/%03d", count - i); printf "%d,%07d\n", i % 3, i >file; close(file) } }'
+}
+
+# merges_with STATISTICS OPTION...: the merge of the runs is stable, and -v says this.
+merges_with() {
+    csvmerge -H -k 1 -v "${@:2}" runs/* 2>statistics | cmp - <(sort -s -t, -k1,1 runs/*)
+    grep -- "$1" statistics || { cat statistics && false; }
+    no_temporary_files
+}
+
+@test "csvmerge: ties go to the input named first" {
+    lines k,n a,1 b,1 >1.csv
+    lines k,n a,2 c,2 >2.csv
+    csvmerge -k k 1.csv 2.csv | gives k,n a,1 a,2 b,1 c,2
+    csvmerge -k k - 1.csv <2.csv | gives k,n a,2 a,1 b,1 c,2
+    csvmerge -k k -u 2.csv 1.csv | gives k,n a,2 b,1 c,2
+    csvmerge -k k --limit 1 2.csv 1.csv | gives k,n a,2
+}
+
+@test "csvmerge: empty inputs add nothing" {
+    : >empty.csv
+    lines k >header.csv
+    lines k 1 >one.csv
+    csvmerge empty.csv empty.csv | cmp - /dev/null
+    csvmerge empty.csv header.csv | gives k
+    csvmerge --fan-in 2 empty.csv empty.csv header.csv one.csv empty.csv | gives k 1
+    csvmerge --tapes 3 --plan empty.csv empty.csv header.csv one.csv | sh | gives k 1
+}
+
+@test "csvmerge: the first input sets the line ends, even as a pipe that a late step reads" {
+    lines k 2 2 2 2 2 2 2 2 >large.csv
+    lines k 3 >small.csv
+    printf 'k\r\n1\r\n' | csvmerge -u --fan-in 3 - large.csv small.csv small.csv |
+        cmp - <(printf '%s\r\n' k 1 2 3)
+}
+
+@test "csvmerge: disorder is an error that names the line and the cure" {
+    lines k 1 3 2 >bad.csv
+    lines k 1 >good.csv
+    refuses 'bad.csv:4: .*out of order.*csvxsort -k k bad.csv' csvmerge -k k good.csv bad.csv -o out
+    refuses 'bad.csv:4' csvmerge -k k --tapes 3 good.csv bad.csv good.csv good.csv -o out
+    [ ! -e out ]
+    no_temporary_files
+}
+
+@test "csvmerge: --check answers with its status" {
+    lines k 1 1 2 >good.csv
+    lines k 2 1 >bad.csv
+    run -0 csvmerge -c good.csv good.csv
+    [ -z "$output" ]
+    run -1 csvmerge --check good.csv bad.csv
+    [[ $output == *bad.csv:3:* ]]
+    run -1 csvmerge -c -u good.csv
+    [[ $output == *good.csv:3:*repeats* ]]
+    refuses missing.csv csvmerge -c missing.csv
+}
+
+@test "csvmerge: --files-from reads lines or NULs, and refuses an empty list" {
+    lines k 2 >1.csv
+    lines k 1 >2.csv
+    lines 1.csv 2.csv | csvmerge --files-from - | gives k 1 2
+    printf '%s\0' 1.csv 2.csv >list
+    csvmerge -0 --files-from list | gives k 1 2
+    refuses 'give -0' csvmerge --files-from list
+    refuses 'names no file' csvmerge --files-from /dev/null
+    refuses 'names no file' csvmerge --files-from /dev/null 1.csv
+}
+
+@test "csvmerge: a list on standard input leaves no input there" {
+    lines k 1 >1.csv
+    lines 1.csv | refuses 'standard input' csvmerge --files-from - -
+}
+
+@test "csvmerge: --remove-inputs spares the output, and everything after a failure" {
+    lines k 2 >1.csv
+    lines k 1 >2.csv
+    lines k 4 3 >bad.csv
+    refuses 'needs -o' csvmerge --remove-inputs 1.csv 2.csv
+    refuses 'regular file' csvmerge --remove-inputs -o /dev/null 1.csv 2.csv
+    refuses 'out of order' csvmerge --remove-inputs -o 1.csv 1.csv 2.csv bad.csv
+    csvmerge --remove-inputs -o ./1.csv 1.csv 2.csv
+    gives k 1 2 <1.csv
+    lines ./* | gives ./1.csv ./bad.csv
+}
+
+@test "csvmerge: --scratch removes only the files under its directory" {
+    mkdir s
+    lines k 1 | tee s/run s.csv >kept.csv
+    csvmerge --scratch s s/run s.csv | gives k 1 1
+    [ ! -e s/run ]
+    [ -e s.csv ]
+}
+
+@test "csvmerge: options that contradict each other are refused" {
+    refuses 'named twice' csvmerge - -
+    refuses 'cannot read standard input' csvmerge --plan -
+    refuses 'writes and removes nothing' csvmerge -c -o out /dev/null
+    refuses 'drop --fan-in' csvmerge --tapes 3 --fan-in 2 /dev/null
+    refuses 'from 3' csvmerge --tapes 2 /dev/null
+    refuses 'from 2' csvmerge --fan-in 1 /dev/null
+}
+
+# What is moved is what is spilled, and the output.
+@test "polyphase: 21 runs on 3 tapes take 6 phases and move 96 runs" {
+    equal_runs 21
+    merges_with " 6 phases.* $(((96 - 21) * 10)) bytes" --tapes 3
+    [ "$(csvmerge -H --tapes 3 --plan runs/* | grep -c '^# phase')" = 6 ]
+}
+
+@test "polyphase: 129 runs on 6 tapes take 6 phases and move 480 runs" {
+    equal_runs 129
+    merges_with " 6 phases.* $(((480 - 129) * 10)) bytes" --tapes 6
+}
+
+@test "polyphase: stable with dummy runs" {
+    for count in 1 2 4 7 12 22; do
+        equal_runs "$count"
+        for tapes in 3 4 7; do
+            merges_with " $count runs" --tapes "$tapes"
+        done
+    done
+}
+
+@test "schedule: moves the fewest bytes of all trees of neighbours" {
+    cat >fewest.py <<'PYTHON'
+import functools, itertools, os, random, sys
+fan_in = int(sys.argv[1])
+random.seed(fan_in)
+sizes = [random.choice([1, 2, 5, 40, 300]) * 100 for _ in range(11)]
+os.makedirs("runs", exist_ok=True)
+for i, size in enumerate(sizes):
+    with open(f"runs/{i:03}", "w") as run:
+        run.write(f"1,{i:07}\n" * (size // 10))
+
+@functools.cache
+def moved(start, end):
+    return 0 if end - start == 1 else sum(sizes[start:end]) + min(
+        sum(map(moved, (start, *cuts), (*cuts, end)))
+        for count in range(1, fan_in) for cuts in itertools.combinations(range(start + 1, end), count))
+print(moved(0, len(sizes)) - sum(sizes))
+PYTHON
+    for fan_in in 2 3 4 6; do
+        fewest=$(python3 fewest.py "$fan_in")
+        merges_with " $fewest bytes" --fan-in "$fan_in"
+    done
+}
+
+@test "schedule: one run too many costs one merge of two" {
+    equal_runs 201
+    merges_with ' 2 steps, 20 bytes' --fan-in 200
+    merges_with ' 1 steps, 0 bytes' --fan-in 201
+}
+
+@test "plan: merges nothing until it is run, and then gives the merge's bytes" {
+    equal_runs 9
+    for options in '--tapes 3' '--fan-in 2 -u' '--tapes 4 --compress --limit 4' ''; do
+        read -ra words <<<"$options"
+        csvmerge -H -k 1 "${words[@]}" --plan -o out runs/* >plan
+        [ ! -e out ]
+        sh plan
+        csvmerge -H -k 1 "${words[@]}" runs/* | cmp - out
+        rm out
+    done
+    no_temporary_files
+}
+
+@test "plan: the steps of a phase may run in any order" {
+    equal_runs 13
+    csvmerge -H -k 1 --tapes 3 --plan runs/* |
+        awk '/^csvmerge / { steps = $0 "\n" steps; next }
+            { printf "%s", steps; steps = ""; print } END { printf "%s", steps }' |
+        sh | cmp - <(sort -s -t, -k1,1 runs/*)
+}
+
+@test "plan: stops at the first failure, and removes inputs only after success" {
+    equal_runs 5
+    csvmerge -H -k 1 --tapes 3 --plan --remove-inputs -o out runs/* >plan
+    lines 2,0 1,0 >runs/001
+    refuses 'runs/001:2' sh plan
+    [ ! -e out ]
+    [ "$(find runs -type f | wc -l)" = 5 ]
+    no_temporary_files
+    lines 1,0 >runs/001
+    sh plan
+    [ "$(wc -l <out)" = 5 ]
+    rmdir runs
+}
+
+@test "plan: a header that does not match is found before any step" {
+    lines k 1 >1.csv
+    lines j 1 >2.csv
+    refuses 2.csv csvmerge --plan --tapes 3 1.csv 1.csv 1.csv 2.csv
+    refuses 2.csv csvmerge --plan --tapes 3 /dev/null 1.csv 1.csv 2.csv
+}

@@ -1,0 +1,74 @@
+#!/usr/bin/env bats
+
+load helpers
+
+# capped COMMAND...: in 300 MiB of address space, which is less than sanitizers reserve.
+capped() {
+    if [ -n "${CSVTAPE_SANITIZED-}" ]; then
+        "$@"
+    else
+        limited -v $((300 * 1024)) "$@"
+    fi
+}
+
+# letters MIB
+letters() {
+    head -c "$1M" /dev/zero | tr '\0' x
+}
+
+# peak_within MIB COMMAND...: the resident memory of the command's largest process.
+peak_within() {
+    /usr/bin/time -f %M -o peak "${@:2}" >/dev/null
+    [ "$(<peak)" -le $(($1 * 1024)) ] || { echo "${*:2}: $(<peak) KiB" >&2 && false; }
+}
+
+@test "ulimit -n 20: any number of runs merge" {
+    numbered 3000 97 >in.csv
+    sorted_by_k in.csv >expected
+    for option in -j16 --fan-in=100 --tapes=50 --compress; do
+        limited -n 20 csvxsort -k k --run-rows 50 $option in.csv -o out.csv
+        cmp out.csv expected
+    done
+    no_temporary_files
+}
+
+@test "an endless quote is refused" {
+    for tool in csvsortrun csvmerge csvxsort; do
+        refuses 'stdin:3: .*quote.*64 MiB.*--no-quotes' capped $tool -j 2 -S 32M \
+            < <(printf 'k,v\na,1\nb,"' && yes)
+    done
+    no_temporary_files
+}
+
+@test "a record of 65 MiB is refused" {
+    { lines k a && letters 65 && lines '' z; } >in.csv
+    for tool in csvsortrun csvmerge csvxsort; do
+        refuses 'in.csv:3: .*limit of 64 MiB' capped $tool -j 2 -S 32M in.csv
+    done
+    no_temporary_files
+}
+
+@test "100,001 columns are refused, and 100,000 sort" {
+    seq -s, 100001 >wide.csv
+    seq -s, 100000 >widest.csv
+    for tool in csvsortrun csvmerge csvxsort; do
+        refuses 'wide.csv:1: .*100,000 columns' capped $tool -j 2 -S 32M wide.csv
+        cat widest.csv widest.csv | capped $tool -j 2 -S 32M | cmp - <(cat widest.csv widest.csv)
+    done
+}
+
+@test "a record of 60 MiB sorts" {
+    letters 60 >long
+    { printf 'k,v\nc,1\nb,"' && cat long && printf '"\na,2\n'; } >in.csv
+    csvxsort -k k -S 8M in.csv | cmp - <(printf 'k,v\na,2\nb,"' && cat long && printf '"\nc,1\n')
+}
+
+@test "peak memory is within -S plus 16 MiB" {
+    [ -z "${CSVTAPE_SANITIZED-}" ] || skip 'sanitizers take memory of their own'
+    generate bytes 5000000 | peak_within 17 csvxsort -S 1M
+    generate bytes 5000000 | peak_within 48 csvxsort -S 32M -j 16
+    generate events 600000 >in.csv
+    peak_within 24 csvxsort -S 8M -j 16 --compress in.csv
+    peak_within 17 csvsortrun -S 1M -k id --limit 100 in.csv
+    peak_within 52 csvsortrun -S 36M -j 16 -k id in.csv
+}
