@@ -1,6 +1,90 @@
 # Testing, linting and fuzzing. Included by the Makefile.
 
-.PHONY: test
+.PHONY: test test-programs test-servers test-sanitized test-threads
+.PHONY: lint lint-parts lint-format lint-shell lint-man lint-gcc lint-clang
 
-test: all $(BUILD)/generate
-	CSVTAPE_BUILD=$(abspath $(BUILD)) bats tests
+CPUS := $(shell getconf _NPROCESSORS_ONLN)
+TESTS = $(wildcard tests/*.bats)
+SERVER_TESTS = $(wildcard tests/servers/*.bats)
+UNITS = $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+
+# Files run side by side where GNU parallel is installed. Within a file, bats would poll for a free
+# slot once a second, which is longer than most tests take.
+BATS_FLAGS = $(if $(findstring GNU,$(shell parallel --version 2>/dev/null </dev/null)), \
+	--jobs $(CPUS) --no-parallelize-within-files)
+BATS = CSVTAPE_BUILD=$(abspath $(BUILD)) bats --print-output-on-failure
+
+$(UNITS): $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libcsvtape.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
+
+test-programs: all $(BUILD)/generate $(UNITS)
+
+# bats refuses these flags for one file, and for one CPU.
+test: test-programs
+	$(BATS) $(if $(and $(word 2,$(TESTS)),$(filter-out 1,$(CPUS))),$(BATS_FLAGS)) $(TESTS)
+
+test-servers: test-programs
+ifeq ($(SERVER_TESTS),)
+	@echo 'tests/servers has no tests'
+else
+	$(call install_packages,$(SERVER_PACKAGES))
+	$(BATS) $(SERVER_TESTS)
+endif
+
+# $(call sanitized,FOLDER,SANITIZERS,TESTS). Reports go to files, and any file fails the run, since a
+# test that expects a failure would hide one. With gcc, UBSan beside ASan ignores log_path.
+define sanitized
+	+@reports=$(abspath $(BUILD))/$(1)/reports; rm -rf "$$reports"; mkdir -p "$$reports"; \
+	export CSVTAPE_SANITIZED=$(2) ASAN_OPTIONS="log_path=$$reports/report" \
+		UBSAN_OPTIONS="log_path=$$reports/report:print_stacktrace=1" \
+		TSAN_OPTIONS="log_path=$$reports/report:atexit_sleep_ms=0"; \
+	$(MAKE) test BUILD=$(BUILD)/$(1) TESTS='$(3)' CC=clang HARDENING=-fPIE \
+		CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=$(2) -fno-sanitize-recover=all'; \
+	status=$$?; \
+	for report in "$$reports"/*; do [ ! -e "$$report" ] || { cat "$$report"; status=1; }; done; \
+	exit $$status
+endef
+
+ADDRESS_SANITIZERS = address,undefined
+
+test-sanitized:
+	$(call sanitized,sanitized,$(ADDRESS_SANITIZERS),$(TESTS))
+
+test-threads:
+	$(call sanitized,threads,thread,tests/invariance.bats)
+
+C_FILES = $(shell find cmd lib tests -name '*.c' | sort)
+H_FILES = $(shell find cmd lib tests -name '*.h' | sort)
+SHELL_FILES = $(shell find . \( -path ./.git -o -path ./$(BUILD) -o -path ./build \) -prune -o \
+	\( -name '*.sh' -o -name '*.bash' -o -name '*.bats' \) -print | sort) .ci/run
+LINT_FLAGS = $(DEFINES) $(BACKEND_CFLAGS)
+
+lint:
+	@$(MAKE) --no-print-directory --keep-going $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CPUS)) lint-parts
+
+lint-parts: lint-format lint-shell lint-man lint-gcc lint-clang $$(addprefix lint-tidy/,$$(C_FILES))
+
+lint-format:
+	@clang-format --dry-run -Werror $(C_FILES) $(H_FILES)
+
+lint-shell:
+	@shellcheck $(SHELL_FILES)
+
+# -Wstyle leaves out only the conventions of the BSD base systems.
+lint-man:
+	@mandoc -Tlint -Wstyle man/*
+
+# gcc finds some faults only while it optimises.
+lint-gcc:
+	@status=0; for file in $(C_FILES); do \
+		gcc $(LINT_FLAGS) $(WARNINGS) $(HARDENING) -O2 -Werror -S -o /dev/null $$file || status=1; \
+	done; exit $$status
+
+lint-clang:
+	@clang $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(C_FILES)
+
+lint-tidy/%:
+	@clang-tidy --quiet $* -- $(LINT_FLAGS) -fno-caret-diagnostics
+
+-include tests/fuzz/fuzz.mk

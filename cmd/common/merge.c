@@ -300,7 +300,7 @@ uint64_t merge(const struct merge_order *order)
     /* A batch takes up to three times its block, and a reader one block more. */
     const size_t blocks_per_tape = 3 * MAX_STRETCHES + 1, count = max_size(order->count, 1);
     size_t memory = max_size(order->memory, 4 * MIB);
-    size_t jobs = min_size(order->jobs, memory / (2 * MIB));
+    size_t jobs = max_size(min_size(order->jobs, memory / (2 * MIB)), 1);
     struct merger merger = {
         .order = *order,
         .tapes = allocate(count, sizeof(struct tape)),
