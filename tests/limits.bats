@@ -71,4 +71,6 @@ peak_within() {
     peak_within 24 csvxsort -S 8M -j 16 --compress in.csv
     peak_within 17 csvsortrun -S 1M -k id --limit 100 in.csv
     peak_within 52 csvsortrun -S 36M -j 16 -k id in.csv
+    peak_within 44 csvsortrun -S 28M -k id --limit 500000 in.csv
+    peak_within 52 csvsortrun -S 36M -k id --run-rows 500 in.csv
 }

@@ -5,6 +5,8 @@
 #include "csvsortrun/sorter.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* What may be used beyond -S, so that an input of nearly that size still sorts. */
 #define ALLOWANCE (8 * MIB)
@@ -14,7 +16,7 @@ struct held_runs {
     struct table *table;
     struct buffer runs;
     uint64_t rows;
-    size_t bytes, most_bytes, working_memory;
+    size_t bytes, most_bytes;
 };
 
 static void begin(struct run_store *store, struct run *run, size_t size)
@@ -29,26 +31,63 @@ static void end(struct run_store *store, struct run *run)
     (void)store, (void)run;
 }
 
-/* Merges the runs into sink, and frees them. */
-static uint64_t merge_held(struct held_runs *held, struct sink *sink, size_t jobs)
+struct run_reader {
+    struct reader reader;
+    struct buffer *run;
+    size_t taken, released;
+    bool releasing;
+};
+
+/* Gives the whole pages that have been read back to the system. */
+static void release_taken(struct run_reader *from)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *start = from->run->data + from->released;
+    size_t lead = -(uintptr_t)start % page, size = from->taken - from->released;
+
+    if (size < lead + page)
+        return;
+    size = (size - lead) / page * page;
+    madvise(start + lead, size, MADV_DONTNEED);
+    from->released += lead + size;
+}
+
+static size_t read_run(void *context, char *to, size_t room)
+{
+    struct run_reader *from = context;
+    size_t size = min_size(room, from->run->size - from->taken);
+
+    if (size == 0)
+        return 0;
+    memcpy(to, from->run->data + from->taken, size);
+    from->taken += size;
+    if (from->releasing)
+        release_taken(from);
+    return size;
+}
+
+/* Merges the runs into sink, and frees them. A sink in memory grows only as they shrink. */
+static uint64_t merge_held(struct held_runs *held, struct sink *sink, size_t memory, size_t jobs)
 {
     size_t count = BUFFER_COUNT(&held->runs, struct run);
-    struct reader *readers = allocate(count, sizeof *readers);
+    struct run_reader *readers = allocate(count, sizeof *readers);
     struct reader **pointers = allocate(count, sizeof(struct reader *));
 
     for (size_t i = 0; i < count; i++) {
-        readers[i] =
-            (struct reader){.name = "memory",
-                            .dialect = held->table->header.dialect,
-                            .ended = true,
-                            .ahead = BUFFER_ITEMS(&held->runs, struct run)[i].sink.pending};
-        readers[i].dialect.keep_blank = true;
-        pointers[i] = &readers[i];
+        readers[i].reader = (struct reader){.read = read_run,
+                                            .context = &readers[i],
+                                            .name = "memory",
+                                            .dialect = held->table->header.dialect};
+        readers[i].reader.dialect.keep_blank = true;
+        readers[i].run = &BUFFER_ITEMS(&held->runs, struct run)[i].sink.pending;
+        readers[i].releasing = sink->fd < 0;
+        pointers[i] = &readers[i].reader;
     }
-    uint64_t rows = merge(
-        &(struct merge_order){held->table, pointers, count, sink, held->working_memory, jobs});
-    for (size_t i = 0; i < count; i++)
-        reader_free(&readers[i]);
+    uint64_t rows = merge(&(struct merge_order){held->table, pointers, count, sink, memory, jobs});
+    for (size_t i = 0; i < count; i++) {
+        reader_free(&readers[i].reader);
+        buffer_free(readers[i].run);
+    }
     free(readers);
     free(pointers);
     held->runs.size = held->rows = held->bytes = 0;
@@ -70,13 +109,13 @@ static void collect(struct run_store *store, struct run *run)
     hold(held, run);
     size_t count = BUFFER_COUNT(&held->runs, struct run);
     bool limited = settings->limit < held->rows;
-    /* Cutting down to --limit needs room for the result beside the runs. */
+    /* Cut down to --limit when that halves the rows, or while there is still room to merge. */
     if (count == MAX_PLAYERS ||
         (count > 1 && limited &&
-         (held->rows / 2 >= settings->limit || held->bytes > held->most_bytes / 2))) {
+         (held->rows / 2 >= settings->limit || held->bytes > held->most_bytes / 8 * 7))) {
         struct run merged;
-        begin(store, &merged, 0);
-        merged.rows = merge_held(held, &merged.sink, 1);
+        begin(store, &merged, held->bytes);
+        merged.rows = merge_held(held, &merged.sink, ALLOWANCE / 2, 1);
         hold(held, &merged);
     }
     if (held->bytes > held->most_bytes)
@@ -93,7 +132,6 @@ void sort_in_memory(struct stream *stream)
     struct held_runs held = {
         {begin, end, collect},
         stream->table,
-        .working_memory = working,
         .most_bytes = min_size(settings->memory, settings->memory + ALLOWANCE - working / 2 * 3)};
     struct sink out = sink_on_output(settings->output);
 
@@ -105,7 +143,7 @@ void sort_in_memory(struct stream *stream)
         sink_write(&out, buffer_text(only));
         buffer_free(only);
     } else {
-        merge_held(&held, &out, settings->jobs);
+        merge_held(&held, &out, working, settings->jobs);
     }
     rejects_close();
     sink_close(&out);
