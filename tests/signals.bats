@@ -16,6 +16,11 @@ teardown() {
     kill_job
 }
 
+# Passes on more than the FIFO holds, so the job is well under way when this returns.
+overfill() {
+    timeout 60 cat >&"$held"
+}
+
 has_runs() {
     has_file "$TMPDIR" '.csvtape-*'
 }
@@ -75,7 +80,7 @@ has_middle_run() {
 @test "HUP stays ignored under nohup" {
     start_job bash -c "exec nohup csvxsort -S 256K in.csv input -o out.csv $held>&-"
     sorted_by_k in.csv >expected
-    { lines k,n && head -c 2000000 /dev/zero | tr '\0' '\n'; } >&"$held" # more than a pipe holds
+    { lines k,n && head -c 2000000 /dev/zero | tr '\0' '\n'; } | overfill
     kill -HUP -- "-$job"
     exec {held}>&-
     job_ends 0
@@ -107,7 +112,7 @@ has_middle_run() {
     for name in out.csv new.csv; do
         hold_open "$name.fifo"
         start_job csvmerge -S 1M "$name.fifo" -o $name
-        numbered 200000 1 >&"$held" # more than a pipe holds, so the merge has begun to write
+        numbered 200000 1 | overfill
         kill -KILL "$job"
         job_ends 137
     done

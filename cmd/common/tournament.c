@@ -109,6 +109,8 @@ void tournament_start(struct tournament *tournament, struct text before, struct 
     size_t prefix = common_prefix(before.data, last.data, min_size(before.size, last.size));
     uint64_t winners[2 * MAX_PLAYERS];
 
+    if (count == 0)
+        __builtin_unreachable(); /* a slice has at least its last row */
     for (size_t i = 0; i < count; i++) {
         struct player *player = &tournament->players[i];
         struct text key = first_key(&player->next);
