@@ -71,9 +71,10 @@ lint-format:
 lint-shell:
 	@shellcheck $(SHELL_FILES)
 
-# -Wstyle leaves out only the conventions of the BSD base systems.
+# -Wstyle leaves out the conventions of the BSD base systems. mandoc looks for the pages referred to
+# among those installed, so those complaints say nothing about ours.
 lint-man:
-	@mandoc -Tlint -Wstyle man/*
+	@! mandoc -Tlint -Wstyle man/* 2>&1 | grep -v -e 'referenced manual not found' -e 'mandoc\.db'
 
 # gcc finds some faults only while it optimises.
 lint-gcc:
