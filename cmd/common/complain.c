@@ -57,10 +57,12 @@ void complain_of_framing(struct place place, enum fault fault)
 
 struct excerpt excerpt_of_field(const struct batch *batch, struct text record, size_t column)
 {
-    static _Thread_local struct splitter splitter;
+    struct splitter splitter = {0};
     struct fields fields = fields_split(&splitter, &batch->block.dialect, record);
+    struct excerpt excerpt = excerpt_of(field_value(&fields, column));
 
-    return excerpt_of(field_value(&fields, column));
+    splitter_free(&splitter);
+    return excerpt;
 }
 
 static struct text record_of(const struct batch *batch, const struct finding *finding)

@@ -95,8 +95,7 @@ void statistic(const char *format, ...)
         SAY(format, NULL);
 }
 
-__attribute__((format(printf, 2, 0))) static void append(struct buffer *buffer, const char *format,
-                                                         va_list arguments)
+void buffer_vformat(struct buffer *buffer, const char *format, va_list arguments)
 {
     va_list again;
 
@@ -111,7 +110,7 @@ void buffer_format(struct buffer *buffer, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    append(buffer, format, arguments);
+    buffer_vformat(buffer, format, arguments);
     va_end(arguments);
 }
 
@@ -121,7 +120,7 @@ char *format_string(const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    append(&buffer, format, arguments);
+    buffer_vformat(&buffer, format, arguments);
     va_end(arguments);
     return buffer.data;
 }

@@ -5,6 +5,7 @@
 #include "csv/buffer.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 
 #define PRINTF(first) __attribute__((format(printf, first, (first) + 1)))
 
@@ -27,6 +28,9 @@ PRINTF(1) void statistic(const char *format, ...); /* under -v */
 /* sprintf into new memory, or onto the end of a buffer. */
 PRINTF(1) char *format_string(const char *format, ...);
 PRINTF(2) void buffer_format(struct buffer *buffer, const char *format, ...);
+
+__attribute__((format(printf, 2, 0))) void buffer_vformat(struct buffer *buffer, const char *format,
+                                                          va_list arguments);
 
 /* Users' text made fit for a message: in quotes, short, and with control bytes escaped. */
 struct excerpt {

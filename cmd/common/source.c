@@ -16,6 +16,7 @@ struct file {
     int fd;
     bool regular;
     uint64_t left;
+    const struct attachment *attachment;
 };
 
 struct signature {
@@ -38,6 +39,23 @@ static const struct signature signatures[] = {
 };
 /* clang-format on */
 
+static struct attachment *attachments;
+
+void source_attach(struct attachment *attachment)
+{
+    attachment->other = attachments;
+    attachments = attachment;
+}
+
+static const struct attachment *attachment_of(const char *path)
+{
+    const struct attachment *each = attachments;
+
+    while (each && each->path != path)
+        each = each->other;
+    return each;
+}
+
 static bool readable(int fd, int timeout)
 {
     return poll(&(struct pollfd){fd, POLLIN, 0}, 1, timeout) != 0;
@@ -52,6 +70,8 @@ static size_t read_fd(struct file *file, char *to, size_t room)
             die_errno("%s: cannot read", file->source.name);
         readable(file->fd, -1);
     }
+    if (got == 0 && file->left && file->attachment)
+        file->attachment->at_end(file->attachment->context);
     file->left = got ? file->left - (uint64_t)got : 0;
     progress_add((uint64_t)got);
     return (size_t)got;
@@ -90,7 +110,10 @@ static struct file *open_file(const char *path)
     struct stat status;
 
     file->source = (struct source){read_file, release_file, .name = standard ? stdin_name : path};
-    file->fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    file->attachment = attachment_of(path);
+    file->fd = file->attachment ? file->attachment->fd
+               : standard       ? STDIN_FILENO
+                                : open(path, O_RDONLY | O_CLOEXEC);
     if (file->fd < 0 || fstat(file->fd, &status) != 0)
         die_errno("%s", file->source.name);
     file->regular = S_ISREG(status.st_mode);
@@ -166,6 +189,8 @@ uint64_t source_size(const char *path)
 {
     struct stat status;
 
+    if (attachment_of(path))
+        return PROGRESS_UNKNOWN;
     if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
         die_errno("%s", path);
     return S_ISREG(status.st_mode) ? (uint64_t)status.st_size : PROGRESS_UNKNOWN;

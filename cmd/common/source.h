@@ -22,6 +22,17 @@ extern const char stdin_name[];
 struct source *source_open(const char *path, const char *encoding);
 void source_close(struct source *source);
 
+/* A descriptor that stands in for a path. at_end is called before its end is believed. */
+struct attachment {
+    const char *path; /* this very pointer */
+    int fd;
+    void (*at_end)(void *context);
+    void *context;
+    struct attachment *other;
+};
+
+void source_attach(struct attachment *attachment);
+
 /* Whether a read might have to wait for a writer. */
 bool source_stalled(const struct source *source);
 

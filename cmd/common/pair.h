@@ -1,0 +1,106 @@
+/* The walk over two sorted inputs, on which joining and reconciling are both built. */
+#ifndef COMMON_PAIR_H
+#define COMMON_PAIR_H
+
+#include "common/complain.h"
+#include "common/feed.h"
+
+struct side {
+    const char *path;
+    struct words keys;
+    struct settings settings;
+    struct words paths;
+    struct table table;
+    struct feed feed;
+    struct splitter splitter;
+
+    /* Optional, under --sort: writes the input to the sort in place of the file. On its own thread.
+     */
+    void (*prepare)(struct side *, struct sink *sort);
+
+    struct leftover *sort;
+    struct attachment pipe;
+    struct sink to_sort;
+};
+
+struct pair {
+    const struct settings *settings;
+    struct words right_keys; /* --right-key */
+    bool sort;
+    const char *self; /* argv[0] */
+
+    struct side left, right;
+    struct sink out;
+    bool may_be_spelled; /* some key is unflagged */
+};
+
+/* The options that both tools have. */
+#define PAIR_OPTIONS(pair)                                                                         \
+    {0,          "right-key",        "KEYS",                                                       \
+     read_words, &(pair).right_keys, "the right file's key columns, if they differ",               \
+     0},                                                                                           \
+    {                                                                                              \
+        0, "sort", NULL, read_flag, &(pair).sort, "sort both files with csvxsort first", 0         \
+    }
+
+/* Settles each side's path and keys, which the tool may then adjust. */
+void pair_prepare(struct pair *pair);
+
+/* Starts the sorts, reads the headers and opens the output. The cursors have not moved yet. */
+void pair_open(struct pair *pair);
+
+/* Once both cursors have come to the end. */
+void pair_close(struct pair *pair);
+
+/* The memory that is left for the tool's own use. */
+size_t pair_memory(const struct pair *pair);
+
+void pair_check_spelling(struct pair *pair, size_t shared);
+
+/* Compares the keys at the two cursors. A side that has ended comes last; not both may have. */
+INLINE int pair_order(struct pair *pair)
+{
+    const struct cursor *left = &pair->left.feed.cursor, *right = &pair->right.feed.cursor;
+
+    if (UNLIKELY(!left->row || !right->row))
+        return left->row ? -1 : 1;
+    struct text a = cursor_key(left), b = cursor_key(right);
+    size_t size = min_size(a.size, b.size), shared = common_prefix(a.data, b.data, size);
+    if (shared == size)
+        return 0;
+    if (pair->may_be_spelled)
+        pair_check_spelling(pair, shared);
+    return (unsigned char)a.data[shared] - (unsigned char)b.data[shared];
+}
+
+INLINE struct fields side_split(struct side *side, struct text record)
+{
+    return fields_split(&side->splitter, &side->table.header.dialect, record);
+}
+
+INLINE struct fields side_fields(struct side *side)
+{
+    return side_split(side, cursor_record(&side->feed.cursor));
+}
+
+/* Appends a field of a side to a row of the output, as it stands if it can. */
+INLINE void pair_add_field(const struct pair *pair, struct buffer *row, const struct fields *fields,
+                           size_t column)
+{
+    const struct dialect *dialect = &pair->left.table.header.dialect;
+    unsigned char delimiter = (unsigned char)dialect->delimiter;
+    struct text raw = field_raw(fields, column);
+
+    if (fields->splitter == &pair->right.splitter &&
+        dialect->delimiter != pair->right.table.header.dialect.delimiter &&
+        text_has_between(raw, delimiter, delimiter))
+        field_encode(row, dialect, field_value(fields, column));
+    else
+        buffer_end_at(row, copy_padded(buffer_room(row, raw.size), raw));
+}
+
+/* Appends a ragged record's filled fields beyond the header's, each after a delimiter. */
+void pair_add_extra_fields(const struct pair *pair, struct buffer *row, const struct fields *fields,
+                           size_t from);
+
+#endif

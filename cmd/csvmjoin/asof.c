@@ -1,0 +1,141 @@
+/*
+ * The as-of join. The last key is a time, and the keys before it must be equal. The right cursor
+ * is kept on the first record that is not earlier than the left one; the record before it is held.
+ */
+#include "common/keywalk.h"
+#include "csvmjoin/join.h"
+
+struct track {
+    struct side *side;
+    struct cursor *cursor;
+    size_t column;
+    struct timeline timeline;
+    wide time; /* of the cursor's record */
+    bool timed;
+};
+
+struct as_of {
+    struct join *join;
+    struct track left, right;
+    struct buffer held_key, held_tail, next_tail;
+    wide held_time;
+    bool holding;
+};
+
+static bool note_time(const void *context, struct parser *parser, const struct fields *fields,
+                      void *extra)
+{
+    struct noted *noted = extra;
+
+    noted->width = fields->count;
+    return stamp_extract(noted->stamps, parser, fields, ((const struct track *)context)->column);
+}
+
+static void track_start(struct track *track, struct side *side, const struct join *join)
+{
+    struct layout *layout = &side->table.layout;
+    const struct key_part *time = &layout->keys.parts[--layout->keys.count];
+
+    if (time->descending || time->type < KEY_NUMBER)
+        die("--asof takes the last key for a time in ascending order; drop its flags");
+    *track = (struct track){side, &side->feed.cursor, time->column, {&join->within, join->epoch}, 0,
+                            false};
+    layout->extract = note_time;
+    layout->context = track;
+    layout->extra_size = sizeof(struct noted) + sizeof(struct stamp);
+}
+
+static void step(struct track *track)
+{
+    bool first = !track->cursor->row, same_key = cursor_next_in_group(track->cursor) && !first;
+
+    if (!track->cursor->row)
+        return;
+    const struct stamp *stamp = ((const struct noted *)cursor_extra(track->cursor))->stamps;
+    track->timed = stamp->kind != STAMP_EMPTY;
+    if (track->timed)
+        timeline_admit(&track->timeline, stamp, &track->side->feed, track->column);
+    if (same_key && stamp->ticks < track->time)
+        refuse_earlier_time(&track->side->feed);
+    track->time = stamp->ticks;
+}
+
+static void check_same_unit(const struct as_of *as_of)
+{
+    const struct timeline *left = &as_of->left.timeline, *right = &as_of->right.timeline;
+
+    if (right->kind && ((left->kind == STAMP_NUMBER) != (right->kind == STAMP_NUMBER) ||
+                        left->second != right->second))
+        die("%s: this time is not of the kind or in the unit of those in %s; convert one file's, "
+            "or give --time-format",
+            FEED_WHERE(&as_of->left.side->feed), as_of->right.side->path);
+}
+
+/* Moves the right cursor up to the left one. Returns whether it is then on the same key. */
+static bool catch_up(struct as_of *as_of)
+{
+    struct track *right = &as_of->right;
+    wide last = as_of->left.time - (as_of->join->direction == ASOF_FORWARD);
+    int order;
+
+    while ((order = pair_order(&as_of->join->pair)) > 0 || (order == 0 && right->time <= last)) {
+        const struct row *next = right->cursor->row + 1;
+        const struct noted *noted =
+            (const void *)((const char *)cursor_extra(right->cursor) + right->cursor->extra_size);
+        /* A record need not be held if the next will take its place. */
+        if (order == 0 &&
+            (next == right->cursor->end || next->shared < cursor_key(right->cursor).size ||
+             noted->stamps->ticks > last)) {
+            buffer_set(&as_of->held_key, cursor_key(right->cursor));
+            join_take_tail(as_of->join, &as_of->held_tail);
+            as_of->held_time = right->time;
+            as_of->holding = true;
+        }
+        step(right);
+    }
+    return order == 0;
+}
+
+static bool is_within(const struct as_of *as_of, wide earlier, wide later)
+{
+    return !as_of->join->within.text || later <= timeline_after(&as_of->left.timeline, earlier);
+}
+
+static const struct buffer *find_match(struct as_of *as_of)
+{
+    enum direction direction = as_of->join->direction;
+    wide time = as_of->left.time;
+    bool after = catch_up(as_of) && direction != ASOF_BACKWARD && as_of->right.timed;
+    bool before = direction != ASOF_FORWARD && as_of->holding &&
+                  text_equal(buffer_text(&as_of->held_key), cursor_key(as_of->left.cursor));
+
+    check_same_unit(as_of);
+    before = before && is_within(as_of, as_of->held_time, time);
+    after = after && is_within(as_of, time, as_of->right.time);
+    if (before && (!after || time - as_of->held_time <= as_of->right.time - time))
+        return &as_of->held_tail;
+    if (after)
+        join_take_tail(as_of->join, &as_of->next_tail);
+    return after ? &as_of->next_tail : NULL;
+}
+
+void join_as_of(struct join *join)
+{
+    static struct as_of as_of;
+    const struct key_spec *keys = &join->pair.left.table.layout.keys;
+
+    as_of.join = join;
+    track_start(&as_of.left, &join->pair.left, join);
+    track_start(&as_of.right, &join->pair.right, join);
+    join_start(join);
+    step(&as_of.right);
+    for (step(&as_of.left); as_of.left.cursor->row; step(&as_of.left)) {
+        bool may_match =
+            as_of.left.timed && !key_has_empty_part(keys, cursor_key(as_of.left.cursor));
+        const struct buffer *match = may_match ? find_match(&as_of) : NULL;
+        struct text tail = match ? buffer_text(match) : text_of("");
+        join_write_left(join, match ? &tail : NULL);
+    }
+    while (as_of.right.cursor->row)
+        step(&as_of.right);
+}

@@ -1,0 +1,43 @@
+/* The rows of a join, and the two ways of finding matches. */
+#ifndef CSVMJOIN_JOIN_H
+#define CSVMJOIN_JOIN_H
+
+#include "common/pair.h"
+#include "common/timeline.h"
+
+enum join_type { JOIN_INNER, JOIN_LEFT, JOIN_RIGHT, JOIN_FULL, JOIN_SEMI, JOIN_ANTI };
+enum direction { ASOF_BACKWARD, ASOF_FORWARD, ASOF_NEAREST };
+
+/* What the parsing threads note of a record. Without --asof there is only the width. */
+struct noted {
+    size_t width;
+    struct stamp stamps[];
+};
+
+struct join {
+    struct pair pair;
+    enum join_type type;
+    enum direction direction;
+    struct duration within;
+    wide epoch;
+
+    struct buffer carried; /* of size_t: the right's columns that are not keys */
+    struct buffer nothing; /* their part of a row with no match */
+};
+
+/* Sets up the rows, and writes the header. */
+void join_start(struct join *join);
+
+/* Puts the right cursor's part of a row in tail: each carried field after a delimiter. */
+void join_take_tail(struct join *join, struct buffer *tail);
+
+/* Writes what the type wants for the left cursor's record with a match, or with none (NULL). */
+void join_write_left(struct join *join, const struct text *tail);
+
+/* Writes what the type wants for the right cursor's record with no match. */
+void join_write_right(struct join *join);
+
+void join_equal(struct join *join);
+void join_as_of(struct join *join);
+
+#endif

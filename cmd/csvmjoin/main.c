@@ -1,0 +1,64 @@
+/* csvmjoin: the merge join and the as-of join of two sorted files. */
+#include "common/keylist.h"
+#include "csvmjoin/join.h"
+
+static struct join join;
+static const char *type, *direction;
+
+static const struct option_spec options[] = {
+    {0, "type", "TYPE", read_string, &type, "inner (default), left, right, full, semi or anti", 0},
+    {0, "asof", "DIRECTION", read_string, &direction,
+     "match the last key backward, forward or nearest", 0},
+    {0, "within", "DUR", read_duration, &join.within, "how far apart --asof's times may be", 0},
+    {0, "epoch", "s|ms|us|ns", read_epoch, &join.epoch, "the unit of numeric times", 0},
+    PAIR_OPTIONS(join.pair),
+    {0},
+};
+
+static const struct tool tool = {
+    "csvmjoin",
+    "usage: csvmjoin -k KEYS [--type TYPE] [--asof DIRECTION] [OPTION...] LEFT RIGHT\n"
+    "Join two sorted CSV files of any size.",
+    OPTIONS_KEY | OPTIONS_FILTER,
+    options,
+};
+
+static void read_choices(void)
+{
+    int chosen_type = find_choice("inner|left|right|full|semi|anti", type        ? type
+                                                                     : direction ? "left"
+                                                                                 : "inner");
+    int chosen_direction = direction ? find_choice("backward|forward|nearest", direction) : 0;
+
+    if (chosen_type < 0)
+        die("--type needs inner, left, right, full, semi or anti");
+    if (chosen_direction < 0)
+        die("--asof needs backward, forward or nearest");
+    join.type = (enum join_type)chosen_type;
+    join.direction = (enum direction)chosen_direction;
+    if (direction && (join.type == JOIN_RIGHT || join.type == JOIN_FULL))
+        die("--asof looks for each left record's match; use --type left, inner, semi or anti");
+    if (join.within.text && !direction)
+        die("--within goes with --asof");
+}
+
+int main(int argc, char **argv)
+{
+    struct pair *pair = &join.pair;
+
+    pair->settings = tool_start(&tool, argc, argv);
+    pair->self = argv[0];
+    read_choices();
+    pair_prepare(pair);
+    if (direction) {
+        pair->left.keys = keylist_end_in_time(&pair->left.keys);
+        pair->right.keys = keylist_end_in_time(&pair->right.keys);
+    }
+    pair_open(pair);
+    if (direction)
+        join_as_of(&join);
+    else
+        join_equal(&join);
+    pair_close(pair);
+    finish(STATUS_DONE);
+}

@@ -1,0 +1,156 @@
+#include "common/rows.h"
+
+#include "common/keymap.h"
+#include "csvmjoin/join.h"
+
+#define NOT_A_KEY SIZE_MAX
+
+static size_t key_number(const struct side *side, size_t column)
+{
+    for (size_t i = 0; i < side->table.layout.keys.count; i++)
+        if (side->table.layout.keys.parts[i].column == column)
+            return i;
+    return NOT_A_KEY;
+}
+
+static char delimiter_of(const struct join *join)
+{
+    return join->pair.left.table.header.dialect.delimiter;
+}
+
+static bool only_filters(const struct join *join)
+{
+    return join->type == JOIN_SEMI || join->type == JOIN_ANTI;
+}
+
+static void add_right_names(struct join *join, struct buffer *row)
+{
+    const struct header *left = &join->pair.left.table.header,
+                        *right = &join->pair.right.table.header;
+    struct keymap taken = {0}, rights = {0};
+    struct buffer name = {0};
+
+    for (size_t column = 0; column < left->columns; column++)
+        keymap_add(&taken, header_name(left, column));
+    for (size_t column = 0; column < right->columns; column++)
+        keymap_add(&rights, header_name(right, column));
+    for (size_t i = 0; i < BUFFER_COUNT(&join->carried, size_t); i++) {
+        buffer_set(&name, header_name(right, BUFFER_ITEMS(&join->carried, size_t)[i]));
+        for (bool renamed = false;
+             keymap_find(&taken, buffer_text(&name)) != NO_SUCH_KEY ||
+             (renamed && keymap_find(&rights, buffer_text(&name)) != NO_SUCH_KEY);
+             renamed = true)
+            buffer_add(&name, text_of("_right"));
+        keymap_add(&taken, buffer_text(&name));
+        buffer_add_byte(row, delimiter_of(join));
+        add_column_name(row, &left->dialect, buffer_text(&name), "");
+    }
+    keymap_free(&taken);
+    keymap_free(&rights);
+    buffer_free(&name);
+}
+
+void join_start(struct join *join)
+{
+    struct pair *pair = &join->pair;
+
+    for (size_t column = 0; column < pair->right.table.header.columns && !only_filters(join);
+         column++) {
+        if (key_number(&pair->right, column) == NOT_A_KEY) {
+            *BUFFER_PUSH(&join->carried, size_t) = column;
+            buffer_add_byte(&join->nothing, delimiter_of(join));
+        }
+    }
+    table_begin_output(&pair->left.table, &pair->out);
+    if (pair->settings->no_header)
+        return;
+    buffer_add(&pair->out.pending, buffer_text(&pair->left.table.header.record));
+    add_right_names(join, &pair->out.pending);
+    sink_end_record(&pair->out);
+}
+
+/* Appends some neighbouring fields in one move, with the delimiters between them. */
+INLINE void add_fields(struct buffer *row, const struct fields *fields, size_t first, size_t last)
+{
+    struct text from = field_raw(fields, first), to = field_raw(fields, last);
+    buffer_add_padded(row, (struct text){from.data, (size_t)(to.data - from.data) + to.size});
+}
+
+void join_take_tail(struct join *join, struct buffer *tail)
+{
+    struct side *right = &join->pair.right;
+    const size_t *carried = BUFFER_ITEMS(&join->carried, size_t),
+                 count = BUFFER_COUNT(&join->carried, size_t);
+
+    tail->size = 0;
+    if (only_filters(join))
+        return;
+    struct fields fields = side_fields(right);
+    bool alike = right->table.header.dialect.delimiter == delimiter_of(join) &&
+                 fields.count >= right->table.header.columns;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = carried[i];
+        buffer_add_byte(tail, delimiter_of(join));
+        while (alike && i + 1 < count && carried[i + 1] == carried[i] + 1)
+            i++;
+        if (alike)
+            add_fields(tail, &fields, first, carried[i]);
+        else
+            pair_add_field(&join->pair, tail, &fields, first);
+    }
+    if (UNLIKELY(fields.count > right->table.header.columns))
+        pair_add_extra_fields(&join->pair, tail, &fields, right->table.header.columns);
+}
+
+/* A left record of another width than the header's must not shift the right's columns. */
+static void add_uneven_left(struct join *join, struct buffer *row, struct text tail)
+{
+    struct fields fields = side_fields(&join->pair.left);
+    size_t columns = join->pair.left.table.header.columns;
+
+    add_fields(row, &fields, 0, columns - 1);
+    for (size_t column = fields.count; column < columns; column++)
+        buffer_add_byte(row, delimiter_of(join));
+    buffer_add(row, tail);
+    pair_add_extra_fields(&join->pair, row, &fields, columns);
+}
+
+void join_write_left(struct join *join, const struct text *tail)
+{
+    const struct cursor *left = &join->pair.left.feed.cursor;
+    struct buffer *row = &join->pair.out.pending;
+    bool wants_unmatched =
+        join->type == JOIN_LEFT || join->type == JOIN_FULL || join->type == JOIN_ANTI;
+
+    if (tail ? join->type == JOIN_ANTI : !wants_unmatched)
+        return;
+    if (LIKELY(only_filters(join) || ((const struct noted *)cursor_extra(left))->width ==
+                                         join->pair.left.table.header.columns)) {
+        buffer_add_padded(row, cursor_record(left));
+        buffer_add_padded(row, tail ? *tail : buffer_text(&join->nothing));
+    } else {
+        add_uneven_left(join, row, tail ? *tail : buffer_text(&join->nothing));
+    }
+    sink_end_record(&join->pair.out);
+}
+
+void join_write_right(struct join *join)
+{
+    static struct buffer tail;
+    struct pair *pair = &join->pair;
+
+    if (join->type != JOIN_RIGHT && join->type != JOIN_FULL)
+        return;
+    struct fields fields = side_fields(&pair->right);
+    for (size_t column = 0; column < pair->left.table.header.columns; column++) {
+        size_t key = key_number(&pair->left, column);
+        if (column)
+            buffer_add_byte(&pair->out.pending, delimiter_of(join));
+        if (key != NOT_A_KEY)
+            pair_add_field(pair, &pair->out.pending, &fields,
+                           pair->right.table.layout.keys.parts[key].column);
+    }
+    join_take_tail(join, &tail);
+    buffer_add_padded(&pair->out.pending, buffer_text(&tail));
+    sink_end_record(&pair->out);
+}

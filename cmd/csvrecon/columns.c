@@ -1,0 +1,246 @@
+#include "common/heading.h"
+#include "csvrecon/recon.h"
+#include "key/fold.h"
+
+#include <stdlib.h>
+
+const char *read_assignment(const struct table *table, const char *option, const char *text,
+                            size_t *column)
+{
+    struct lookup first = {LOOKUP_OK, {0}};
+
+    for (const char *sign = text; (sign = strchr(sign, '=')); sign++) {
+        struct lookup lookup =
+            column_find(table_columns(table), (struct text){text, (size_t)(sign - text)}, column);
+        if (!lookup.status)
+            return sign + 1;
+        first = first.status ? first : lookup;
+    }
+    if (!first.status)
+        die("%s needs a column, '=' and a value, not %s", option, QUOTED(text_of(text)));
+    refuse_column(table->first_name, table_columns(table), first);
+}
+
+struct matching {
+    struct recon *recon;
+    const struct table *left, *right;
+    bool *taken;   /* for each of the right's columns: it has a partner */
+    bool *ignored; /* likewise */
+};
+
+static void link(struct matching *matching, size_t left, size_t right)
+{
+    matching->recon->links[left].right = right;
+    matching->taken[right] = true;
+}
+
+static void link_keys_and_renamed(struct matching *matching)
+{
+    const struct key_spec *keys = &matching->left->layout.keys;
+    const struct words *renamings = &matching->recon->renamings;
+
+    for (size_t i = 0; i < keys->count; i++) {
+        link(matching, keys->parts[i].column, matching->right->layout.keys.parts[i].column);
+        matching->recon->links[keys->parts[i].column].compared = false;
+    }
+    for (size_t i = 0; i < renamings->count; i++) {
+        size_t left, right;
+        const char *name = read_assignment(matching->left, "--map", renamings->items[i], &left);
+        struct lookup lookup = column_find(table_columns(matching->right), text_of(name), &right);
+        if (lookup.status)
+            refuse_column(matching->right->first_name, table_columns(matching->right), lookup);
+        link(matching, left, right);
+    }
+}
+
+/* The name that a column is matched by. */
+static struct text name_of(const struct table *table, size_t column, bool loosely,
+                           struct buffer *scratch)
+{
+    if (table->settings->no_header) {
+        buffer_set(scratch, (struct text){(const char *)&column, sizeof column});
+        return buffer_text(scratch);
+    }
+    struct text name = header_name(&table->header, column);
+    return loosely ? fold_case(scratch, text_trim(name)) : name;
+}
+
+/* Columns of one name pair off from left to right. */
+static void link_by_name(struct matching *matching, bool loosely)
+{
+    size_t count = matching->right->header.columns, *next = allocate(count, sizeof *next);
+    struct keymap firsts = {.value_size = sizeof(size_t)}; /* these and next are columns plus 1 */
+    struct buffer scratch = {0};
+
+    for (size_t right = count; right--;) {
+        if (matching->taken[right])
+            continue;
+        size_t name = keymap_add(&firsts, name_of(matching->right, right, loosely, &scratch));
+        next[right] = *(size_t *)keymap_value(&firsts, name);
+        *(size_t *)keymap_value(&firsts, name) = right + 1;
+    }
+    for (size_t left = 0; left < matching->recon->columns; left++) {
+        size_t name = keymap_find(&firsts, name_of(matching->left, left, loosely, &scratch));
+        size_t *first = name == NO_SUCH_KEY ? NULL : keymap_value(&firsts, name);
+        if (matching->recon->links[left].right == NO_COLUMN && first && *first) {
+            link(matching, left, *first - 1);
+            *first = next[*first - 1];
+        }
+    }
+    keymap_free(&firsts);
+    buffer_free(&scratch);
+    free(next);
+}
+
+/* A name may be on either side; a number is the left's, unless only the right has it. */
+static void ignore(struct matching *matching, const char *list)
+{
+    struct columns left = table_columns(matching->left), right = table_columns(matching->right);
+
+    for (struct text rest = text_of(list), word;; rest = text_from(rest, word.size + 1)) {
+        size_t column;
+        word = column_list_item(left, rest);
+        word.size = max_size(word.size, column_list_item(right, rest).size);
+        struct lookup lookup = column_find(left, word, &column);
+        if (!lookup.status)
+            matching->recon->links[column].compared = false;
+        if (!column_find((struct columns){right.header, lookup.status ? right.count : 0}, word,
+                         &column)
+                 .status)
+            matching->ignored[column] = true;
+        else if (lookup.status)
+            refuse_column(matching->left->first_name, left, lookup);
+        if (word.size == rest.size)
+            return;
+    }
+}
+
+static noreturn void refuse_lone_column(const struct table *has, size_t column,
+                                        const struct table *lacks)
+{
+    die("%s has the column %s, but %s does not; leave it out with --ignore, or pair it with --map "
+        "LEFT=RIGHT",
+        has->first_name, table_column_label(has, column).string, lacks->first_name);
+}
+
+/* A delimiter at the end of every line makes a last column with no name and nothing in it. */
+static bool is_trailing(const struct table *table, size_t column)
+{
+    return !table->settings->no_header && column + 1 == table->header.columns &&
+           header_name(&table->header, column).size == 0;
+}
+
+static void check_all_linked(struct matching *matching)
+{
+    struct pair *pair = &matching->recon->pair;
+
+    for (size_t column = 0; column < matching->recon->columns; column++) {
+        struct link *each = &matching->recon->links[column];
+        if (each->right != NO_COLUMN && matching->ignored[each->right])
+            each->compared = false;
+        if (each->right == NO_COLUMN && each->compared && !is_trailing(matching->left, column))
+            refuse_lone_column(matching->left, column, matching->right);
+    }
+    for (size_t column = 0; column < matching->right->header.columns; column++) {
+        if (matching->taken[column] || matching->ignored[column])
+            continue;
+        if (!is_trailing(matching->right, column))
+            refuse_lone_column(matching->right, column, matching->left);
+        pair->right.table.layout.width = min_size(pair->right.table.layout.width, column);
+    }
+}
+
+static bool check_number(struct parser *parser, const struct fields *fields, size_t column,
+                         struct text value)
+{
+    struct decimal number;
+    unsigned clues = 0;
+    enum fault fault = value_is_missing(&parser->layout->rules, value)
+                           ? FAULT_NONE
+                           : decimal_parse(&number, &clues, &parser->layout->rules, value);
+
+    if (fault)
+        return parser_fault(parser, fields, column, fault);
+    parser_note_clues(parser, fields, column, clues);
+    return true;
+}
+
+/* In the parsing threads, so that a bad number is reported, or set aside, like any other. */
+static bool check_numbers(const void *context, struct parser *parser, const struct fields *fields,
+                          void *extra)
+{
+    const struct recon *recon = context;
+    bool left = parser->layout == &recon->pair.left.table.layout;
+
+    (void)extra;
+    for (size_t column = 0; column < recon->columns; column++) {
+        const struct link *each = &recon->links[column];
+        if (each->tolerant && !check_number(parser, fields, left ? column : each->right,
+                                            left ? left_value(recon, fields, column)
+                                                 : field_value(fields, each->right)))
+            return false;
+    }
+    return true;
+}
+
+static void apply_tolerances(struct recon *recon)
+{
+    struct layout *left = &recon->pair.left.table.layout, *right = &recon->pair.right.table.layout;
+
+    for (size_t i = 0, column; i < recon->tolerances.count; i++) {
+        const char *amount = read_assignment(&recon->pair.left.table, "--tolerance",
+                                             recon->tolerances.items[i], &column);
+        struct link *each = &recon->links[column];
+        if (!decimal_from_string(&each->tolerance, text_of(amount)) || each->tolerance.digits < 0)
+            die("--tolerance needs a number from 0 after the '=', not %s", QUOTED(text_of(amount)));
+        if (!each->compared || each->right == NO_COLUMN)
+            die("--tolerance %s names a key or an ignored column", recon->tolerances.items[i]);
+        each->tolerant = true;
+        left->extract = right->extract = check_numbers;
+        left->context = right->context = recon;
+    }
+}
+
+/* Under --sort the left file has been translated on its way there. */
+static void apply_translations(struct recon *recon)
+{
+    const struct table *left = &recon->pair.left.table;
+
+    for (size_t i = 0, column; i < recon->translations.count && !recon->pair.sort; i++) {
+        const char *path =
+            read_assignment(left, "--translate", recon->translations.items[i], &column);
+        for (size_t key = 0; key < left->layout.keys.count; key++)
+            if (left->layout.keys.parts[key].column == column)
+                die("translating the key column %s changes its order; give --sort",
+                    table_column_label(left, column).string);
+        recon->links[column].translation = translation_load(recon->pair.settings, path);
+    }
+}
+
+void link_columns(struct recon *recon)
+{
+    const struct table *left = &recon->pair.left.table, *right = &recon->pair.right.table;
+    struct matching matching = {recon, left, right, allocate(right->header.columns, sizeof(bool)),
+                                allocate(right->header.columns, sizeof(bool))};
+
+    recon->columns = left->header.columns;
+    recon->links = allocate(recon->columns, sizeof *recon->links);
+    for (size_t column = 0; column < recon->columns; column++)
+        recon->links[column] = (struct link){.right = NO_COLUMN, .compared = true};
+    link_keys_and_renamed(&matching);
+    link_by_name(&matching, false);
+    link_by_name(&matching, true);
+    for (size_t i = 0; i < recon->ignored.count; i++)
+        ignore(&matching, recon->ignored.items[i]);
+    check_all_linked(&matching);
+    apply_translations(recon);
+    apply_tolerances(recon);
+
+    recon->same_bytes_agree = left->header.dialect.delimiter == right->header.dialect.delimiter &&
+                              recon->columns == right->header.columns;
+    for (size_t column = 0; column < recon->columns; column++)
+        recon->same_bytes_agree &=
+            recon->links[column].right == column && !recon->links[column].translation;
+    free(matching.taken);
+    free(matching.ignored);
+}

@@ -1,0 +1,124 @@
+/* Whether two records, or two cells, agree. */
+#include "common/rows.h"
+#include "csvrecon/recon.h"
+
+#include <math.h>
+
+struct text left_value(const struct recon *recon, const struct fields *left, size_t column)
+{
+    const struct translation *translation =
+        column < recon->columns ? recon->links[column].translation : NULL;
+    return translation ? translate(translation, field_value(left, column))
+                       : field_value(left, column);
+}
+
+INLINE bool same_text(struct text a, struct text b)
+{
+    return a.size == b.size && common_prefix(a.data, b.data, a.size) == a.size;
+}
+
+/* Ragged records' fields beyond the header pair off by place. */
+size_t right_column(const struct recon *recon, size_t column)
+{
+    if (column >= recon->columns)
+        return column - recon->columns + recon->pair.right.table.header.columns;
+    return recon->links[column].right == NO_COLUMN ? MAX_COLUMNS : recon->links[column].right;
+}
+
+size_t columns_to_compare(const struct recon *recon, const struct fields *left,
+                          const struct fields *right)
+{
+    size_t width = recon->pair.right.table.header.columns;
+    return max_size(left ? left->count : 0,
+                    recon->columns + (right ? max_size(right->count, width) - width : 0));
+}
+
+static bool is_compared(const struct recon *recon, size_t column)
+{
+    return column >= recon->columns || recon->links[column].compared;
+}
+
+static bool is_tolerant(const struct recon *recon, size_t column)
+{
+    return column < recon->columns && recon->links[column].tolerant;
+}
+
+/* The parsers have checked that it is a number, if it is not missing. */
+static bool read_number(const struct side *side, struct text value, struct decimal *number)
+{
+    unsigned clues;
+    return !value_is_missing(&side->table.layout.rules, value) &&
+           !decimal_parse(number, &clues, &side->table.layout.rules, value);
+}
+
+static bool numbers_differ(const struct recon *recon, struct text old, struct text new,
+                           const struct decimal *tolerance)
+{
+    struct decimal a, b;
+    bool has_a = read_number(&recon->pair.left, old, &a),
+         has_b = read_number(&recon->pair.right, new, &b);
+
+    if (!has_a || !has_b)
+        return has_a != has_b;
+    struct decimal gap = {-b.digits, b.scale, b.rounded};
+    if (!decimal_add_any(&gap, &a))
+        return decimal_compare(&a, &b) != 0 &&
+               !(fabsl(decimal_difference(&a, &b)) <= decimal_approximate(tolerance));
+    gap.digits = gap.digits < 0 ? -gap.digits : gap.digits;
+    return decimal_compare(&gap, tolerance) > 0;
+}
+
+bool cell_changed(const struct recon *recon, const struct fields *left, const struct fields *right,
+                  size_t column)
+{
+    if (!is_compared(recon, column))
+        return false;
+    struct text old = left_value(recon, left, column),
+                new = field_value(right, right_column(recon, column));
+    if (same_text(old, new))
+        return false;
+    return !is_tolerant(recon, column) ||
+           numbers_differ(recon, old, new, &recon->links[column].tolerance);
+}
+
+bool records_identical(struct recon *recon, struct text left, struct text right)
+{
+    if (recon->same_bytes_agree && same_text(left, right))
+        return true;
+    struct fields old = side_split(&recon->pair.left, left),
+                  new = side_split(&recon->pair.right, right);
+    for (size_t column = 0, count = columns_to_compare(recon, &old, &new); column < count; column++)
+        if (is_compared(recon, column) &&
+            !same_text(left_value(recon, &old, column),
+                       field_value(&new, right_column(recon, column))))
+            return false;
+    return true;
+}
+
+/* Each value that is not empty, with its size and its column. */
+struct text record_essence(struct recon *recon, struct side *side, struct text record)
+{
+    static struct buffer essence;
+    struct fields fields = side_split(side, record);
+    bool left = side == &recon->pair.left;
+    struct decimal number;
+
+    essence.size = 0;
+    for (size_t column = 0;
+         column < columns_to_compare(recon, left ? &fields : NULL, left ? NULL : &fields);
+         column++) {
+        struct text value = left ? left_value(recon, &fields, column)
+                                 : field_value(&fields, right_column(recon, column));
+        size_t start = essence.size;
+        if (is_tolerant(recon, column) && read_number(side, value, &number))
+            decimal_print(&essence, &number, '.');
+        else if (is_compared(recon, column) && !is_tolerant(recon, column))
+            buffer_add_padded(&essence, value);
+        if (essence.size > start)
+            buffer_add(&essence,
+                       (struct text){(const char *)(uint32_t[]){(uint32_t)(essence.size - start),
+                                                                (uint32_t)column},
+                                     8});
+    }
+    return buffer_text(&essence);
+}

@@ -1,0 +1,80 @@
+/* What the parts of csvrecon share. */
+#ifndef CSVRECON_RECON_H
+#define CSVRECON_RECON_H
+
+#include "common/decimal.h"
+#include "common/keymap.h"
+#include "common/pair.h"
+
+#define NO_COLUMN SIZE_MAX
+
+enum change { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_CHANGED, CHANGE_NONE, CHANGE_KINDS };
+
+/* Codes and what they become. */
+struct translation {
+    struct keymap codes; /* of struct span */
+    struct buffer values;
+};
+
+/* One of the left's columns. */
+struct link {
+    size_t right;  /* its partner, or NO_COLUMN */
+    bool compared; /* neither a key nor ignored */
+    bool tolerant;
+    struct decimal tolerance;
+    const struct translation *translation;
+};
+
+struct recon {
+    struct pair pair;
+    struct words ignored, renamings, tolerances, translations; /* the options */
+    bool cells, summary;
+
+    struct link *links;
+    size_t columns;
+    bool same_bytes_agree; /* records with the same bytes are sure to be unchanged */
+    uint64_t counts[CHANGE_KINDS];
+};
+
+/* columns.c: matches the two headers, and applies the options that name columns. */
+void link_columns(struct recon *recon);
+
+/* Splits COL=REST at the '=' that leaves a column's name; returns REST. */
+const char *read_assignment(const struct table *table, const char *option, const char *text,
+                            size_t *column);
+
+/* translate.c */
+const struct translation *translation_load(const struct settings *settings, const char *path);
+struct text translate(const struct translation *translation, struct text code);
+
+/* Writes the left file with its codes translated, for a sort. */
+void write_translated(const struct recon *recon, const struct side *left, struct sink *out);
+
+/* compare.c */
+struct text left_value(const struct recon *recon, const struct fields *left, size_t column);
+
+size_t right_column(const struct recon *recon, size_t column);
+
+/* The left's columns, and any that ragged records have beyond them. Either record may be NULL. */
+size_t columns_to_compare(const struct recon *recon, const struct fields *left,
+                          const struct fields *right);
+
+/* Whether two records need no tolerance to agree. */
+bool records_identical(struct recon *recon, struct text left, struct text right);
+
+/* Bytes that are equal for records, of either side, just when those are identical. */
+struct text record_essence(struct recon *recon, struct side *side, struct text record);
+
+bool cell_changed(const struct recon *recon, const struct fields *left, const struct fields *right,
+                  size_t column);
+
+/* changes.c: these count a change and write it. */
+void write_header(struct recon *recon);
+void note_unpaired(struct recon *recon, struct side *side, struct text record);
+void note_pair(struct recon *recon, struct text left, struct text right);
+void write_summary(struct recon *recon);
+
+/* groups.c: settles the groups at both cursors, and moves past them. */
+void reconcile_groups(struct recon *recon);
+
+#endif

@@ -1,0 +1,125 @@
+/* --translate: tables of codes. */
+#include "csvrecon/recon.h"
+
+#include <stdlib.h>
+
+struct span {
+    size_t start, size;
+};
+
+/* One table, and how it was read. */
+struct loaded {
+    struct translation translation;
+    struct settings settings;
+    struct table table;
+    struct loaded *other;
+};
+
+static void add_code(struct translation *translation, struct feed *feed,
+                     const struct fields *fields)
+{
+    size_t known = translation->codes.count,
+           code = keymap_add(&translation->codes, field_value(fields, 0));
+    struct span *span = keymap_value(&translation->codes, code);
+    struct text value = field_value(fields, 1);
+
+    if (code == known) {
+        *span = (struct span){translation->values.size, value.size};
+        buffer_add(&translation->values, value);
+    } else if (!text_equal(value,
+                           (struct text){translation->values.data + span->start, span->size})) {
+        die("%s: the code %s has another translation above; keep one", FEED_WHERE(feed),
+            QUOTED(field_value(fields, 0)));
+    }
+}
+
+const struct translation *translation_load(const struct settings *settings, const char *path)
+{
+    static struct loaded *all; /* they last as long as the process */
+    struct loaded *loaded = allocate(1, sizeof *loaded);
+    struct translation *translation = &loaded->translation;
+    struct splitter splitter = {0};
+
+    loaded->other = all;
+    all = loaded;
+    loaded->settings = (struct settings){
+        .no_header = settings->no_header, .rules = settings->rules, .memory = MIB, .jobs = 1};
+    loaded->table.settings = &loaded->settings;
+    translation->codes.value_size = sizeof(struct span);
+    struct feed feed = {.stream = {&loaded->table, &(struct words){&path, 1, {0}}}};
+    if (!feed_open(&feed) || loaded->table.header.columns != 2)
+        die("%s: --translate needs a CSV file of two columns: each code, and what it becomes",
+            path);
+    loaded->table.layout.drop_unfilled = true;
+    while (cursor_next(&feed.cursor)) {
+        struct fields fields =
+            fields_split(&splitter, &loaded->table.header.dialect, cursor_record(&feed.cursor));
+        add_code(translation, &feed, &fields);
+        if (keymap_memory(&translation->codes) + translation->values.size >
+            settings->memory / 4 + MIB)
+            die("%s: the table does not fit in a quarter of -S; give a larger -S, or use csvmjoin",
+                path);
+    }
+    feed_close(&feed);
+    splitter_free(&splitter);
+    return translation;
+}
+
+struct text translate(const struct translation *translation, struct text code)
+{
+    size_t number = keymap_find(&translation->codes, code);
+
+    if (number == NO_SUCH_KEY)
+        return code;
+    const struct span *span = keymap_value(&translation->codes, number);
+    return (struct text){translation->values.data + span->start, span->size};
+}
+
+static void add_translated(struct buffer *row, const struct fields *fields,
+                           const struct table *table, const struct translation *const *translations)
+{
+    for (size_t column = 0; column < fields->count; column++) {
+        const struct translation *translation =
+            column < table->header.columns ? translations[column] : NULL;
+        if (column)
+            buffer_add_byte(row, table->header.dialect.delimiter);
+        if (translation)
+            field_encode(row, &table->header.dialect,
+                         translate(translation, field_value(fields, column)));
+        else
+            buffer_add(row, field_raw(fields, column));
+    }
+}
+
+void write_translated(const struct recon *recon, const struct side *left, struct sink *out)
+{
+    static struct table table;
+    const char *path = left->path;
+    struct splitter splitter = {0};
+
+    table = (struct table){.settings = recon->pair.settings, .keys = &left->keys};
+    struct feed feed = {.stream = {&table, &(struct words){&path, 1, {0}}}};
+    if (!feed_open(&feed))
+        return;
+    const struct translation **translations = allocate(table.header.columns, sizeof(void *));
+    for (size_t i = 0, column; i < recon->translations.count; i++) {
+        const char *file =
+            read_assignment(&table, "--translate", recon->translations.items[i], &column);
+        translations[column] = translation_load(table.settings, file);
+    }
+    /* Keys that stay as they are get checked here, where their lines are still the file's own. */
+    struct key_spec *keys = &table.layout.keys;
+    for (size_t i = keys->count; i--;)
+        if (translations[keys->parts[i].column])
+            keys->parts[i] = keys->parts[--keys->count];
+    table_write_header(&table, out);
+    while (cursor_next(&feed.cursor)) {
+        struct fields fields =
+            fields_split(&splitter, &table.header.dialect, cursor_record(&feed.cursor));
+        add_translated(&out->pending, &fields, &table, translations);
+        sink_end_record(out);
+    }
+    feed_close(&feed);
+    splitter_free(&splitter);
+    free(translations);
+}

@@ -1,0 +1,78 @@
+load helpers
+
+# of LIST VALUE...: the aggregates of one group.
+of() {
+    { lines k,v && printf 'a,%s\n' "${@:2}"; } | csvgroup -k k --agg "$1" | tail -n +2 | cut -d, -f2-
+}
+
+@test "agg: names, counts and empty values" {
+    lines 'k,"v,w",x' a,1, a,NA, a,3, '"b",,' | csvgroup -k k --agg 'count,count:v,w,mean:v,w,p95:2,sum:x' |
+        gives 'k,count,"v,w_count","v,w_mean","v,w_p95",x_sum' a,3,2,2,2.9, b,1,0,,,
+    refuses 'unknown function .avg.' of avg:v 1
+    refuses "no column 'w'" of wmean:v:w 1
+}
+
+@test "agg: sums are exact to 38 digits, and close beyond" {
+    of sum:v 0.1 0.2 -0.30 | gives 0
+    of sum:v 12345678901234567890123456789012345.678 0.001 | gives 12345678901234567890123456789012345.679
+    of sum:v 1e3 '"$1,200.50"' '(0.25)' 1e-20 | gives 2200.25000000000000000001
+    of sum:v 1e300 1 -1e300 | gives 1
+    of sum:v 9e37 9e37 9e37 0.5 | gives 2.7e+38
+    of sum:v,max:v 1 inf | gives inf,inf
+}
+
+@test "agg: computed numbers have 15 digits and no trailing zeros" {
+    of mean:v 1 1 2 | gives 1.33333333333333
+    of mean:v -0.00002 0 0 | gives -0.00000666666666666667
+    of mean:v 999999999999999.9 | gives 1000000000000000
+    of stddev:v 1000000000.1 1000000000.2 1000000000.3 | gives 0.1
+    of stddev:v 5 | gives ''
+    of p0:v,p25:v,median:v,p99.9:v,p100:v 4 1 3 2.0 | gives 1,1.75,2.5,3.997,4
+    of median:v 1700000000000000001 1700000000000000002 | gives 1700000000000000001.5
+    lines 'k;v' 'a;1,5' 'a;2' | csvgroup -k k --agg mean:v | gives 'k;v_mean' 'a;1.75'
+    lines k,v 'a,"1,5"' a,2 | csvgroup -k k --agg mean:v --decimal , | gives k,v_mean 'a,"1,75"'
+}
+
+@test "agg: min, max, first and last keep the spelling, and take times and text" {
+    of min:v,max:v 010 '"9.50"' 1e2 | gives 9.50,1e2
+    of min:v,max:v '2 Jan 2024' 2023-12-31T23:00-05:00 2024-01-01 | gives 2024-01-01,'2 Jan 2024'
+    of first:v,last:v '' '"x,y"' 'a value of well over thirty-two bytes' null | gives '"x,y",a value of well over thirty-two bytes'
+    refuses 'mixes plain numbers with dates' of min:v 1 2024-01-01
+    refuses 'not a number' of max:v pear
+}
+
+@test "agg: seeded values agree with exact fractions, in memory and spilled" {
+    python3 "$ROOT/tests/models/aggregates.py"
+    no_temporary_files
+}
+
+@test "group: --head, --tail and --groups" {
+    lines k,v a,1 a,2 a,3 , b,4 c,5 c,6 >in.csv
+    csvgroup -k k --head 1 in.csv | gives k,v a,1 b,4 c,5
+    csvgroup -k k --tail 2 in.csv | gives k,v a,2 a,3 b,4 c,5 c,6
+    csvgroup -k k --tail 0 in.csv | gives k,v
+    csvgroup -k k --groups 3-,2 in.csv | gives k,v b,4 c,5 c,6
+    csvgroup -k k --groups 1 --agg sum:v in.csv | gives k,v_sum a,6
+    numbered 90000 1 >one.csv
+    csvgroup -k k --tail 40000 -S 1K one.csv | tail -n +2 | cmp - <(tail -n 40000 one.csv)
+}
+
+@test "group: --groups stops reading" {
+    { lines k 1 2 && yes 3 || true; } | timeout 20 csvgroup -k k --groups 2 | gives k 2
+}
+
+# shellcheck disable=SC2016
+@test "group: --exec gets each group, with its key as data" {
+    lines 'k,n' '$(touch hit),1' '"a""b",2' '"a""b",3' >in.csv
+    csvgroup -k k:s --exec 'printf "%s " "$CSV_KEY1"; wc -l' in.csv -o out
+    gives '$(touch hit) 2' 'a"b 3' <out
+    [ ! -e hit ]
+    TZ=Asia/Tokyo csvgroup -k k:s --tz UTC --groups 1 --exec 'echo $TZ' in.csv | gives Asia/Tokyo
+    refuses 'status 7 on group 1' csvgroup -k k:s --exec 'exit 7' in.csv
+}
+
+@test "group: disorder is an error, and leaves -o alone" {
+    lines k a b a >in.csv
+    refuses 'in.csv:4: .*csvxsort -k k in.csv' csvgroup -k k --agg count -o out in.csv
+    [ ! -e out ]
+}

@@ -1,0 +1,77 @@
+load helpers
+
+teardown() {
+    kill_job
+}
+
+@test "join: every type and direction agrees with SQLite on seeded tables" {
+    python3 -B "$ROOT/tests/models/joins.py"
+    no_temporary_files
+}
+
+@test "join: columns, clashing names, and the left's delimiter and line end" {
+    printf 'v;id;v_right\r\n"a";1;x\r\nb;2\r\n' >l.csv
+    lines v,key 'p;q,2' r,3 >r.csv
+    csvmjoin -k id --right-key key --type full l.csv r.csv |
+        cmp - <(printf 'v;id;v_right;v_right_right\r\n"a";1;x;\r\nb;2;;"p;q"\r\n;3;;r\r\n')
+    csvmjoin -H -k 1 <(lines 1,a 2,b) <(lines 2,c) | gives 2,b,c
+    csvmjoin -k k --ragged <(lines k,a 1,x,more) <(lines k,b 1,y,) | gives k,a,b 1,x,y,more
+}
+
+@test "join: one value in two spellings is an error until a flag settles it" {
+    lines id,a 1.0,x >l.csv
+    lines key,b 1,y >r.csv
+    refuses "l.csv:2: '1.0' .* '1' at r.csv:2.* n or t.* s" csvmjoin -k id --right-key key l.csv r.csv
+    csvmjoin -k id:n --right-key key l.csv r.csv | gives id,a,b 1.0,x,y
+    csvmjoin -k id:s --right-key key l.csv r.csv | gives id,a,b
+    refuses spelled csvmjoin -k n:v,-t <(lines n,t f02,2024-01-01T01:00+01:00) <(lines n,t f02,2024-01-01)
+    refuses 'other flags' csvmjoin -k id:n --right-key key:s l.csv r.csv
+}
+
+@test "join: disorder anywhere, or a file of zero bytes, is an error" {
+    lines k 1 >l.csv
+    lines k 2 3 1 >r.csv
+    refuses 'r.csv:4: .*--sort' csvmjoin -k k l.csv r.csv
+    refuses 'r.csv:4: .*--sort' csvmjoin -k k r.csv l.csv
+    refuses 'r.csv:4: .*csvxsort -k k:t' csvmjoin -k k --asof backward l.csv r.csv
+    : >empty.csv
+    refuses 'empty.csv: .*empty' csvmjoin -k k l.csv empty.csv
+    refuses 'empty.csv: .*empty' csvmjoin -k k --sort empty.csv l.csv
+}
+
+@test "join: a group larger than memory spills" {
+    numbered 50000 1 >r.csv
+    lines k,a 00000,x 00000,y >l.csv
+    csvmjoin -k k -S 1K l.csv r.csv >out
+    [ "$(wc -l <out)" = 100001 ]
+    csvmjoin -k k l.csv r.csv | cmp - out
+    refuses 'choose another place with -T' csvmjoin -k k -S 1K -T missing l.csv r.csv
+}
+
+@test "join: --asof matches trades to quotes, and keeps the quote's time" {
+    lines s,time,price A,2024-01-01T10:00:01Z,5 A,2024-01-01T10:00:09Z,6 B,2024-01-01T10:00:00Z,7 >trades.csv
+    lines s,time,bid 'A,2024-01-01 10:00:00,4' 'B,2024-01-01 10:00:01,8' >quotes.csv
+    csvmjoin -k s,time --asof backward --within 2s trades.csv quotes.csv | cut -d, -f3- |
+        gives price,time_right,bid '5,2024-01-01 10:00:00,4' 6,, 7,,
+    csvmjoin -k s,time --asof forward --type inner trades.csv quotes.csv | cut -d, -f3,5 | gives price,bid 7,8
+    refuses 'unit' csvmjoin -k t --asof nearest --within 1s <(lines t 1700000000) <(lines t 1700000000000)
+}
+
+@test "join: --sort reads each file as it is saved, and fails if a sort does" {
+    lines junk k,a 2,x 1,y | gzip >l.gz
+    lines junk k,b 1,p 2,q | csvmjoin -k k --sort --skip 1 l.gz - | gives k,a,b 1,y,p 2,x,q
+    lines k,b 1,p '"2' >bad.csv
+    refuses 'bad.csv:3' csvmjoin -k k --sort --type full -o out l.gz bad.csv
+    [ ! -e out ]
+    no_temporary_files
+}
+
+@test "join: TERM ends both sorts and leaves nothing" {
+    hold_open input
+    lines k 1 >l.csv
+    start_job csvmjoin -k k --sort l.csv input
+    eventually pgrep -g "$job" -f 'csvsortrun.*input'
+    kill "$job"
+    job_ends 143
+    no_temporary_files
+}

@@ -1,0 +1,78 @@
+load helpers
+
+# differs OPTION...: csvrecon on l.csv and r.csv, which must exit 1.
+differs() {
+    local status=0
+    csvrecon "$@" l.csv r.csv || status=$?
+    [ "$status" = 1 ]
+}
+
+@test "recon: applying the output to the left gives the right, on seeded tables" {
+    python3 -B "$ROOT/tests/models/reconciling.py"
+}
+
+@test "recon: records, cells and counts" {
+    lines k,a,b 1,x,y 2,x,y 3,x,y >l.csv
+    lines 'B;K;a' '"y";1;x' 'z;3;p,q' 'y;4;x' >r.csv
+    differs -k k | gives change,k,a,b removed,2,x,y old,3,x,y 'new,3,"p,q",z' added,4,x,y
+    differs -k k --cells | gives change,k,column,old,new removed,2,,, 'changed,3,a,x,"p,q"' changed,3,b,y,z added,4,,,
+    differs -k k --summary | gives change,count added,1 removed,1 changed,1 unchanged,1
+    csvrecon -k k l.csv l.csv | gives change,k,a,b
+}
+
+@test "recon: within a key, identical records cancel and the rest pair off in order" {
+    lines k,v m,1 m,2 m,3 m,2 >l.csv
+    lines k,v m,8 m,2 m,9 >r.csv
+    differs -k k | gives change,k,v old,m,1 new,m,8 old,m,3 new,m,9 removed,m,2
+}
+
+@test "recon: a large group in another order, in little memory" {
+    numbered 100000 1 >l.csv
+    { lines k,n 00000,new && tail -n +3 l.csv | tac; } >r.csv
+    differs -k k -S 1K | gives change,k,n old,00000,0000000 new,00000,new
+    no_temporary_files
+}
+
+@test "recon: a column on one side needs --ignore or --map" {
+    lines id,ccy,note 1,EUR,x >l.csv
+    lines ref,cur,seen 1,EUR,y >r.csv
+    refuses "l.csv has the column 'ccy'.*--ignore.*--map" csvrecon -k id --map id=ref l.csv r.csv
+    refuses "r.csv has the column 'seen'" csvrecon -k id --map id=ref --map ccy=cur --ignore note l.csv r.csv
+    csvrecon -k id --map id=ref --map ccy=cur --ignore note,seen l.csv r.csv | gives change,id,ccy,note
+    refuses "no column 'nope'" csvrecon -k id --ignore nope l.csv l.csv
+    csvrecon -k k <(lines k,v 1,2) <(lines k,v, 1,2,) | gives change,k,v
+}
+
+@test "recon: --tolerance compares exactly, as numbers" {
+    lines k,v 1,0.1 2,1.00 3,NA 4,5 5, >l.csv
+    lines 'k;v' '1;0,3' '2;1' '3;' '4;5,21' '5;0' >r.csv
+    differs -k k --tolerance v=0.2 --cells | gives change,k,column,old,new 'changed,4,v,5,"5,21"' changed,5,v,,0
+    refuses "'x' in column 'v' is not a number" csvrecon -k k --tolerance v=1 l.csv <(lines k,v 1,x)
+}
+
+@test "recon: --translate maps the left's codes, and keys before the sort" {
+    lines from,to 978,EUR 840,USD >codes.csv
+    lines k,ccy 1,978 2,840 3,GBP >l.csv
+    lines k,ccy 1,EUR 2,EUR 3,GBP >r.csv
+    differs -k k --translate ccy=codes.csv | gives change,k,ccy old,2,USD new,2,EUR
+    differs -k ccy,k --sort --translate ccy=codes.csv | gives change,k,ccy added,2,EUR removed,2,USD
+    refuses 'give --sort' csvrecon -k ccy --translate ccy=codes.csv l.csv r.csv
+    lines 978,XEU >>codes.csv
+    refuses 'codes.csv:4: .*another translation' csvrecon -k k --sort --translate ccy=codes.csv l.csv r.csv
+    no_temporary_files
+}
+
+@test "recon: fields beyond the header are compared too" {
+    lines k,v 1,a,x >l.csv
+    lines k,v 1,a,y >r.csv
+    differs -k k --ragged | gives change,k,v old,1,a,x new,1,a,y
+}
+
+@test "recon: trouble is status 2, never 1" {
+    lines k 2 1 >l.csv
+    lines k 3 >r.csv
+    refuses 'l.csv:3: .*--sort' csvrecon -k k l.csv r.csv
+    refuses 'empty' csvrecon -k k r.csv /dev/null
+    refuses 'No such file' csvrecon -k k --sort r.csv missing.csv
+    refuses 'No space' csvrecon -k k --sort l.csv r.csv -o /dev/full
+}

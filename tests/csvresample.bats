@@ -1,0 +1,143 @@
+load helpers
+
+teardown() {
+    kill_job
+}
+
+# buckets TIME... -- OPTION...: each bucket's label and count.
+buckets() {
+    local times=()
+    while [ "$1" != -- ]; do
+        times+=("$1")
+        shift
+    done
+    lines t "${times[@]}" | csvresample --time t --agg count "${@:2}" | tail -n +2
+}
+
+@test "thin: strictly more than the duration after the last one kept, for each id" {
+    lines id,t a,0 a,10 '"a",11' a,21 a,21.5 b,22 | csvresample --by id --time t --thin 10 | gives id,t a,0 '"a",11' a,21.5 b,22
+    lines t '2024-01-01 00:00' 2024-01-01T01:05+01:00 2024-01-01T00:05:00.000000001Z |
+        csvresample --time t --thin 5min | gives t '2024-01-01 00:00' 2024-01-01T00:05:00.000000001Z
+    lines t 2024-01-31 2024-02-29 2024-03-01 | csvresample --time t --thin 1mo | gives t 2024-01-31 2024-03-01
+    lines t 1 1 2 | csvresample --time t --thin 0 | gives t 1 2
+}
+
+@test "resample: disorder names the line and a command that mends it" {
+    lines 'id;t' 'a;2' 'b;1' 'a;3' >'my file.csv'
+    refuses "my file.csv:4: .*--interleaved.*csvxsort -k id,t --tz UTC 'my file.csv'" csvresample --by id --time t --thin 1 --tz UTC 'my file.csv'
+    refuses 'my file.csv:3: .*csvxsort -k t ' csvresample --by id --time t --thin 1 --interleaved 'my file.csv'
+    refuses 'stdin:3: .*out of order' csvresample --time t --every 5 < <(lines t 2 1)
+}
+
+@test "resample: bad values name the line, the column and a remedy, or are set aside" {
+    lines t,v 1,2 ,3 , 2,x 3,4 >in.csv
+    refuses "in.csv:3: .*column 't' is an empty time" csvresample --time t --thin 1 in.csv
+    refuses "stdin:2: 'x' in column 'v' is not a number.*--na" csvresample --time t --every 1 --agg sum:v < <(lines t,v 1,x)
+    csvresample --time t --every 9 --agg sum:v --rejects bad.csv in.csv | gives t,v_sum 0,6
+    cut -d, -f2 bad.csv | gives 3 5
+    refuses 'mixes plain numbers with dates' csvresample --time t --thin 1s < <(lines t 1700000000 2024-01-01)
+    refuses 'needs a unit' csvresample --time t --thin 5 < <(lines t 2024-01-01)
+}
+
+@test "resample: an epoch's unit is never guessed" {
+    buckets 1700000000123456789 -- --every 1ms | gives 1700000000123000000,1
+    buckets 1700000000123456 -- --every 1d | gives 1699920000000000,1
+    buckets 86400000 -- --every 1mo --epoch ms | gives 0,1
+    refuses '--epoch.*--time-format' buckets 999999999 -- --every 1s
+    refuses 'stdin:3: .*--epoch' buckets 1700000000 1700000000000 -- --every 1s
+    buckets 202401311234 -- --every 1h --time-format %Y%m%d%H%M | gives 2024-01-31T12:00:00,1
+}
+
+@test "every: origins, weeks, months and years" {
+    buckets 2024-01-03 2024-01-07 2024-01-08 -- --every 1w | gives 2024-01-01,2 2024-01-08,1
+    buckets 1999-12-31 2000-05-31 2000-06-01 -- --every 5mo | gives 1999-08-01,1 2000-01-01,1 2000-06-01,1
+    buckets '2024-06-01 12:00' -- --every 1y | gives 2024-01-01T00:00:00,1
+    buckets 2000-01-03T06:59 2000-01-03T07:00 -- --every 7h | gives 2000-01-03T00:00:00,1 2000-01-03T07:00:00,1
+    buckets 2024-01-02T09:29 2024-01-02T09:30 -- --every 1d --origin 2024-01-01T09:30 | gives 2024-01-01T09:30:00,1 2024-01-02T09:30:00,1
+    buckets -0.3 0.3 -- --every 0.25 --origin 0.1 | gives -0.4,1 0.1,1
+    buckets 2024-01-01T00:00:00.7Z -- --every 500ms | gives 2024-01-01T00:00:00.500Z,1
+    buckets 2000-01-03T01:31 -- --every 1h30min | gives 2000-01-03T01:30:00,1
+}
+
+@test "every: days follow the zone through a half-hour change and a skipped midnight" {
+    buckets 2023-09-30T13:29:59Z 2023-09-30T13:30:00Z 2023-10-01T12:59:59Z 2023-10-01T13:00:00Z -- --every 1d --tz Australia/Lord_Howe |
+        gives 2023-09-30T00:00:00+10:30,1 2023-10-01T00:00:00+10:30,2 2023-10-02T00:00:00+11:00,1
+    buckets 2018-11-04T02:59:59Z 2018-11-04T03:00:00Z 2018-11-05T02:00:00Z -- --every 1d --tz America/Sao_Paulo |
+        gives 2018-11-03T00:00:00-03:00,1 2018-11-04T01:00:00-02:00,1 2018-11-05T00:00:00-02:00,1
+    buckets 2021-10-31T00:30Z 2021-10-31T01:30Z -- --every 1h --tz Europe/Berlin | gives 2021-10-31T02:00:00+02:00,1 2021-10-31T02:00:00+01:00,1
+    refuses 'stdin:3: .*--tz' buckets 2024-01-01T00:00Z 2024-01-02T00:30+01:00 -- --every 1d
+}
+
+@test "every: --keep takes each bucket's first or last record" {
+    lines id,t a,1 a,2 a,10 b,11 b,12 >in.csv
+    csvresample --by id --time t --every 10 in.csv | gives id,t a,1 a,10 b,11
+    csvresample --by id --time t --every 10 --keep last in.csv | gives id,t a,2 a,10 b,12
+}
+
+@test "every: --fill adds the empty buckets within each id" {
+    lines id,t,v a,0,1 a,30,2.5 b,50,7 >in.csv
+    fill() { csvresample --by id --time t --every 10 --agg count,sum:v,last:v --fill "$1" in.csv | sed -n 3,4p; }
+    fill empty | gives a,10,0,, a,20,0,,
+    fill previous | gives a,10,0,,1 a,20,0,,1
+    fill linear | gives a,10,0,,1.5 a,20,0,,2
+    fill n,a | gives 'a,10,0,"n,a","n,a"' 'a,20,0,"n,a","n,a"'
+    buckets 2011-12-29 2011-12-31 2012-01-02 -- --every 1d --fill 0 --tz Pacific/Apia | gives 2011-12-29,1 2011-12-31,1 2012-01-01,0 2012-01-02,1
+}
+
+@test "every: bars and a weighted mean from interleaved ticks" {
+    lines t,s,p,n 1,b,10.0,1 2,a,5,1 3,b,12.50,3 4,b,9,0 61,b,8,2 |
+        csvresample --by s --time t --every 60 --interleaved --agg ohlc:p,wmean:p:n |
+        gives s,t,p_open,p_high,p_low,p_close,p_wmean a,0,5,5,5,5,5 b,0,10.0,12.50,9,9,11.875 b,60,8,8,8,8,8
+}
+
+@test "interleaved: the same rows as sorted input gives, at any -S" {
+    generate ticks 30000 >in.csv
+    for mode in '--thin 7s' '--every 1min' '--every 1min --keep last' '--every 2min --agg count,median:price,stddev:size,last:time'; do
+        # shellcheck disable=SC2086
+        csvxsort -k symbol,time in.csv | csvresample --by symbol --time time $mode | csvxsort -k time,symbol >wanted
+        for memory in 1K 256M; do
+            # shellcheck disable=SC2086
+            csvresample --by symbol --time time $mode --interleaved -S $memory in.csv | cmp - wanted
+        done
+    done
+}
+
+@test "interleaved: idle ids are forgotten, and too many busy ones are refused" {
+    { lines id,t && seq 150000 | sed 's/.*/&,&/'; } >in.csv
+    csvresample --by id --time t --thin 5 --interleaved -S 1K in.csv | cmp - in.csv
+    csvresample --by id --time t --every 5 --interleaved -S 1K in.csv | cmp - in.csv
+    refuses 'too many ids.*csvxsort' csvresample --by id --time t --thin 999999 --interleaved -S 1K in.csv
+}
+
+@test "interleaved: rows appear while the input is still open" {
+    hold_open input
+    for jobs in 1 2; do
+        start_job csvresample -j $jobs --by id --time t --every 10 --agg count --interleaved input >out
+        lines id,t a,1 a,2 b,11 >input
+        eventually grep -qx a,0,2 out
+        lines b,25 >input
+        eventually grep -qx b,10,1 out
+        kill "$job"
+        job_ends 143
+    done
+}
+
+@test "lttb: keeps the ends and the peaks, also when it spills" {
+    lines t,v 0,0 1,1 2,9 3,1 4, 5,0 6,-7 7,0 8,1 | csvresample --time t --lttb 4 --value v | gives t,v 0,0 2,9 6,-7 8,1
+    lines id,t,v a,0,0 b,0,1 b,1,1 b,2,1 | csvresample --by id --time t --lttb 5 --value v | gives id,t,v a,0,0 b,0,1 b,1,1 b,2,1
+    generate ticks 40000 >in.csv
+    csvresample --time time --lttb 100 --value price in.csv >wanted
+    [ "$(wc -l <wanted)" = 101 ]
+    csvresample --time time --lttb 100 --value price -S 1K in.csv | cmp - wanted
+    no_temporary_files
+}
+
+@test "resample: a header alone, zero bytes, no header, and wrong options" {
+    lines id,t,v | csvresample --by id --time t --every 1 --agg max:v | gives id,t,v_max
+    [ -z "$(csvresample --time t --thin 1 </dev/null)" ]
+    lines a,1,5 a,2,6 | csvresample -H --by 1 --time 2 --every 10 --agg sum:3 | gives a,0,11
+    refuses 'give one of' csvresample --time t
+    refuses 'a duration such as' csvresample --time t --thin 5x
+    refuses 'above zero' csvresample --time t --every 0s
+    refuses 'need sorted input' csvresample --time t --lttb 3 --value v --interleaved
+}
