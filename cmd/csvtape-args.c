@@ -1,12 +1,21 @@
 /* csvtape-args: parses the command line of a script, and prints what it needs as shell variables.
  */
+#include "common/child.h"
 #include "common/settings.h"
-#include "common/sink.h"
+#include "common/source.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
 
-static bool explain;
+enum { MOST_TASKS = 1000, PROBES = 256 };
+
+static bool explain, slurm;
+static const char *work, *hosts, *parts;
+static uint64_t tasks;
 
 static const struct option_spec xsort_options[] = {
     {0, "explain", NULL, read_flag, &explain, "print the pipeline; sort nothing", 0},
@@ -22,11 +31,28 @@ static const struct tool xsort = {
     xsort_options,
 };
 
+static const struct option_spec dsort_options[] = {
+    {0, "work", "DIR", read_string, &work, "a directory that all machines share", 0},
+    {0, "slurm", NULL, read_flag, &slurm, "run the tasks with sbatch", 0},
+    {0, "parallel", "HOSTS", read_string, &hosts, "run the tasks with GNU parallel on HOSTS", 0},
+    {'n', "tasks", "N", read_positive, &tasks, "how many tasks of each kind", 0},
+    {0, "parts", "DIR", read_string, &parts, "leave the sorted parts in DIR, unjoined", 0},
+    {0},
+};
+
+static const struct tool dsort = {
+    "csvdsort",
+    "usage: csvdsort -k KEYS --work DIR (--slurm | --parallel HOSTS) [OPTION...] FILE\n"
+    "Sort one CSV file on many machines.",
+    OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_SELECT | OPTIONS_COMPRESS,
+    dsort_options,
+};
+
 static void assign(const char *variable, const char *value)
 {
     struct buffer quoted = {0};
 
-    shell_quote(&quoted, value);
+    shell_quote(&quoted, value ? value : "");
     printf("%s=%s\n", variable, buffer_string(&quoted));
     buffer_free(&quoted);
 }
@@ -56,6 +82,8 @@ static void describe_xsort(const struct settings *settings)
 
     if (settings->tapes && settings->fan_in)
         die("--tapes T merges T-1 files at once; drop --fan-in");
+    if (settings->files_from && !settings->nul && strchr(settings->tmpdir, '\n'))
+        die("-T has a line break in its name; give -0, and a list with NULs");
     if (!explain)
         check_output(settings->output);
     if (!settings->files_from || settings->nul) {
@@ -77,12 +105,139 @@ static void describe_xsort(const struct settings *settings)
     assign("explain", explain ? "yes" : "");
 }
 
+/* Tasks start in other directories. */
+static char *absolute(const char *path, bool make_directory)
+{
+    char *inside = format_string("%s/", path);
+
+    if (make_directory)
+        make_parents(inside);
+    free(inside);
+    char *real = realpath(path, NULL);
+    if (!real)
+        die_errno("%s", path);
+    return real;
+}
+
+/* Reading all of a terabyte would take too long, so a file is known by its size, time and a sample.
+ */
+static void add_fingerprint(struct buffer *identity, const char *path)
+{
+    int fd = open(path, O_RDONLY);
+    struct stat status;
+    uint64_t hash = 0;
+    char probe[4096];
+
+    if (fd < 0 || fstat(fd, &status) != 0)
+        die_errno("%s", path);
+    for (uint64_t size = (uint64_t)status.st_size, at = 0; at < size;
+         at += max_size(size / PROBES, sizeof probe)) {
+        size_t length = min_size(sizeof probe, size - at);
+        read_exactly(fd, path, probe, length, at);
+        hash = XXH3_64bits_withSeed(probe, length, hash);
+    }
+    buffer_format(identity, "input %jd %jd.%09ld %016" PRIx64 "\n", (intmax_t)status.st_size,
+                  (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec, hash);
+    close(fd);
+}
+
+/* All that the contents of the work directory depend on. */
+static void assign_identity(const struct settings *settings, const char *input)
+{
+    struct buffer identity = {0};
+    struct words options = {0};
+
+    buffer_format(&identity, "csvdsort work directory, format 1\n");
+    add_fingerprint(&identity, input);
+    options_forward(&settings->line, OPTIONS_KEY | OPTIONS_READING | OPTIONS_SELECT, &options);
+    char *line = shell_line(&options);
+    buffer_format(&identity, "options %s\ntasks %" PRIu64 "%s", line, tasks,
+                  settings->rejects ? "\nrejects" : "");
+    assign("identity", identity.data);
+    free(line);
+    buffer_free(&identity);
+    buffer_free(&options.storage);
+}
+
+static void assign_stage(const char *variable, const struct settings *settings, unsigned groups,
+                         const char *option, const char *input)
+{
+    struct words words = {0};
+
+    options_forward(&settings->line,
+                    OPTIONS_KEY | OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_MEMORY | OPTIONS_JOBS |
+                        groups,
+                    &words);
+    if (option)
+        words_add(&words, option);
+    if (input)
+        words_add(&words, input);
+    assign_words(variable, &words);
+}
+
+static void check_dsort(const struct settings *settings)
+{
+    const struct words *operands = &settings->line.operands;
+
+    if (settings->keys.count == 0 || !work || slurm == (hosts != NULL))
+        die("give -k KEYS, --work DIR, and one of --slurm and --parallel HOSTS");
+    if (operands->count != 1 || strcmp(operands->items[0], "-") == 0 ||
+        source_size(operands->items[0]) == PROGRESS_UNKNOWN)
+        die("give one regular file, which all the machines can read");
+    if (tasks > MOST_TASKS)
+        die("-n is at most 1000, which already makes a million pieces");
+    if (settings->encoding)
+        die("byte ranges cannot be converted; run iconv on the file first, and drop --encoding");
+    if (parts && (settings->output || settings->limit != NO_LIMIT))
+        die("--parts goes with neither -o nor --limit");
+    check_output(settings->output);
+}
+
+static void describe_dsort(const struct settings *settings, const char *self)
+{
+    check_dsort(settings);
+    char *input = absolute(settings->line.operands.items[0], false),
+         *directory = absolute(work, true);
+    char *bin = sibling_path(self, "");
+    if (!tasks)
+        tasks = clamp_size(source_size(input) / (8 * KIB * MIB), 8, MOST_TASKS);
+    assign_identity(settings, input);
+    /* Wide rows are the cut tasks' business, which can set them aside. */
+    assign_stage("survey_arguments", settings, OPTIONS_ORIGINAL | OPTIONS_TALK, "--ragged", input);
+    assign_stage("cut_arguments", settings, OPTIONS_ORIGINAL, NULL, input);
+    assign_stage("sort_arguments", settings, OPTIONS_SELECT | OPTIONS_COMPRESS | OPTIONS_TMPDIR,
+                 NULL, NULL);
+    assign_stage("join_arguments", settings, OPTIONS_SELECT | OPTIONS_OUTPUT | OPTIONS_TALK, "--",
+                 NULL);
+    assign("work", directory);
+    assign_word("work_word", directory);
+    assign_word("bin_word", bin);
+    assign("hosts", hosts);
+    assign("empty", source_size(input) ? "" : "yes");
+    assign("parts", parts);
+    assign("rejects", settings->rejects);
+    assign("verbose", settings->verbose ? "yes" : "");
+    printf("tasks=%" PRIu64 "\n", tasks);
+    free(input);
+    free(directory);
+    free(bin);
+}
+
 int main(int argc, char **argv)
 {
-    if (argc < 2 || strcmp(argv[1], "csvxsort") != 0)
-        die("usage: csvtape-args SCRIPT [ARGUMENT...]; csvtape's scripts call this");
-    const struct settings *settings = settings_parse(&xsort, argc - 1, argv + 1);
+    int script = argc < 2 ? -1 : find_choice("csvxsort|csvdsort", argv[1]);
+
+    if (script < 0)
+        die("usage: csvtape-args csvxsort|csvdsort [ARGUMENT...]; those scripts call this");
+    const struct settings *settings = settings_parse(script ? &dsort : &xsort, argc - 1, argv + 1);
+    if (settings->rejects && settings->output &&
+        (strcmp(settings->rejects, settings->output) == 0 ||
+         same_file(settings->rejects, settings->output)))
+        die("%s: --rejects names the output; give another file", settings->rejects);
     puts("# assignments");
-    describe_xsort(settings);
+    if (script)
+        describe_dsort(settings, argv[0]);
+    else
+        describe_xsort(settings);
     finish(STATUS_DONE);
 }

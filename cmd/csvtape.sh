@@ -32,7 +32,8 @@ make_tmp() {
     case $tmp in -*) tmp=./$tmp ;; esac
 }
 
-remove_tmp() {
+# A script may put its own in place of this.
+clean_up() {
     [ -z "$tmp" ] || rm -rf -- "$tmp"
 }
 
@@ -41,13 +42,13 @@ stop() {
     trap '' INT TERM HUP
     [ -z "$job" ] || kill "$!" 2>/dev/null
     wait
-    remove_tmp
+    clean_up
     trap - EXIT "$1"
     kill -s "$1" $$
     exit 2
 }
 
-trap remove_tmp EXIT
+trap clean_up EXIT
 trap 'stop INT' INT
 trap 'stop TERM' TERM
 trap 'stop HUP' HUP
@@ -58,16 +59,21 @@ for spare_fd in 9 8 7 6 5 4 3; do
     { true <&"$spare_fd"; } 2>/dev/null || break
 done
 
-# Runs a line of shell, and ends the script if it fails. It runs in the background because a shell
-# puts off its traps until a command in the foreground has ended. The detour through a spare
-# descriptor keeps the standard input, which a background command would lose. A tool that finds its
-# parent in $CSVTAPE_SCRIPT_PID ends if that is killed.
-stage() {
+# Runs a line of shell, and sets $status. It runs in the background because a shell puts off its
+# traps until a command in the foreground has ended. The detour through a spare descriptor keeps the
+# standard input, which a background command would lose. A tool that finds its parent in
+# $CSVTAPE_SCRIPT_PID ends if that is killed.
+attempt() {
     job=running
     export CSVTAPE_SCRIPT_PID=$$
     eval "{ (eval \"exec \$1\" <&$spare_fd $spare_fd<&-) & } $spare_fd<&0"
     wait "$!" 2>/dev/null
     status=$? job=''
+}
+
+# The same, but ends the script if the line fails.
+stage() {
+    attempt "$1"
     case $status in
     0) ;;
     2) exit 2 ;;

@@ -23,7 +23,7 @@ fi
 
 # 1. Cut the input into chunks, sort each in memory, and write it as a run. The runs' names are
 #    printed only if all the input was good.
-stage "csvsortrun --runs \"\$tmp\" $sort_arguments >\"\$tmp/runs\""
+stage "csvsortrun --scratch \"\$tmp\" $sort_arguments >\"\$tmp/runs\""
 
 # 2. Merge the runs. Ties go to the earlier run, so the sort is stable.
 merge="csvmerge --scratch \"\$tmp\" --files-from \"\$tmp/runs\" $merge_arguments"

@@ -4,6 +4,7 @@
 #include "common/workers.h"
 #include "csv/buffer.h"
 
+#include <dirent.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,6 +71,18 @@ static void end_children(void)
     }
 }
 
+static void remove_with_files(const char *path)
+{
+    DIR *directory = remove(path) == 0 ? NULL : opendir(path);
+
+    if (!directory)
+        return;
+    for (const struct dirent *entry; (entry = readdir(directory));)
+        unlinkat(dirfd(directory), entry->d_name, 0);
+    closedir(directory);
+    rmdir(path);
+}
+
 void cleanup_for_exit(void)
 {
     if (!holding)
@@ -78,7 +91,7 @@ void cleanup_for_exit(void)
     end_children();
     for (const struct leftover *each = newest; each; each = each->older)
         if (each->path)
-            remove(each->path);
+            remove_with_files(each->path);
 }
 
 void cleanup_and_raise(int signal_number)

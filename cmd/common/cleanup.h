@@ -11,7 +11,7 @@
 #include <sys/types.h>
 
 struct leftover {
-    char *path;  /* a file or an empty directory, in memory from malloc */
+    char *path;  /* a file, or a directory of files, in memory from malloc */
     pid_t child; /* or a process */
     struct leftover *older, *newer;
 };

@@ -81,24 +81,19 @@ static noreturn void refuse_tmpdir(const char *tmpdir)
         strerror(errno));
 }
 
-const char *temp_directory(const char *tmpdir)
+const char *temp_directory(const char *parent, bool hidden)
 {
-    char *path = format_string("%s/csvtape.XXXXXX", tmpdir);
+    char *path = format_string(hidden ? "%s/.csvtape-XXXXXX" : "%s/csvtape.XXXXXX", parent);
 
     cleanup_lock();
-    if (!mkdtemp(path))
-        refuse_tmpdir(tmpdir);
+    bool made = mkdtemp(path) != NULL;
+    if (!made && hidden)
+        die_errno("%s: cannot create files here", parent);
+    if (!made)
+        refuse_tmpdir(parent);
     cleanup_list(path, 0);
     cleanup_unlock();
     return path;
-}
-
-struct leftover *temp_expect(const char *path)
-{
-    cleanup_lock();
-    struct leftover *temp = cleanup_list(format_string("%s", path), 0);
-    cleanup_unlock();
-    return temp;
 }
 
 int temp_spill_file(const char *tmpdir)

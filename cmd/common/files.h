@@ -15,9 +15,8 @@ struct leftover *temp_create(const char *beside, mode_t mode, int *fd);
 int temp_create_nameless(const char *beside, mode_t mode);
 struct leftover *temp_give_name(const char *beside, int fd);
 
-/* A private directory, which must be empty by the end, or hold only what temp_expect was told. */
-const char *temp_directory(const char *tmpdir);
-struct leftover *temp_expect(const char *path);
+/* A private directory that goes with its files. Create them under the cleanup lock. */
+const char *temp_directory(const char *parent, bool hidden);
 
 /* A private file for reading and writing that goes when it is closed. */
 int temp_spill_file(const char *tmpdir);

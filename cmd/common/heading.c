@@ -214,14 +214,17 @@ static bool read_first_record(struct search *search, bool scratch)
     if (!search->asked.delimiter)
         search->asked.delimiter = ',';
     peek_first(search, search->asked);
-    if (search->header.columns == 0 && !(scratch && search->header.end))
+    if (search->header.columns == 0)
         return false;
     if (!search->table->first_name)
         bind_numbers(search, scratch);
     else if (search->table->header.dialect.delimiter != search->asked.delimiter)
         refuse_other_header(search);
     search->reader->dialect = search->header.dialect;
-    search->reader->dialect.keep_blank |= scratch; /* any blank line in a run was a record */
+    if (scratch) {
+        search->reader->dialect.keep_blank = true;       /* any blank line in a run was a record */
+        reader_skip(search->reader, search->header.end); /* see table_write_header */
+    }
     return true;
 }
 

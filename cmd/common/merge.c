@@ -38,7 +38,7 @@ struct merger {
     uint64_t slices;
 
     struct turns turns; /* over the sink and written */
-    uint64_t written;
+    struct merged written;
 };
 
 struct worker {
@@ -211,7 +211,7 @@ static void merge_slice(struct worker *worker)
 
     if (limit != NO_LIMIT) {
         turn_wait(&merger->turns, worker->turn);
-        quota = limit - merger->written;
+        quota = limit - merger->written.rows;
     }
     tournament_start(&worker->tournament, buffer_text(&worker->before), buffer_text(&worker->last));
     for (bool more = true; more;) {
@@ -220,7 +220,8 @@ static void merge_slice(struct worker *worker)
         more = tournament_play(&worker->tournament, &worker->out, 2 * merger->slice_size, &quota);
         turn_wait(&merger->turns, worker->turn);
         sink_write(merger->order.sink, buffer_text(&worker->out));
-        merger->written += before - quota;
+        merger->written.rows += before - quota;
+        merger->written.bytes += worker->out.size;
     }
 }
 
@@ -295,7 +296,7 @@ static void *work(void *context)
     return NULL;
 }
 
-uint64_t merge(const struct merge_order *order)
+struct merged merge(const struct merge_order *order)
 {
     /* A batch takes up to three times its block, and a reader one block more. */
     const size_t blocks_per_tape = 3 * MAX_STRETCHES + 1, count = max_size(order->count, 1);

@@ -15,7 +15,12 @@ struct merge_order {
     size_t memory, jobs;
 };
 
-/* Obeys -u and --limit. Returns how many records it wrote. */
-uint64_t merge(const struct merge_order *order);
+/* The records written, before any compression. */
+struct merged {
+    uint64_t rows, bytes;
+};
+
+/* Obeys -u and --limit. */
+struct merged merge(const struct merge_order *order);
 
 #endif

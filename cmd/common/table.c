@@ -129,6 +129,12 @@ void table_write_header(const struct table *table, struct sink *sink)
     table_begin_output(table, sink);
     if (table->first_name && !table->settings->no_header)
         sink_record(sink, buffer_text(&table->header.record));
+    /* Any record may come to lead a run, even one that looks like a BOM or a sep= line. */
+    if (table->first_name && table->settings->no_header &&
+        is_scratch(table->settings, sink->name)) {
+        buffer_add_byte(&sink->pending, '#');
+        sink_end_record(sink);
+    }
 }
 
 bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,

@@ -6,12 +6,14 @@
 #include <errno.h>
 #include <unistd.h>
 
-static bool check, plan, remove_inputs;
+static bool check, concatenate, plan, remove_inputs;
 static const char *scratch;
 
 static const struct option_spec options[] = {
     {'c', "check", NULL, read_flag, &check, "only check the order; exit 1 at the first disorder",
      0},
+    {0, "concatenate", NULL, read_flag, &concatenate,
+     "the inputs follow one another in the order: copy them", 0},
     {0, "plan", NULL, read_flag, &plan, "print the steps as a shell script; merge nothing", 0},
     {0, "remove-inputs", NULL, read_flag, &remove_inputs, "remove the inputs once -o is in place",
      0},
@@ -46,6 +48,8 @@ static void check_options(const struct settings *settings)
         die("a plan cannot read standard input; name the files");
     if (check && (plan || remove_inputs || settings->output))
         die("--check writes and removes nothing; drop --plan, -o and --remove-inputs");
+    if (concatenate && (check || plan || remove_inputs))
+        die("--concatenate goes with none of --check, --plan and --remove-inputs");
     if (remove_inputs && !settings->output)
         die("--remove-inputs needs -o, so that the output is safe before the inputs go");
     if (settings->tapes && settings->fan_in)
@@ -65,6 +69,23 @@ static void check_order(struct table *table)
         feed_close(&feed);
     }
     rejects_close();
+}
+
+static void copy_in_order(struct table *table)
+{
+    const struct settings *settings = table->settings;
+    struct feed feed = {.stream = {table, &settings->inputs}, .ordered = true};
+    struct sink out = sink_on_output(settings->output);
+    uint64_t written = 0;
+
+    feed_open(&feed);
+    table_write_header(table, &out);
+    for (bool repeats; (repeats = cursor_next_in_group(&feed.cursor)) || feed.cursor.row;)
+        if (!(repeats && settings->unique) && written++ < settings->limit)
+            sink_record(&out, cursor_record(&feed.cursor));
+    rejects_close();
+    sink_close(&out);
+    feed_close(&feed);
 }
 
 static struct schedule make_schedule(const struct settings *settings)
@@ -109,8 +130,8 @@ int main(int argc, char **argv)
 
     settings->scratch = scratch;
     check_options(settings);
-    if (check) {
-        check_order(&table);
+    if (check || concatenate) {
+        (check ? check_order : copy_in_order)(&table);
         finish(STATUS_DONE);
     }
     struct words removed = remove_inputs ? removable_inputs(settings) : (struct words){0};

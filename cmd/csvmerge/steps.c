@@ -31,9 +31,11 @@ static struct sink open_result(const struct settings *settings, const char *path
 {
     if (!is_scratch(settings, path))
         return sink_on_output(path);
+    cleanup_lock();
     struct sink sink = sink_on_fd(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), path);
     if (sink.fd < 0)
         die_errno("%s: cannot create", path);
+    cleanup_unlock();
     sink.packer = packer_for(path, true);
     sink.temporary = true;
     return sink;
@@ -81,8 +83,8 @@ static bool open_numbered(struct input *input, struct files *files, struct table
     return number == files->leader;
 }
 
-static uint64_t run_step(const struct schedule *schedule, const struct step *step,
-                         struct files *files, struct table *table, struct sink *sink)
+static struct merged run_step(const struct schedule *schedule, const struct step *step,
+                              struct files *files, struct table *table, struct sink *sink)
 {
     const struct settings *settings = table->settings;
     struct input *inputs = allocate(step->count, sizeof *inputs);
@@ -99,12 +101,12 @@ static uint64_t run_step(const struct schedule *schedule, const struct step *ste
             unlink(path); /* its space comes back when it is closed */
     }
     table_write_header(table, sink);
-    uint64_t rows = merge(&order);
+    struct merged merged = merge(&order);
     for (size_t i = 0; i < step->count; i++)
         input_close(&inputs[i]);
     free(inputs);
     free(order.readers);
-    return rows;
+    return merged;
 }
 
 /* The inputs, and a name for the result of each step but the last. */
@@ -115,13 +117,12 @@ static struct words name_files(const struct schedule *schedule, struct settings 
     words_add_all(&paths, &settings->inputs);
     if (step_count(schedule) == 1)
         return paths;
-    const char *work = temp_directory(settings->scratch ? settings->scratch : settings->tmpdir);
+    const char *work =
+        temp_directory(settings->scratch ? settings->scratch : settings->tmpdir, false);
     if (!settings->scratch)
         settings->scratch = work;
     for (size_t i = 1; i < step_count(schedule); i++) {
-        char *path = format_string("%s/%zu.csv%s", work, i, settings->compress ? ".zst" : "");
-        words_add(&paths, temp_expect(path)->path);
-        free(path);
+        words_add(&paths, format_string("%s/%zu.csv%s", work, i, settings->compress ? ".zst" : ""));
     }
     return paths;
 }
@@ -129,10 +130,11 @@ static struct words name_files(const struct schedule *schedule, struct settings 
 void run_steps(const struct schedule *schedule, struct table *table, struct settings *settings)
 {
     struct sink out = open_result(settings, settings->output);
-    struct files files = {name_files(schedule, settings)};
+    static struct files files; /* messages may use the names to the end */
     size_t last = step_count(schedule) - 1;
     uint64_t spilled = 0;
 
+    files.paths = name_files(schedule, settings);
     for (size_t i = 0; i <= last; i++)
         progress_expect(file_size(schedule, schedule->inputs + i));
     open_leader(&files, table);
@@ -140,14 +142,12 @@ void run_steps(const struct schedule *schedule, struct table *table, struct sett
         check_headers(table, files.leader + 1);
     for (size_t i = 0; i < last; i++) {
         struct sink run = open_result(settings, files.paths.items[schedule->inputs + i]);
-        run_step(schedule, step_at(schedule, i), &files, table, &run);
+        spilled += run_step(schedule, step_at(schedule, i), &files, table, &run).bytes;
         sink_close(&run);
-        spilled += run.written;
     }
-    uint64_t rows = run_step(schedule, step_at(schedule, last), &files, table, &out);
+    uint64_t rows = run_step(schedule, step_at(schedule, last), &files, table, &out).rows;
     rejects_close();
     sink_close(&out);
     statistic("%" PRIu64 " rows, %zu runs, %zu phases, %zu steps, %" PRIu64 " bytes spilled", rows,
               schedule->inputs, step_at(schedule, last)->phase, last + 1, spilled);
-    buffer_free(&files.paths.storage);
 }

@@ -1,10 +1,11 @@
 /* csvsortrun: sort in memory, or into sorted runs. */
 #include "csvsortrun/sorter.h"
 
-static const char *runs;
+static const char *runs, *scratch;
 
 static const struct option_spec options[] = {
     {0, "runs", "DIR", read_string, &runs, "write sorted runs into DIR and print their names", 0},
+    {0, "scratch", "DIR", read_string, &scratch, "the same, for csvmerge --scratch DIR alone", 0},
     {0},
 };
 
@@ -19,10 +20,12 @@ static const struct tool tool = {
 
 int main(int argc, char **argv)
 {
-    const struct settings *settings = tool_start(&tool, argc, argv);
+    struct settings *settings = tool_start(&tool, argc, argv);
     struct table table = {.settings = settings, .keys = &settings->keys};
     struct stream stream = {.table = &table, .paths = &settings->inputs};
 
+    settings->scratch = scratch;
+    runs = scratch ? scratch : runs;
     if (runs && settings->output)
         die("--runs writes into its directory; drop -o");
     if (runs)

@@ -83,7 +83,8 @@ static uint64_t merge_held(struct held_runs *held, struct sink *sink, size_t mem
         readers[i].releasing = sink->fd < 0;
         pointers[i] = &readers[i].reader;
     }
-    uint64_t rows = merge(&(struct merge_order){held->table, pointers, count, sink, memory, jobs});
+    uint64_t rows =
+        merge(&(struct merge_order){held->table, pointers, count, sink, memory, jobs}).rows;
     for (size_t i = 0; i < count; i++) {
         reader_free(&readers[i].reader);
         buffer_free(readers[i].run);

@@ -105,6 +105,7 @@ static size_t add_scanned(struct batch *batch, struct parser *parser, const char
     while (done < records && batch->keys.size < limits.key_bytes) {
         struct fields fields = fields_at(&parser->splitter, base, done++);
         struct text record = fields_record(&fields);
+        parser->key = batch->keys.size;
         *row = (struct row){(uint32_t)(record.data - batch->data.data), (uint32_t)record.size,
                             (uint32_t)batch->keys.size, 0};
         if ((!needs_a_look(&layout, &fields, batch->block.dialect.delimiter) ||

@@ -54,6 +54,7 @@ struct parser {
     struct key_encoder encoder;
     struct buffer clues; /* a byte for each column */
     struct batch *batch;
+    size_t key;   /* where the current record's key starts */
     bool stopped; /* by a fault */
 };
 
@@ -84,6 +85,11 @@ INLINE void parser_note_clues(struct parser *parser, const struct fields *fields
     if (clues &&
         UNLIKELY(column >= parser->clues.size || (clues & ~(unsigned)parser->clues.data[column])))
         parser_note_new_clues(parser, fields, column, clues);
+}
+
+INLINE struct text parser_key(const struct parser *parser)
+{
+    return text_from(buffer_text(&parser->batch->keys), parser->key);
 }
 
 INLINE struct row *batch_rows(const struct batch *batch)

@@ -1,0 +1,86 @@
+/* The file of bounds: reading it and printing it. */
+#include "csvsplit/bounds.h"
+
+#include "common/rows.h"
+
+const struct dialect bounds_dialect = {',', true, false, false};
+
+/* Keys with the input's flags, on the columns of the file of bounds. */
+static void take_key_columns(struct table *table, const struct table *input)
+{
+    const struct key_spec *wanted = &input->layout.keys;
+    struct key_spec *keys = &table->layout.keys;
+
+    *keys = (struct key_spec){allocate(wanted->count, sizeof *keys->parts), wanted->count, false};
+    for (size_t i = 0; i < wanted->count; i++) {
+        struct text name = header_name(&input->header, wanted->parts[i].column);
+        keys->parts[i] = wanted->parts[i];
+        keys->parts[i].column = i;
+        if (table->settings->no_header ||
+            (i < table->header.columns && text_equal(name, header_name(&table->header, i))))
+            continue;
+        if (column_find((struct columns){&table->header, 0}, name, &keys->parts[i].column).status)
+            die("%s: no column %s; the bounds need a header with the key columns, as "
+                "--print-bounds writes it",
+                table->first_name, QUOTED(name));
+    }
+}
+
+static void read_bounds(struct bounds *bounds, const struct split *split)
+{
+    static struct settings settings;
+    static struct table table;
+    struct words path = {0};
+
+    settings = (struct settings){.line = split->settings->line,
+                                 .no_header = split->settings->no_header,
+                                 .rules = split->settings->rules,
+                                 .memory = MIB,
+                                 .jobs = 1};
+    table = (struct table){&settings, .sorted_by = &split->settings->keys};
+    words_add(&path, split->request->bounds);
+    struct feed feed = {.stream = {&table, &path}, .ordered = true};
+    if (feed_open(&feed))
+        take_key_columns(&table, &split->table);
+    while (cursor_next(&feed.cursor))
+        keymap_add(&bounds->keys, cursor_key(&feed.cursor));
+    feed_close(&feed);
+    buffer_free(&path.storage);
+}
+
+void bounds_make(struct bounds *bounds, const struct split *split)
+{
+    if (split->request->bounds)
+        read_bounds(bounds, split);
+    else
+        bounds_sample(bounds, split);
+}
+
+size_t bounds_find(const struct bounds *bounds, struct text key)
+{
+    size_t first = 0;
+
+    for (size_t count = bounds->keys.count + 1; count > 1; count -= count / 2)
+        first +=
+            key_compare(keymap_key(&bounds->keys, first + count / 2 - 1), key) <= 0 ? count / 2 : 0;
+    return first;
+}
+
+void print_bounds(struct split *split)
+{
+    static struct bounds bounds;
+    const struct key_spec *keys = &split->table.layout.keys;
+    struct sink out = sink_on_output(split->settings->output);
+
+    bounds_sample(&bounds, split);
+    for (size_t i = 0; i < keys->count && !split->settings->no_header; i++) {
+        struct text name = header_name(&split->table.header, keys->parts[i].column);
+        if (text_trim(name).size)
+            add_column_name(&out.pending, &bounds_dialect, name, "");
+        else
+            field_quote(&out.pending, name);
+        buffer_add_byte(&out.pending, i + 1 < keys->count ? ',' : '\n');
+    }
+    sink_write(&out, buffer_text(&bounds.rows));
+    sink_close(&out);
+}

@@ -1,0 +1,133 @@
+/* csvsplit: cut a stream into pieces that are whole CSV files. */
+#include "csvsplit/split.h"
+
+enum { MOST_PARTITIONS = 1000000 };
+
+static struct request request = {.prefix = "part-"};
+
+static const char *read_prefix(void *target, const char *argument)
+{
+    *(const char **)target = argument;
+    return NULL;
+}
+
+static const struct option_spec options[] = {
+    {'l', "lines", "ROWS", read_positive, &request.rows, "pieces of ROWS records", 0},
+    {'b', "bytes", "SIZE", read_size, &request.bytes, "pieces of at most SIZE bytes", 0},
+    {'n', "number", "COUNT", read_positive, &request.count, "COUNT pieces of about equal size", 0},
+    {0, "by-value", NULL, read_flag, &request.by_value, "a piece for each key", 0},
+    {0, "by-hash", "COUNT", read_positive, &request.by_hash, "COUNT pieces, equal keys together",
+     0},
+    {0, "by-range", "COUNT", read_positive, &request.by_range,
+     "COUNT key ranges of about equal size", 0},
+    {0, "bounds", "FILE", read_string, &request.bounds, "key ranges with these bounds", 0},
+    {0, "print-bounds", NULL, read_flag, &request.print_bounds,
+     "print the bounds of --by-range; no pieces", 0},
+    {0, "by-width", "W", read_string, &request.by_width, "numeric ranges of width W", 0},
+    {0, "ranges", NULL, read_flag, &request.ranges, "print byte ranges for --range; no pieces", 0},
+    {'p', "prefix", "PREFIX", read_prefix, &request.prefix, "how names begin (default part-)", 0},
+    {0, "exec", "CMD", read_string, &request.command, "pipe each piece to sh -c CMD; no files", 0},
+    {0},
+};
+
+static const struct tool tool = {
+    "csvsplit",
+    "usage: csvsplit (-l ROWS | -b SIZE | -n COUNT) [OPTION...] [FILE...]\n"
+    "       csvsplit -k KEYS (--by-value | --by-hash COUNT | --by-range COUNT | --by-width W) "
+    "[OPTION...] [FILE...]\n"
+    "Cut CSV into pieces that each have the header, and print their names.",
+    OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_RANGE,
+    options,
+};
+
+/* --range alone. */
+static void print_records(struct split *split)
+{
+    struct sink out = sink_on_output(split->settings->output);
+
+    table_write_header(&split->table, &out);
+    while (cursor_next(&split->feed.cursor))
+        sink_record(&out, cursor_record(&split->feed.cursor));
+    sink_close(&out);
+}
+
+static int consecutive_modes(void)
+{
+    return !!request.rows + !!request.bytes + !!request.count;
+}
+
+static int keyed_modes(void)
+{
+    return request.by_value + !!request.by_hash + (request.by_range || request.bounds) +
+           !!request.by_width;
+}
+
+static void check_options(const struct settings *settings)
+{
+    int modes = consecutive_modes() + keyed_modes();
+
+    if (modes > 1 || (modes == 0 && !settings->range.given))
+        die("give one of -l, -b, -n, --by-value, --by-hash, --by-range and --by-width");
+    if (keyed_modes() && settings->keys.count == 0)
+        die("name the key columns with -k");
+    if (request.by_hash > MOST_PARTITIONS || request.by_range > MOST_PARTITIONS)
+        die("--by-hash and --by-range make at most 1,000,000 pieces");
+    if ((request.ranges || request.command) &&
+        (!consecutive_modes() || (request.ranges && request.command)))
+        die("--ranges and --exec each go with -l, -b or -n");
+    if (request.ranges && settings->inputs.count > 1)
+        die("--ranges takes one file");
+    if (request.print_bounds && (!request.by_range || request.bounds))
+        die("--print-bounds goes with --by-range COUNT, and not with --bounds");
+    if (settings->output && modes && !request.ranges && !request.print_bounds)
+        die("pieces are named by -p; drop -o");
+    if (request.ranges || (request.by_range && !request.bounds))
+        need_regular_files(settings, request.ranges ? "--ranges" : "--by-range without --bounds");
+    if (request.count &&
+        (settings->inputs.count > 1 || source_size(settings->inputs.items[0]) == PROGRESS_UNKNOWN))
+        need_regular_files(settings, "-n");
+}
+
+static void run_mode(struct split *split)
+{
+    if (!keyed_modes()) /* then -k has only helped to find the header */
+        key_spec_free(&split->table.layout.keys);
+    if (request.ranges)
+        print_ranges(split);
+    else if (consecutive_modes())
+        split_consecutive(split);
+    else if (request.by_value)
+        split_by_value(split);
+    else if (request.by_hash)
+        split_by_hash(split);
+    else if (request.by_width)
+        split_by_width(split);
+    else if (request.print_bounds)
+        print_bounds(split);
+    else if (keyed_modes())
+        split_by_range(split);
+    else
+        print_records(split);
+}
+
+int main(int argc, char **argv)
+{
+    const struct settings *settings = tool_start(&tool, argc, argv);
+    static struct split split;
+
+    check_options(settings);
+    split = (struct split){&request,
+                           settings,
+                           {settings, settings->keys.count ? &settings->keys : NULL},
+                           {.stream = {&split.table, &settings->inputs}}};
+    if (feed_open(&split.feed)) {
+        run_mode(&split);
+    } else if (settings->output) {
+        struct sink empty = sink_on_output(settings->output);
+        sink_close(&empty);
+    }
+    rejects_close();
+    statistic("%" PRIu64 " rows", split.feed.rows);
+    feed_close(&split.feed);
+    finish(STATUS_DONE);
+}

@@ -1,0 +1,181 @@
+/*
+ * Bounds from a sample. The input is read through once, since one cannot seek in CSV. It is divided
+ * into strata of equal bytes, and each gives the record at a pseudo-random place in it, so a key
+ * weighs as much as its records do. The same input always gives the same bounds.
+ */
+#include "csvsplit/bounds.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+enum { SAMPLES_PER_RANGE = 2048 };
+
+/* What the sample may take. It is fixed, because the bounds must not depend on -S. */
+#define SAMPLE_MEMORY(ranges) max_size(6 * MIB, (ranges)*64 * KIB)
+
+struct drawn {
+    uint64_t weight;
+    size_t row, row_size; /* its values as CSV, in the sample's rows */
+};
+
+struct sample {
+    struct keymap keys; /* of struct drawn */
+    struct buffer rows, key;
+    struct splitter splitter;
+    struct key_encoder encoder;
+    uint64_t stratum; /* in bytes */
+};
+
+static const struct keymap *sorting; /* qsort has no context */
+
+static struct drawn *drawn_at(const struct sample *sample, size_t number)
+{
+    return keymap_value(&sample->keys, number);
+}
+
+static void add_row(struct buffer *rows, const struct key_spec *keys, const struct fields *fields)
+{
+    for (size_t i = 0; i < keys->count; i++) {
+        struct text value = field_value(fields, keys->parts[i].column);
+        /* Bare, these could pass for a blank line or for another delimiter. */
+        if (text_trim(value).size == 0 || text_has_between(value, '\t', '\t') ||
+            text_has_between(value, ';', ';') || text_has_between(value, '|', '|'))
+            field_quote(rows, value);
+        else
+            field_encode(rows, &bounds_dialect, value);
+        buffer_add_byte(rows, i + 1 < keys->count ? ',' : '\n');
+    }
+}
+
+/* A bad key is passed over here, and reported when the input is split. */
+static void draw(struct sample *sample, const struct key_spec *keys, const struct cursor *cursor,
+                 uint64_t weight)
+{
+    struct fields fields =
+        fields_split(&sample->splitter, &cursor->batch->block.dialect, cursor_record(cursor));
+
+    sample->key.size = 0;
+    for (size_t i = 0; i < keys->count; i++) {
+        struct text value = field_value(&fields, keys->parts[i].column);
+        char *room = buffer_room(&sample->key, KEY_GROWTH * value.size + KEY_OVERHEAD);
+        char *end = key_encode(&sample->encoder, room, &keys->parts[i], value);
+        if (!end)
+            return;
+        buffer_end_at(&sample->key, end);
+    }
+    struct drawn *drawn = drawn_at(sample, keymap_add(&sample->keys, buffer_text(&sample->key)));
+    if (drawn->weight == 0) {
+        drawn->row = sample->rows.size;
+        add_row(&sample->rows, keys, &fields);
+        drawn->row_size = sample->rows.size - drawn->row;
+    }
+    drawn->weight += weight;
+}
+
+/* Doubles the strata: a key keeps its whole strata, and half of the odd ones survive. */
+static void thin_out(struct sample *sample)
+{
+    struct sample kept = {.keys.value_size = sizeof(struct drawn)};
+
+    sample->stratum *= 2;
+    for (size_t number = 0; number < sample->keys.count; number++) {
+        struct drawn drawn = *drawn_at(sample, number);
+        drawn.weight =
+            (drawn.weight + (XXH3_64bits_withSeed(&number, sizeof number, sample->stratum) & 1)) /
+            2;
+        if (drawn.weight == 0)
+            continue;
+        *drawn_at(&kept, keymap_add(&kept.keys, keymap_key(&sample->keys, number))) =
+            (struct drawn){drawn.weight, kept.rows.size, drawn.row_size};
+        buffer_add(&kept.rows, (struct text){sample->rows.data + drawn.row, drawn.row_size});
+    }
+    keymap_free(&sample->keys);
+    buffer_free(&sample->rows);
+    sample->keys = kept.keys;
+    sample->rows = kept.rows;
+}
+
+static void take_sample(struct sample *sample, const struct split *split)
+{
+    static struct settings settings;
+    static struct table table;
+    uint64_t ranges = split->request->by_range, read = 0, start = 0, target = 0;
+
+    settings = *split->settings;
+    settings.ragged = true;
+    table = (struct table){.settings = &settings, .keys = &settings.keys};
+    struct feed feed = {.stream = {&table, &settings.inputs}};
+    feed_open(&feed);
+    key_spec_free(&table.layout.keys);
+    sample->stratum = feed.stream.size / (ranges * SAMPLES_PER_RANGE) + 1;
+    while (cursor_next(&feed.cursor)) {
+        uint64_t weight = 0;
+        for (read += feed.cursor.row->size + 1; target < read; weight++) {
+            start += sample->stratum;
+            target = start + XXH3_64bits(&start, sizeof start) % sample->stratum;
+        }
+        if (!weight)
+            continue;
+        draw(sample, &split->table.layout.keys, &feed.cursor, weight);
+        if (keymap_memory(&sample->keys) + sample->rows.size > SAMPLE_MEMORY(ranges) &&
+            sample->keys.count > 2 * ranges)
+            thin_out(sample);
+    }
+    feed_close(&feed);
+}
+
+static int by_key(const void *a, const void *b)
+{
+    return key_compare(keymap_key(sorting, *(const size_t *)a),
+                       keymap_key(sorting, *(const size_t *)b));
+}
+
+/* Fills ranges up to a weight, which only a single key may exceed. Returns how many that takes. */
+static size_t pack(const struct sample *sample, const size_t *order, uint64_t most,
+                   struct bounds *bounds)
+{
+    size_t ranges = 1;
+    uint64_t weight = 0;
+
+    for (size_t i = 0; i < sample->keys.count; i++) {
+        const struct drawn *drawn = drawn_at(sample, order[i]);
+        if (weight && weight + drawn->weight > most) {
+            ranges++;
+            weight = 0;
+            if (bounds) {
+                keymap_add(&bounds->keys, keymap_key(&sample->keys, order[i]));
+                buffer_add(&bounds->rows,
+                           (struct text){sample->rows.data + drawn->row, drawn->row_size});
+            }
+        }
+        weight += drawn->weight;
+    }
+    return ranges;
+}
+
+void bounds_sample(struct bounds *bounds, const struct split *split)
+{
+    struct sample sample = {.keys.value_size = sizeof(struct drawn),
+                            .encoder.rules = &split->table.layout.rules};
+    uint64_t too_light = 0, enough = UINT64_MAX / 2;
+
+    take_sample(&sample, split);
+    size_t *order = allocate(sample.keys.count, sizeof *order);
+    for (size_t i = 0; i < sample.keys.count; i++)
+        order[i] = i;
+    sorting = &sample.keys;
+    qsort(order, sample.keys.count, sizeof *order, by_key);
+    sorting = NULL;
+    while (enough - too_light > 1) {
+        uint64_t middle = too_light + (enough - too_light) / 2;
+        *(pack(&sample, order, middle, NULL) <= split->request->by_range ? &enough : &too_light) =
+            middle;
+    }
+    pack(&sample, order, enough, bounds);
+    free(order);
+    keymap_free(&sample.keys);
+    buffer_free(&sample.rows);
+    buffer_free(&sample.key);
+    buffer_free(&sample.encoder.folded);
+    splitter_free(&sample.splitter);
+}

@@ -1,0 +1,138 @@
+#include "csvsplit/scatter.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Beyond this many pieces, the names are printed in no sorted order, which would take memory. */
+enum { MOST_SORTED_NAMES = 30000 };
+
+/* A piece that has this much is written alone, while its bytes are still in the cache. */
+#define FULL_PIECE (256 * KIB)
+
+struct piece {
+    struct buffer records;
+    char *path; /* in the staging directory */
+};
+
+void scatter_start(struct scatter *scatter, bool numbered)
+{
+    const struct split *split = scatter->split;
+    const char *prefix = split->request->prefix;
+    char *directory = format_string("%.*s.", (int)directory_of(prefix).size, prefix);
+
+    claim_prefix(prefix, numbered);
+    scatter->staging = temp_directory(directory, true);
+    scatter->pieces.value_size = sizeof(struct piece);
+    scatter->budget = split->settings->memory / 2 + 2 * MIB;
+    scatter->header = sink_in_memory();
+    table_write_header(&split->table, &scatter->header);
+    scatter->spill = spill_with(split->settings->tmpdir, MIB);
+    scatter->names.spill = &scatter->spill;
+    free(directory);
+}
+
+static void append(struct scatter *scatter, struct piece *piece)
+{
+    const char *name = piece->path + strlen(scatter->staging) + 1;
+    char *shown = format_string("%s%s", scatter->split->request->prefix, name);
+
+    cleanup_lock();
+    struct sink file = sink_on_fd(open(piece->path, O_WRONLY | O_APPEND | O_CLOEXEC), shown);
+    bool is_new = file.fd < 0 && errno == ENOENT;
+    if (is_new)
+        file.fd = open(piece->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file.fd < 0)
+        die_errno("%s: cannot write", shown);
+    cleanup_unlock();
+    if (is_new) {
+        sink_write(&file, buffer_text(&scatter->header.pending));
+        uint32_t size = (uint32_t)strlen(name) + 1;
+        memcpy(spool_extend(&scatter->names, sizeof size), &size, sizeof size);
+        memcpy(spool_extend(&scatter->names, size), name, size);
+        scatter->files++;
+    }
+    sink_write(&file, buffer_text(&piece->records));
+    sink_close(&file);
+    piece->records.size = 0;
+    free(shown);
+}
+
+static void append_all(struct scatter *scatter)
+{
+    for (size_t i = 0; i < scatter->pieces.count; i++) {
+        struct piece *piece = keymap_value(&scatter->pieces, i);
+        append(scatter, piece);
+        buffer_free(&piece->records);
+        free(piece->path);
+    }
+    keymap_free(&scatter->pieces);
+    scatter->held = 0;
+}
+
+struct buffer *scatter_piece(struct scatter *scatter, struct text key)
+{
+    if (UNLIKELY(scatter->held > scatter->budget))
+        append_all(scatter);
+    size_t known = scatter->pieces.count, number = keymap_add(&scatter->pieces, key);
+    struct piece *piece = keymap_value(&scatter->pieces, number);
+    if (number == known) {
+        struct buffer path = {0};
+        buffer_format(&path, "%s/", scatter->staging);
+        scatter->name(scatter->split, key, &path);
+        buffer_format(&path, ".csv");
+        piece->path = path.data;
+        scatter->held += path.capacity + 2 * key.size + 4 * (size_t)PADDING;
+    }
+    return &piece->records;
+}
+
+void scatter_record(struct scatter *scatter, struct text key)
+{
+    struct buffer *records = scatter_piece(scatter, key);
+    size_t capacity = records->capacity;
+
+    buffer_add_record(records, cursor_record(&scatter->split->feed.cursor),
+                      scatter->split->table.line_end);
+    __builtin_prefetch(records->data + records->size + 128, 1);
+    scatter->held += records->capacity - capacity;
+    if (UNLIKELY(records->size >= FULL_PIECE))
+        append(scatter, (struct piece *)records);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void scatter_finish(struct scatter *scatter)
+{
+    const char *prefix = scatter->split->request->prefix;
+    struct spool_reader reader = {.spool = &scatter->names};
+    struct words sorted = {0};
+    struct text name;
+
+    append_all(scatter);
+    while (spool_read_text(&reader, &name)) {
+        char *from = format_string("%s/%s", scatter->staging, name.data),
+             *to = format_string("%s%s", prefix, name.data);
+        if (rename_new(from, to) != 0)
+            die_errno("%s: cannot create", to);
+        free(from);
+        free(to);
+    }
+    for (reader.offset = 0; spool_read_text(&reader, &name);) {
+        words_add(&sorted, format_string("%s%s", prefix, name.data));
+        if (scatter->files <= MOST_SORTED_NAMES && sorted.count < scatter->files)
+            continue;
+        qsort(sorted.items, sorted.count, sizeof *sorted.items, by_name);
+        for (size_t i = 0; i < sorted.count; i++) {
+            print_name(sorted.items[i], scatter->split->settings->nul);
+            free((char *)sorted.items[i]);
+        }
+        sorted.count = sorted.storage.size = 0;
+    }
+    buffer_free(&sorted.storage);
+    buffer_free(&reader.window);
+}

@@ -1,0 +1,36 @@
+/*
+ * Writes records to any number of pieces with one descriptor and a bounded memory. Records collect
+ * in memory, and are appended to their files in bulk. The files lie in a hidden directory until all
+ * the input has been read.
+ */
+#ifndef CSVSPLIT_SCATTER_H
+#define CSVSPLIT_SCATTER_H
+
+#include "common/keymap.h"
+#include "common/spool.h"
+#include "csvsplit/split.h"
+
+struct scatter {
+    struct split *split;
+    /* Appends the part of a new piece's name between prefix and ".csv". Equal keys, equal names. */
+    void (*name)(struct split *, struct text key, struct buffer *out);
+
+    struct keymap pieces; /* only a cache: a piece that was forgotten is appended to */
+    size_t held, budget;
+    struct sink header;
+    const char *staging;
+    struct spill spill;
+    struct spool names;
+    uint64_t files;
+};
+
+void scatter_start(struct scatter *scatter, bool numbered);
+
+/* Makes sure that the padded key's piece exists. scatter_record also adds the cursor's record. */
+struct buffer *scatter_piece(struct scatter *scatter, struct text key);
+void scatter_record(struct scatter *scatter, struct text key);
+
+/* Names the files, and prints the names. */
+void scatter_finish(struct scatter *scatter);
+
+#endif
