@@ -11,6 +11,7 @@ BUILD = build
 BIN = $(BUILD)/bin
 
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
 HARDENING = -fstack-protector-strong -fstack-clash-protection -fPIE -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 DEFINES = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCSVTAPE_VERSION='"$(VERSION)"' -Ilib -Icmd
@@ -18,21 +19,42 @@ COMPILE = $(CC) $(DEFINES) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthre
 LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
 LIBRARIES = -lcsv -lutf8proc -lzstd -lz -lxxhash -lm
 
+# csvload gets a back end for each client library that is installed. These are asked only when they
+# are used, since "make deps" may have just installed them.
+BACKENDS = SQLITE:sqlite3 POSTGRESQL:libpq MARIADB:libmariadb
+library_of = $(lastword $(subst :, ,$(1)))
+FOUND = $(foreach each,$(BACKENDS), \
+	$(shell $(PKG_CONFIG) --exists $(call library_of,$(each)) 2>/dev/null && echo $(each)))
+ask_pkg_config = $(foreach each,$(FOUND),$(shell $(PKG_CONFIG) $(1) $(call library_of,$(each))))
+BACKEND_CFLAGS = $(foreach each,$(FOUND),-DWITH_$(firstword $(subst :, ,$(each)))) \
+	$(patsubst -I%,-isystem %,$(call ask_pkg_config,--cflags))
+
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
 # A tool is cmd/NAME.c, or the folder cmd/NAME if it has several jobs.
 PROGRAMS = $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)) $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
-SCRIPTS = csvxsort
+SCRIPTS = csvxsort csvdsort
 ARCHIVES = $(BUILD)/libcommon.a $(BUILD)/libcsvtape.a
 
-.PHONY: all clean
-.SECONDARY:
+.PHONY: all clean deps ci-deps demo install uninstall dist deb FORCE
+
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
 all: $(addprefix $(BIN)/,$(PROGRAMS) $(SCRIPTS) csvtape.sh)
+	@$(foreach each,$(filter-out $(FOUND),$(BACKENDS)), \
+		echo 'csvload is built without $(call library_of,$(each)), which is not installed.';) :
 
-$(BUILD)/obj/%.o: %.c Makefile
+# Rewritten only when the back ends change, which then rebuilds csvload.
+$(BUILD)/backends: FORCE | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@echo $(FOUND) | cmp -s - $@ || echo $(FOUND) >$@
+
+$(call objects,cmd/csvload/*.c): $(BUILD)/backends
+$(BUILD)/obj/cmd/csvload/%.o: DEFINES += $(BACKEND_CFLAGS)
+$(BIN)/csvload: LIBRARIES += $(call ask_pkg_config,--libs)
+
+$(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
@@ -60,6 +82,74 @@ $(BUILD)/generate: $(BUILD)/obj/tests/bench/generate.o
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk
+# Packages
+
+BUILD_PACKAGES = gcc libc6-dev pkgconf libcsv-dev libutf8proc-dev libxxhash-dev libzstd-dev \
+	zlib1g-dev libsqlite3-dev libpq-dev libmariadb-dev tzdata
+TEST_PACKAGES = bats parallel python3 sqlite3 strace procps util-linux mount time zstd gzip \
+	mandoc gnuplot-nox bash-completion
+LINT_PACKAGES = clang libclang-rt-dev clang-tidy clang-format shellcheck
+SERVER_PACKAGES = postgresql mariadb-server slurmctld slurmd slurm-client munge openssh-server \
+	openssh-client
+
+# Installs those of $(1) that are missing. Without apt, it lists them and goes on.
+define install_packages
+	@if ! command -v apt-get >/dev/null; then \
+		echo 'There is no apt-get. Install what Debian calls: $(strip $(1))'; \
+	elif [ "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(1) 2>&1 | sort -u)" != installed ]; then \
+		as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$as_root apt-get update -qq && $$as_root env DEBIAN_FRONTEND=noninteractive \
+			apt-get install -y -qq --no-install-recommends $(1); \
+	fi
+endef
+
+deps:
+	$(call install_packages,$(BUILD_PACKAGES) $(if $(filter demo,$(MAKECMDGOALS)),,$(TEST_PACKAGES)))
+
+# All that .ci/run needs, at once, since its stages run side by side.
+ci-deps:
+	$(call install_packages,$(LINT_PACKAGES) $(SERVER_PACKAGES))
+
+demo: all $(BUILD)/generate
+	$(BUILD)/generate events 2000000 >$(BUILD)/events.csv
+	@head -n 4 $(BUILD)/events.csv
+	$(BIN)/csvxsort -k id,timestamp $(BUILD)/events.csv | \
+		$(BIN)/csvresample --by id --time timestamp --thin 5min >$(BUILD)/thinned.csv
+	@head -n 4 $(BUILD)/thinned.csv
+	@wc -l $(BUILD)/events.csv $(BUILD)/thinned.csv | head -n 2
+
+# Installing
+
+PREFIX ?= /usr/local
+bindir = $(DESTDIR)$(PREFIX)/bin
+mandir = $(DESTDIR)$(PREFIX)/share/man
+completiondir = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
+TOOLS = $(filter-out csvtape-args,$(PROGRAMS) $(SCRIPTS))
+
+install: all
+	install -d "$(bindir)" "$(mandir)/man1" "$(mandir)/man7" "$(completiondir)"
+	install -m 755 $(addprefix $(BIN)/,$(PROGRAMS) $(SCRIPTS)) "$(bindir)"
+	install -m 644 cmd/csvtape.sh "$(bindir)"
+	install -m 644 man/*.1 "$(mandir)/man1"
+	install -m 644 man/*.7 "$(mandir)/man7"
+	install -m 644 cmd/completion.bash "$(completiondir)/csvtape"
+	for tool in $(TOOLS); do ln -sf csvtape "$(completiondir)/$$tool" || exit; done
+
+uninstall:
+	rm -f $(foreach file,$(PROGRAMS) $(SCRIPTS) csvtape.sh,"$(bindir)/$(file)") \
+		$(foreach page,$(notdir $(wildcard man/*)),"$(mandir)/man$(subst .,,$(suffix $(page)))/$(page)") \
+		$(foreach tool,csvtape $(TOOLS),"$(completiondir)/$(tool)")
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=csvtape-$(VERSION)/ -o $(BUILD)/csvtape-$(VERSION).tar.gz HEAD
+
+deb:
+	$(call install_packages,$(BUILD_PACKAGES) dpkg-dev)
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb/csvtape PREFIX=/usr
+	sh .debian/build.sh $(BUILD)/deb $(VERSION) $(BUILD)
+
+include tests/tests.mk tests/bench/bench.mk
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

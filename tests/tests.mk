@@ -25,12 +25,8 @@ test: test-programs
 	$(BATS) $(if $(and $(word 2,$(TESTS)),$(filter-out 1,$(CPUS))),$(BATS_FLAGS)) $(TESTS)
 
 test-servers: test-programs
-ifeq ($(SERVER_TESTS),)
-	@echo 'tests/servers has no tests'
-else
-	$(call install_packages,$(SERVER_PACKAGES))
-	$(BATS) $(SERVER_TESTS)
-endif
+	$(call install_packages,$(TEST_PACKAGES) $(SERVER_PACKAGES))
+	$(BATS) $(if $(filter-out 1,$(CPUS)),$(BATS_FLAGS)) $(SERVER_TESTS)
 
 # $(call sanitized,FOLDER,SANITIZERS,TESTS). Reports go to files, and any file fails the run, since a
 # test that expects a failure would hide one. With gcc, UBSan beside ASan ignores log_path.

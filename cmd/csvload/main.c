@@ -1,0 +1,50 @@
+/* csvload: load a file into a database, in parallel, resumably. */
+#include "common/complain.h"
+#include "csvload/load.h"
+
+static struct load load = {.piece_size = 32 * MIB};
+
+static const struct option_spec options[] = {
+    {0, "table", "NAME", read_string, &load.name, "the table to load", 0},
+    {0, "create", NULL, read_flag, &load.create, "make it, with text columns, if it is missing", 0},
+    {'b', "bytes", "SIZE", read_size, &load.piece_size,
+     "commit about SIZE bytes at a time (default 32M)", 0},
+    {0},
+};
+
+static const struct tool tool = {
+    "csvload",
+    "usage: csvload --table NAME [--create] [OPTION...] TARGET FILE\n"
+    "Load a CSV file exactly once. TARGET is a SQLite file, postgresql://... or mysql://...",
+    OPTIONS_FORMAT | OPTIONS_ORIGINAL | OPTIONS_REJECTS | OPTIONS_RESOURCES | OPTIONS_TALK,
+    options,
+};
+
+int main(int argc, char **argv)
+{
+    const struct settings *settings = load.settings = tool_start(&tool, argc, argv);
+    const struct words *operands = &settings->line.operands;
+
+    if (!load.name || operands->count < 1 || operands->count > 2)
+        die("give --table NAME, a target and one file");
+    if (settings->ragged)
+        die("a field beyond the header has no column to go to; set such records aside with "
+            "--rejects, not --ragged");
+    load.target = operands->items[0];
+    load.path = operands->count == 2 ? operands->items[1] : "-";
+    load.backend = backend_for(load.target);
+    source_size(load.path); /* a mistyped name should not leave a new database behind */
+
+    struct connection *connection = load.backend->connect(load.target, settings);
+    bool complete = true;
+    if (survey_file(&load)) {
+        rejects_close();
+        prepare_table(&load, connection);
+    }
+    if (PIECE_COUNT(&load)) {
+        ledger_open(&load, connection);
+        complete = load_pieces(&load, connection);
+    }
+    load.backend->disconnect(connection);
+    finish(complete ? STATUS_DONE : STATUS_TROUBLE);
+}

@@ -1,0 +1,115 @@
+/* The first pass over the file: it checks the records, hashes the content and cuts the pieces. */
+#include "common/complain.h"
+#include "common/feed.h"
+#include "csvload/load.h"
+
+#include <stdio.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+/* Sits between the reader and its source. */
+struct tap {
+    struct reader below;
+    XXH3_state_t *hash;
+    struct sink copy; /* if the file cannot be read by ranges as it is */
+    uint64_t offset;
+};
+
+static void pass_through(struct tap *tap, struct text text)
+{
+    XXH3_128bits_update(tap->hash, text.data, text.size);
+    if (tap->copy.name)
+        sink_write(&tap->copy, text);
+    tap->offset += text.size;
+}
+
+static size_t read_tapped(void *context, char *to, size_t room)
+{
+    struct tap *tap = context;
+    size_t got = tap->below.read(tap->below.context, to, room);
+
+    pass_through(tap, (struct text){to, got});
+    return got;
+}
+
+static void start_tap(struct tap *tap, struct load *load, struct input *input)
+{
+    struct reader *reader = &input->reader;
+    char preface[32];
+
+    load->fd = strcmp(load->path, "-") == 0 ? -1 : source_plain_file(input->source);
+    load->fd = load->fd < 0 ? -1 : dup(load->fd);
+    *tap = (struct tap){*reader, XXH3_createState(), .offset = reader->offset};
+    if (!tap->hash)
+        out_of_memory();
+    if (load->fd < 0) {
+        load->fd = temp_spill_file(load->settings->tmpdir);
+        tap->copy = sink_on_fd(load->fd, load->settings->tmpdir);
+        tap->copy.temporary = true;
+        lseek(load->fd, (off_t)reader->offset, SEEK_SET);
+    }
+    fstat(load->fd, &load->status);
+    XXH3_128bits_reset(tap->hash);
+    XXH3_128bits_update(tap->hash, preface,
+                        (size_t)snprintf(preface, sizeof preface, "%" PRIu64 "\n", reader->offset));
+    if (!load->settings->no_header)
+        XXH3_128bits_update(tap->hash, load->table.header.record.data,
+                            load->table.header.record.size);
+    pass_through(tap, reader_ahead(reader));
+    reader->read = read_tapped;
+    reader->context = tap;
+}
+
+static void cut_pieces(struct load *load, struct cursor *cursor)
+{
+    struct piece *last = NULL;
+
+    while (cursor_next(cursor)) {
+        uint64_t offset = cursor->batch->block.offset + cursor->row->start;
+        if (last && offset - last->start < load->piece_size)
+            continue;
+        if (last)
+            last->end = offset;
+        last = BUFFER_PUSH(&load->pieces, struct piece);
+        *last = (struct piece){offset, 0, place_in(cursor->batch, cursor->row->start).line, 0};
+    }
+}
+
+bool survey_file(struct load *load)
+{
+    struct feed feed = {.stream = {&load->table, &(struct words){&load->path, 1, {0}}}};
+    struct tap tap;
+
+    load->table.settings = load->settings;
+    if (!feed_open(&feed))
+        return false;
+    load->table.layout.width =
+        load->table.header.columns; /* with -H too: a further field has no column */
+    start_tap(&tap, load, &feed.stream.input);
+    cut_pieces(load, &feed.cursor);
+    feed_close(&feed);
+    if (PIECE_COUNT(load))
+        PIECES(load)[PIECE_COUNT(load) - 1].end = tap.offset;
+    if (tap.copy.name) {
+        sink_flush(&tap.copy);
+        buffer_free(&tap.copy.pending);
+        fstat(load->fd, &load->status);
+    }
+    XXH128_hash_t hash = XXH3_128bits_digest(tap.hash);
+    snprintf(load->digest, sizeof load->digest, "%016" PRIx64 "%016" PRIx64, hash.high64,
+             hash.low64);
+    XXH3_freeState(tap.hash);
+    check_unchanged(load);
+    return true;
+}
+
+void check_unchanged(const struct load *load)
+{
+    struct stat now;
+
+    if (fstat(load->fd, &now) != 0 || now.st_size != load->status.st_size ||
+        now.st_mtim.tv_sec != load->status.st_mtim.tv_sec ||
+        now.st_mtim.tv_nsec != load->status.st_mtim.tv_nsec)
+        die("%s: the file changed while it was being loaded; load it when it is complete",
+            load->path);
+}

@@ -1,0 +1,256 @@
+/*
+ * Events only say where to look. Whether a file is complete is decided from the file itself, so a
+ * lost event, a poll and a restart all come to the same thing: a scan of the directory.
+ */
+#include "csvwatch/watch.h"
+
+#include "common/workers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/inotify.h>
+#include <sys/vfs.h>
+#endif
+
+#define LEAST_PAUSE 0.2 /* between looks at a file that is held open */
+
+enum state { ABSENT, SETTLING, COMPLETE };
+
+struct version {
+    ino_t inode;
+    off_t size;
+    struct timespec changed;
+};
+
+struct file {
+    enum state state;
+    struct version version;
+    double time; /* when it will have settled, or when it became complete */
+};
+
+static struct file *file_named(struct watch *watch, const char *name)
+{
+    static struct buffer padded;
+
+    buffer_set(&padded, (struct text){name, strlen(name) + 1});
+    return keymap_value(&watch->files, keymap_add(&watch->files, buffer_text(&padded)));
+}
+
+static bool read_version(const struct watch *watch, const char *name, struct version *version)
+{
+    char *path = format_string("%s/%s", watch->directory, name);
+    struct stat status;
+    bool found = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+
+    free(path);
+    if (found)
+        *version = (struct version){status.st_ino, status.st_size, status.st_ctim};
+    return found;
+}
+
+static bool same_version(struct version a, struct version b)
+{
+    return a.inode == b.inode && a.size == b.size && a.changed.tv_sec == b.changed.tv_sec &&
+           a.changed.tv_nsec == b.changed.tv_nsec;
+}
+
+/* The kernel grants no read lease on a file that is open for writing. */
+static bool has_writer(const struct watch *watch, const char *name)
+{
+    bool held = false;
+#ifdef __linux__
+    char *path = format_string("%s/%s", watch->directory, name);
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct statfs system;
+
+    /* Network file systems refuse leases for reasons of their own. */
+    if (fd >= 0 && fstatfs(fd, &system) == 0 && system.f_type != NFS_SUPER_MAGIC &&
+        system.f_type != SMB2_SUPER_MAGIC && system.f_type != CIFS_SUPER_MAGIC) {
+        fcntl(fd, F_SETSIG, SIGURG); /* harmless, should a writer come just now */
+        held = fcntl(fd, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+    }
+    if (fd >= 0)
+        close(fd);
+    free(path);
+#else
+    (void)watch, (void)name;
+#endif
+    return held;
+}
+
+/* A network mount's clock may be another than ours, so under --poll only what we see counts. */
+static double time_unchanged(const struct watch *watch, struct version version)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_REALTIME, &now);
+    double age = (double)(now.tv_sec - version.changed.tv_sec) +
+                 (double)(now.tv_nsec - version.changed.tv_nsec) / 1e9;
+    return watch->poll > 0 || age < 0 ? 0 : age;
+}
+
+enum news { SEEN, CREATED, RENAMED_IN };
+
+static void note(struct watch *watch, const char *name, enum news news)
+{
+    struct version version;
+
+    if (fnmatch(watch->pattern, name, FNM_PERIOD) != 0 || strcmp(name, LOCK_NAME) == 0 ||
+        !read_version(watch, name, &version))
+        return;
+    struct file *file = file_named(watch, name);
+    if (news == SEEN && file->state != ABSENT && same_version(file->version, version))
+        return;
+    double wait = news == RENAMED_IN ? 0 : fmax(watch->settle - time_unchanged(watch, version), 0);
+    *file = (struct file){SETTLING, version, seconds_now() + wait};
+}
+
+static void scan(struct watch *watch)
+{
+    struct words names = list_directory(watch->directory);
+
+    for (size_t i = 0; i < names.count; i++)
+        note(watch, names.items[i], SEEN);
+    free_listing(&names);
+    watch->next_scan = watch->poll > 0 ? seconds_now() + watch->poll : INFINITY;
+}
+
+/* Under --once, a file that is still being written is left for another run. */
+static void look_again(struct watch *watch, const char *name, struct file *file)
+{
+    struct version version;
+    bool found = read_version(watch, name, &version);
+
+    if (found && same_version(file->version, version) && !has_writer(watch, name)) {
+        file->state = COMPLETE;
+    } else if (found && !watch->once) {
+        double wait = watch->settle -
+                      (same_version(file->version, version) ? 0 : time_unchanged(watch, version));
+        *file = (struct file){SETTLING, version,
+                              seconds_now() + fmax(fmin(wait, watch->settle), LEAST_PAUSE)};
+    } else {
+        if (found)
+            notice("%s/%s is still being written, and stays", watch->directory, name);
+        file->state = ABSENT;
+    }
+}
+
+static void forget_absent(struct watch *watch)
+{
+    struct keymap kept = {.value_size = sizeof(struct file)};
+
+    for (size_t i = 0; i < watch->files.count; i++) {
+        const struct file *file = keymap_value(&watch->files, i);
+        if (file->state != ABSENT) {
+            size_t number = keymap_add(&kept, keymap_key(&watch->files, i));
+            *(struct file *)keymap_value(&kept, number) = *file;
+        }
+    }
+    keymap_free(&watch->files);
+    watch->files = kept;
+}
+
+void arrivals_survey(struct watch *watch, struct survey *survey)
+{
+    buffer_free(&survey->complete.storage);
+    *survey = (struct survey){.oldest = INFINITY, .next_look = INFINITY};
+    forget_absent(watch);
+    for (size_t i = 0; i < watch->files.count; i++) {
+        const char *name = keymap_key(&watch->files, i).data;
+        struct file *file = keymap_value(&watch->files, i);
+        if (file->state == SETTLING && file->time <= seconds_now())
+            look_again(watch, name, file);
+        if (file->state == SETTLING)
+            survey->next_look = fmin(survey->next_look, file->time);
+        if (file->state == COMPLETE) {
+            survey->oldest = fmin(survey->oldest, file->time);
+            words_add(&survey->complete, name);
+        }
+    }
+    if (survey->complete.count)
+        qsort(survey->complete.items, survey->complete.count, sizeof(char *), compare_names);
+}
+
+bool arrivals_take(struct watch *watch, const char *name)
+{
+    struct file *file = file_named(watch, name);
+
+    look_again(watch, name, file);
+    if (file->state != COMPLETE)
+        return false;
+    file->state = ABSENT;
+    return true;
+}
+
+#ifdef __linux__
+static void start_events(struct watch *watch)
+{
+    watch->events = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    if (watch->events < 0 || inotify_add_watch(watch->events, watch->directory,
+                                               IN_CREATE | IN_MOVED_TO | IN_CLOSE_WRITE |
+                                                   IN_DELETE | IN_DELETE_SELF | IN_MOVE_SELF) < 0)
+        die("%s: cannot watch: %s; give --poll", watch->directory, strerror(errno));
+}
+
+static void read_events(struct watch *watch)
+{
+    _Alignas(struct inotify_event) char events[16384];
+
+    for (ssize_t size; (size = read(watch->events, events, sizeof events)) > 0;) {
+        for (const char *at = events; at < events + size;) {
+            const struct inotify_event *event = (const void *)at;
+            at += sizeof *event + event->len;
+            if (event->mask & (IN_DELETE_SELF | IN_MOVE_SELF | IN_UNMOUNT) ||
+                (event->mask & IN_DELETE && strcmp(event->name, LOCK_NAME) == 0))
+                die("%s: the directory or its lock has been moved or removed", watch->directory);
+            if (event->mask & IN_Q_OVERFLOW)
+                watch->next_scan = 0;
+            else if (event->len)
+                note(watch, event->name,
+                     event->mask & IN_MOVED_TO ? RENAMED_IN
+                     : event->mask & IN_CREATE ? CREATED
+                                               : SEEN);
+        }
+    }
+}
+#else
+static void start_events(struct watch *watch)
+{
+    watch->poll = 1;
+}
+
+static void read_events(struct watch *watch)
+{
+    (void)watch;
+}
+#endif
+
+void arrivals_start(struct watch *watch)
+{
+    watch->files.value_size = sizeof(struct file);
+    watch->events = -1;
+    if (watch->poll <= 0 && !watch->once)
+        start_events(watch); /* before the scan, so that no file falls between the two */
+    scan(watch);
+}
+
+void arrivals_await(struct watch *watch, double deadline)
+{
+    double wait = fmin(deadline, watch->once ? INFINITY : watch->next_scan) - seconds_now();
+
+    if (poll(&(struct pollfd){watch->events, POLLIN, 0}, 1,
+             isinf(wait) ? -1 : (int)ceil(fmin(fmax(wait, 0), 1e6) * 1000)) > 0)
+        read_events(watch);
+    if (!watch->once && watch->next_scan <= seconds_now())
+        scan(watch);
+}

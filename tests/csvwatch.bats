@@ -1,0 +1,142 @@
+# shellcheck disable=SC2016 # the commands are for another shell
+load helpers
+
+# Logs the batch's name, then the files' contents.
+RECORD=(sh -c '{ echo "$CSV_BATCH:" $(cat "$@"); } >>log' sh)
+# The same, once the file go is there.
+WAIT=(sh -c ': >started; until [ -e go ]; do sleep 0.02; done; echo "$CSV_BATCH:" $(cat "$@") >>log' sh)
+
+setup() {
+    enter_sandbox
+    mkdir in
+}
+
+teardown() {
+    kill_job
+}
+
+# deliver NAME TEXT: as a careful producer does, by a rename.
+deliver() {
+    echo "$2" >new && mv new "in/$1"
+}
+
+# watch ARGUMENT...: starts a watcher, and waits until it is watching.
+watch() {
+    start_job csvwatch "$@"
+    eventually is_watching
+}
+
+is_watching() {
+    grep -qs '^inotify wd' /proc/"$job"/fdinfo/*
+}
+
+has_lines() {
+    [ -e "$1" ] && [ "$(wc -l <"$1")" = "$2" ]
+}
+
+@test "watch: files there at the start go in batches, in name order" {
+    for name in c a 'e e' -d b; do echo "$name" >"in/$name.csv"; done
+    touch in/other.txt in/.hidden.csv
+    csvwatch --once --settle 0 -n 2 in -- "${RECORD[@]}"
+    gives '-d-a: -d a' 'b-c: b c' 'e e-e e: e e' <log
+    find in -name '*.*' ! -name '.*' | LC_ALL=C sort |
+        gives in/done/-d.csv in/done/a.csv in/done/b.csv in/done/c.csv 'in/done/e e.csv' in/other.txt
+}
+
+@test "watch: a file renamed into place needs no time to settle" {
+    watch -n 2 --settle 1h in -- "${RECORD[@]}"
+    echo slow >in/0.csv
+    deliver a.csv 1
+    deliver b.csv 2
+    eventually grep -qsx 'a-b: 1 2' log
+    [ -e in/0.csv ]
+}
+
+@test "watch: a slow writer's file waits until it is closed" {
+    watch -n 1 --settle 0 in -- "${RECORD[@]}"
+    exec {writer}>in/a.csv
+    echo first >&"$writer"
+    deliver b.csv other
+    eventually has_lines log 1
+    echo second >&"$writer"
+    exec {writer}>&-
+    eventually has_lines log 2
+    gives 'b-b: other' 'a-a: first second' <log
+}
+
+@test "watch: a smaller batch runs after --max-wait, also with --poll" {
+    start_job csvwatch --poll 20ms --settle 50ms --max-wait 100ms --glob '*.tsv' in -- "${RECORD[@]}"
+    deliver a.tsv 1
+    eventually has_lines log 1
+    deliver b.tsv 2
+    eventually has_lines log 2
+    gives 'a-a: 1' 'b-b: 2' <log
+}
+
+@test "watch: a name used again during and after its batch loses nothing" {
+    watch -n 1 in -- "${WAIT[@]}"
+    deliver a.csv 1
+    eventually test -e started
+    deliver a.csv 2
+    touch go
+    eventually test -e in/done/a~2.csv
+    deliver a.csv 3
+    eventually test -e in/done/a~3.csv
+    gives 'a-a: 1' 'a~2-a~2: 2' 'a~3-a~3: 3' <log
+}
+
+@test "watch: 20,000 files at once overflow the queue, and none is missed" {
+    watch -n 2000 --settle 0 --max-wait 1s in -- sh -c 'printf "%s\n" "$@" >>log' sh
+    kill -STOP "$job"
+    seq -f in/%.0f.csv 20000 | xargs touch
+    kill -CONT "$job"
+    eventually has_lines log 20000
+    [ "$(sort -u log | wc -l)" = 20000 ]
+}
+
+@test "watch: a failed batch goes to failed/, and the next still runs" {
+    echo bad >in/a.csv
+    echo good >in/b.csv
+    refuses 'status 1 on the batch a-a' csvwatch --once --settle 0 -n 1 in -- grep -q good
+    [ -e in/failed/a.csv ]
+    [ -e in/done/b.csv ]
+    deliver c.csv 1
+    refuses 'cannot run no-such-command' csvwatch --once --settle 0 in -- no-such-command
+    csvwatch --once in -- "${RECORD[@]}"
+    gives 'c-c: 1' <log
+}
+
+@test "watch: after TERM or KILL, a restart runs the same batch again" {
+    for signal in TERM KILL; do
+        rm -f started log
+        watch -n 2 in -- "${WAIT[@]}"
+        deliver "$signal-1.csv" 1
+        deliver "$signal-2.csv" 2
+        eventually test -e started
+        deliver 0.csv 0
+        if [ $signal = TERM ]; then kill "$job"; else kill -KILL -- "-$job"; fi
+        job_ends $((128 + $(kill -l $signal)))
+        csvwatch --once --settle 0 in -- "${RECORD[@]}"
+        cut -d: -f2 log | gives ' 1 2' ' 0'
+    done
+}
+
+@test "watch: a crash while a finished batch moves on repeats nothing" {
+    mkdir in/work in/done
+    touch in/done/a.csv in/work/b.csv
+    printf 'done' >in/.csvwatch.lock
+    csvwatch --once in -- false
+    [ -e in/done/b.csv ]
+}
+
+@test "watch: a second watcher is refused, and an idle one sleeps" {
+    watch in -- true
+    refuses 'another csvwatch' csvwatch --once in -- true
+    switches() { cat /proc/"$job"/task/"$job"/status | grep ctxt_switches; }
+    eventually grep -q '^State:.S' /proc/"$job"/status
+    before=$(switches)
+    sleep 0.5
+    [ "$(switches)" = "$before" ]
+    rm -r in
+    job_ends 2
+}
