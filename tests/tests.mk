@@ -1,6 +1,6 @@
 # Testing, linting and fuzzing. Included by the Makefile.
 
-.PHONY: test test-programs test-servers test-sanitized test-threads
+.PHONY: test test-programs test-servers test-sanitized test-threads test-arm test-portable
 .PHONY: lint lint-parts lint-format lint-shell lint-man lint-gcc lint-clang
 
 CPUS := $(shell getconf _NPROCESSORS_ONLN)
@@ -49,6 +49,30 @@ test-sanitized:
 
 test-threads:
 	$(call sanitized,threads,thread,tests/invariance.bats)
+
+# The scanner's and the keys' property tests on NEON, under emulation, and on no vector instructions.
+ARM_PACKAGES = gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+ARM_LIBRARIES = libcsv-dev:arm64 libutf8proc-dev:arm64
+ARM = $(BUILD)/arm
+PORTABLE = $(BUILD)/portable
+
+$(ARM)/root:
+	$(call install_packages,$(ARM_PACKAGES))
+	mkdir -p $(ARM)/lists/partial
+	cd $(ARM) && apt="apt-get -qq -o APT::Architectures::=arm64 -o Dir::State::Lists=$$PWD/lists \
+		-o Dir::Cache=$$PWD -o APT::Sandbox::User=$$(id -un)" && $$apt update && $$apt download $(ARM_LIBRARIES)
+	for package in $(ARM)/*.deb; do dpkg-deb -x "$$package" $@ || exit; done
+
+test-arm: $(ARM)/root
+	$(MAKE) BUILD=$(ARM) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar CFLAGS='-O2 -Werror' \
+		CPPFLAGS=-I$</usr/include LDFLAGS=-L$</usr/lib/aarch64-linux-gnu \
+		LINK='$$(CC) -static $$(LDFLAGS)' LIBRARIES='-lcsv -lutf8proc' $(ARM)/unit/scan $(ARM)/unit/keys
+	qemu-aarch64 $(ARM)/unit/scan
+	qemu-aarch64 $(ARM)/unit/keys
+
+test-portable:
+	CSVTAPE_SCANNER=portable $(MAKE) test BUILD=$(PORTABLE) CPPFLAGS=-DCSVTAPE_PORTABLE \
+		TESTS='tests/unit.bats tests/keys.bats tests/invariance.bats'
 
 C_FILES = $(shell find cmd lib tests -name '*.c' | sort)
 H_FILES = $(shell find cmd lib tests -name '*.h' | sort)

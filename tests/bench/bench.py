@@ -1,0 +1,282 @@
+"""bench.py DIRECTORY ROUNDS SCALE [SUITE...]: times csvtape beside its peers. See csvtape-performance(7)."""
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from race import Entrant, duckdb, race, shell
+
+TESTS = Path(__file__).resolve().parent.parent
+ROUNDS, SCALE = int(sys.argv[2]), float(sys.argv[3])
+JOBS = len(os.sched_getaffinity(0))
+EVENT_KEYS = "-k id,timestamp"
+
+
+def made(name: str, command: str) -> str:
+    """Keeps the command's output under a name, and reads it into the page cache."""
+    if not Path(name).exists():
+        shell(f"{{ {command}; }} >making && sync making && mv making {name}")
+    shell(f"cat {name} >/dev/null")
+    return name
+
+
+def generated(shape: str, millions: float) -> str:
+    rows = int(millions * SCALE * 1e6)
+    return made(f"{shape}-{rows}.csv", f"generate {shape} {rows}")
+
+
+def in_order(file: str, keys: str) -> str:
+    return made(f"in-order-{file}", f"csvxsort {keys} {file}")
+
+
+def gigabytes(file: str) -> float:
+    return Path(file).stat().st_size / 1e9
+
+
+def read_csv(file: str, delimiter: str, types: dict[str, str]) -> str:
+    """Columns that need no type stay text, which spares DuckDB parsing and printing them."""
+    typed = f", types={types}" if types else ""
+    return f"read_csv('{file}', delim='{delimiter}', quote='\"', escape='\"', header=true, all_varchar=true{typed})"
+
+
+@dataclass
+class Shape:
+    name: str
+    millions: float
+    keys: str
+    delimiter: str
+    numbers: dict[str, str]
+    sort_keys: str  # empty where sort would break the records
+
+
+SHAPES = [
+    Shape("events", 20, "id,timestamp", ",", {"timestamp": "BIGINT"}, "-k1,1 -k2,2n"),
+    Shape("ticks", 20, "symbol,time", ",", {}, "-k2,2 -k1,1"),
+    Shape("weblog", 7, "url,time", ",", {}, "-k4,4 -k1,1"),
+    Shape("orders", 14, "amount", ",", {"amount": "DOUBLE"}, ""),
+    Shape("people", 16, "STATE,-BIRTHDAY", "\t", {}, "-k3,3 -k4,4r"),
+    Shape("trades", 10, "trade_id", ";", {}, "-k1,1"),
+]
+
+
+def sort_entrants(shape: Shape, file: str) -> list[Entrant]:
+    keys = shape.keys.split(",")
+    names, descending = [key.lstrip("-") for key in keys], [key[0] == "-" for key in keys]
+    order = ", ".join(f"{name} {'DESC' if down else ''}" for name, down in zip(names, descending))
+    # The peers' sorts are not stable, so what must agree is the run of keys and the set of records.
+    check = duckdb(f"SELECT sum(hash(place, {', '.join(names)})), sum(record) FROM (SELECT *, row_number() OVER () place, "
+                   f"hash(*COLUMNS(*)) record FROM {read_csv('out', shape.delimiter, shape.numbers)})")
+    overrides = ", ".join(f"{name!r}: pl.{'Int64' if kind == 'BIGINT' else 'Float64'}" for name, kind in shape.numbers.items())
+    polars = (f"import polars as pl; pl.scan_csv({file!r}, separator={shape.delimiter!r}, infer_schema=False, "
+              f"schema_overrides={{{overrides}}}).sort({names}, descending={descending}).sink_csv('out', separator={shape.delimiter!r})")
+    ours = f"csvxsort -T . -k {shape.keys}"
+    entrants = [
+        Entrant("csvxsort", f"{ours} {file} >out", check),
+        Entrant("csvxsort -S 64M", f"{ours} -S 64M {file} >out", check),
+        Entrant("csvxsort, pipe", f"cat {file} | {ours} >out", check),
+        Entrant("csvxsort -S 64M, pipe", f"cat {file} | {ours} -S 64M >out", check),
+        Entrant("copy", f"dd bs=256K status=none <{file} >out", ""),
+        Entrant("DuckDB", duckdb(f"COPY (FROM {read_csv(file, shape.delimiter, shape.numbers)} ORDER BY {order}) "
+                                 f"TO 'out' (DELIMITER '{shape.delimiter}')"), check, peer=True),
+        Entrant("Polars", f"python -c {shlex.quote(polars)}", check, peer=True),
+    ]
+    gnu = f"{{ head -n 1; sort -s -S 8G -T . --parallel {JOBS} -t '{shape.delimiter}' {shape.sort_keys}; }} <{file} >out"
+    return entrants + [Entrant("GNU sort", gnu, check, peer=True)] * bool(shape.sort_keys)
+
+
+def sort() -> None:
+    ratios = []
+    for shape in SHAPES:
+        file = generated(shape.name, shape.millions)
+        ratios.append(race(f"sort {shape.name}, {gigabytes(file):.2f} GB", ROUNDS, sort_entrants(shape, file))[:4])
+    means = ", ".join(f"{statistics.geometric_mean(column):.1f}x" for column in zip(*ratios))
+    print(f"sort, geometric means of the four ways: {means}")
+
+
+def cliffs() -> None:
+    cases = [("events", 20, "id,timestamp"), *((shape, 10, "id,timestamp") for shape in ["sorted", "reversed", "equal", "quoted", "stray"]),
+             ("wide", 0.25, "key"), ("long-keys", 0.12, "path"), ("commas", 10, "amount"), ("dates", 9, "timestamp"),
+             ("names", 10, "id:i,timestamp"), ("names", 10, "id:v,timestamp")]
+    files = [generated(shape, millions) for shape, millions, _ in cases]
+    entrants = [
+        Entrant(f"{shape} -k {keys}", f"csvxsort -T . -k {keys} {file} >out",
+                f"csvmerge -c -k {keys} out; [ $(wc -c <out) = $(wc -c <{file}) ]; echo whole and in order")
+        for (shape, _, keys), file in zip(cases, files)
+    ]
+    race("cliffs", ROUNDS, entrants)
+    rates = [entrant.median / gigabytes(file) for entrant, file in zip(entrants, files)]
+    for entrant, rate in zip(entrants, rates):
+        print(f"  {entrant.name:28}{rate / rates[0]:7.2f} times the events' time per byte")
+
+
+def merge() -> None:
+    events = generated("events", 20)
+    shell(f"rm -rf parts; for part in $(csvsplit -n 16 -p parts/ {events}); do "
+          f"csvxsort {EVENT_KEYS} $part | tail -n +2 >$part.sorted; rm $part; done; sync")
+    race("merge 16 files", ROUNDS, [
+        Entrant("csvmerge", "csvmerge -H -k 1,2 parts/* >out"),
+        Entrant("sort -m", "sort -m -s -t, -k1,1 -k2,2n parts/* >out", peer=True),
+    ])
+    shell("rm -r parts")
+
+
+def pipeline() -> None:
+    events = generated("events", 20)
+    race("other ways to sort the events", ROUNDS, [
+        Entrant("csvxsort", f"csvxsort -T . {EVENT_KEYS} {events} >out", peer=True),
+        Entrant("csvxsort -j 1", f"csvxsort -T . -j 1 {EVENT_KEYS} {events} >out"),
+        Entrant("csvsplit | xargs, csvmerge", f"csvsplit -0 -b 64M -p t/part {events} | "
+                f"xargs -0 -P 4 -n 1 csvsortrun {EVENT_KEYS} --runs t/runs >/dev/null; "
+                f"csvmerge {EVENT_KEYS} t/runs/* >out; rm -r t", tree=True),
+    ])
+
+
+def small() -> None:
+    file = made("small.csv", "generate events 1000 | csvxsort -k id,timestamp")
+    print("1,000 rows")
+    for command in [f"csvxsort {EVENT_KEYS}", f"csvsortrun {EVENT_KEYS}", f"csvmerge {EVENT_KEYS}", "csvsplit -l 500 -p out/",
+                    "csvresample --by id --time timestamp --thin 5min", "csvgroup -k id --agg mean:speed",
+                    f"csvmjoin {EVENT_KEYS} {file}", f"csvrecon {EVENT_KEYS} {file}", "csvload --table t --create out"]:
+        seconds = []
+        for _ in range(51):
+            shell("rm -rf out")
+            start = time.perf_counter()
+            subprocess.run([*command.split(), file], check=True, stdout=subprocess.DEVNULL)
+            seconds.append(time.perf_counter() - start)
+        print(f"  {command.split()[0]:28}{statistics.median(seconds) * 1000:7.1f} ms")
+
+
+def scale() -> None:
+    events, tiny = generated("events", 20), generated("bytes", 30)
+    race("one-byte rows from a pipe", ROUNDS, [Entrant("csvxsort -S 32M", f"cat {tiny} | csvxsort -T . -S 32M >out", "csvmerge -c out; wc -c <out")])
+    large = made(f"ten-{events}", f"cat {events}; for i in $(seq 9); do tail -n +2 {events}; done")
+    race(f"ten times the events, {gigabytes(large):.1f} GB", ROUNDS, [
+        Entrant("csvxsort", f"csvxsort -T . {EVENT_KEYS} {large} >out", f"csvmerge -c {EVENT_KEYS} out; wc -c <out"),
+        Entrant("copy to the disk", f"dd bs=256K conv=fsync status=none <{large} >out", "wc -c <out"),
+        Entrant("csvxsort, once the events", f"csvxsort -T . {EVENT_KEYS} {events} >out", "", before=f"cat {events} >/dev/null"),
+    ])
+    shell(f"rm {large}")
+
+
+def rows_agree(columns: str, delimiter: str = ",") -> str:
+    return duckdb(f"SELECT count(*), sum(hash({columns})) FROM {read_csv('out', delimiter, {})}")
+
+
+def resample() -> None:
+    events, ticks = generated("events", 20), generated("ticks", 20)
+    ordered, series = in_order(events, EVENT_KEYS), "csvresample --by id --time timestamp"
+    rule = "NR == 1 || $1 != id || $2 > last + 300 { print; id = $1; last = $2 }"
+    race("thin", ROUNDS, [
+        Entrant("csvresample", f"{series} --thin 5min {ordered} >out"),
+        Entrant("mawk", f"mawk -F, '{rule}' {ordered} >out", peer=True),
+    ])
+    # Speeds have one decimal and buckets few rows, so no mean lies near a tie at this rounding.
+    check = rows_agree("id, timestamp, count, round(speed_mean::DOUBLE + 1e-9, 6), speed_max::DOUBLE")
+    buckets = f"{series} --every 5min --agg count,mean:speed,max:speed"
+    for title, file, ours in [("sorted", ordered, f"{buckets} {ordered}"), ("shuffled", events, f"csvxsort -T . {EVENT_KEYS} {events} | {buckets}")]:
+        race(f"buckets, {title}", ROUNDS, [
+            Entrant("csvresample", f"{ours} >out", check, tree=file == events),
+            Entrant("DuckDB", duckdb("SET preserve_insertion_order = false; COPY (SELECT id, timestamp // 300 * 300 AS timestamp, count(*) count, "
+                                     "avg(speed) speed_mean, max(speed) speed_max FROM "
+                                     f"{read_csv(file, ',', {'timestamp': 'BIGINT', 'speed': 'DOUBLE'})} GROUP BY 1, 2) TO 'out'"), check, peer=True),
+        ])
+    check = rows_agree("symbol, time::TIMESTAMP, " + ", ".join(f"price_{part}::DOUBLE" for part in ["open", "high", "low", "close"]))
+    race("bars from interleaved ticks", ROUNDS, [
+        Entrant("csvresample", f"csvresample --by symbol --time time --every 5min --agg ohlc:price --interleaved {ticks} >out", check),
+        Entrant("DuckDB", duckdb("SET preserve_insertion_order = false; COPY (SELECT symbol, time_bucket(INTERVAL 5 MINUTE, time) AS time, "
+                                 "arg_min(price, time) price_open, max(price) price_high, min(price) price_low, arg_max(price, time) price_close "
+                                 f"FROM {read_csv(ticks, ',', {'time': 'TIMESTAMP', 'price': 'DOUBLE'})} GROUP BY 1, 2) TO 'out'"), check, peer=True),
+    ])
+
+
+def reconcile(millions: float, rounds: int) -> None:
+    left, right = generated("trades", millions), generated("trades-later", millions)
+    differ = " OR ".join(f"l.{name} IS DISTINCT FROM r.{name}" for name in ["booked", "account", "currency", "price", "quantity", "side"])
+    count = f"SELECT change, count(*), sum(hash(trade_id)) FROM {read_csv('out', ';', {})} WHERE change <> 'new' GROUP BY 1 ORDER BY 1"
+    race(f"reconcile two shuffled files of {gigabytes(left):.2f} GB", rounds, [
+        Entrant("csvrecon --sort", f"csvrecon -T . -k trade_id --sort {left} {right} >out || [ $? = 1 ]", duckdb(count), tree=True),
+        Entrant("DuckDB", duckdb("SET preserve_insertion_order = false; COPY (SELECT CASE WHEN l.side IS NULL THEN 'added' "
+                                 "WHEN r.side IS NULL THEN 'removed' ELSE 'old' END change, * FROM "
+                                 f"{read_csv(left, ';', {})} l FULL JOIN {read_csv(right, ';', {})} r USING (trade_id) WHERE {differ}) "
+                                 "TO 'out' (DELIMITER ';')"), duckdb(count), peer=True),
+    ])
+
+
+def compare() -> None:
+    reconcile(10, ROUNDS)
+    left, right = (in_order(generated(shape, 10), "-k trade_id") for shape in ["trades", "trades-later"])
+    race("join two sorted files", ROUNDS, [
+        Entrant("csvmjoin", f"csvmjoin -k trade_id {left} {right} >out", "tail -n +2 out | cksum"),
+        Entrant("GNU join", f"join --header -t ';' {left} {right} >out", "tail -n +2 out | cksum", peer=True),
+    ])
+
+
+def compare_large() -> None:
+    reconcile(36, 1)
+
+
+def split() -> None:
+    events, people = generated("events", 20), generated("people", 16)
+    records = "tail -q -n +2 $(ls -v out/*) | cksum"
+    race("split by rows", ROUNDS, [
+        Entrant("csvsplit -l", f"csvsplit -l 1000000 -p out/ {events} >/dev/null", records),
+        Entrant("xsv split", f"xsv split -s 1000000 out {events}", records, peer=True),
+    ])
+    counts = "for piece in out/*; do wc -l <$piece; done | sort"
+    race("split by value", ROUNDS, [
+        Entrant("csvsplit --by-value", f"csvsplit -k STATE --by-value -p out/ {people} >/dev/null", counts),
+        Entrant("xsv partition", f"xsv partition -d '\\t' STATE out {people}", counts, peer=True),
+    ])
+    race("split by bytes", ROUNDS, [
+        Entrant("csvsplit -b", f"csvsplit -b 64M -p out/ {events} >/dev/null", records),
+        Entrant("split -C", f"mkdir out; split -C 64M {events} out/", "cat out/* | tail -n +2 | cksum", peer=True),
+    ])
+
+
+def load() -> None:
+    file = generated("requests", 22)
+    names = shell(f"head -n 1 {file}").strip().split(",")
+    create = shlex.quote(f"DROP TABLE IF EXISTS log; CREATE TABLE log ({', '.join(name + ' TEXT' for name in names)})")
+    count = "'SELECT count(*), sum(length(path) + length(agent)) FROM log'"
+    helpers = f"bats_require_minimum_version() {{ :; }}; . {TESTS}/helpers.bash; . {TESTS}/servers/servers.bash"
+    servers, postgresql, mariadb = shell(f"{helpers}; make_server_directory; start_postgresql -c max_wal_size=8GB; "
+                                         "start_mariadb --innodb-buffer-pool-size=4G --innodb-log-file-size=2G; "
+                                         "echo $SERVERS $POSTGRESQL $MARIADB").split()
+    psql, client = f"psql -XqAt '{postgresql}' -c", f"mariadb --no-defaults --local-infile -NB -u root -S {servers}/mariadb.socket test -e"
+    rivals = [
+        ("sqlite3 .import", "out", "sqlite3 out", f"'.import --csv --skip 1 {file} log'"),
+        ("psql \\copy", postgresql, psql, f"'\\copy log FROM {file} CSV HEADER'"),
+        ("LOAD DATA LOCAL", mariadb, client,
+         shlex.quote(f"LOAD DATA LOCAL INFILE '{file}' INTO TABLE log FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '\"' IGNORE 1 LINES")),
+    ]
+    try:
+        for name, target, sql, statement in rivals:
+            check, before = f"{sql} {count}", f"{sql} {create} 2>/dev/null; sync"
+            race(f"load {gigabytes(file):.2f} GB beside {name}", ROUNDS, [
+                Entrant("csvload", f"csvload --table log '{target}' {file}", check, before=before),
+                Entrant(name, f"{sql} {statement}", check, peer=True, before=before),
+            ])
+            shell(before)
+    finally:
+        shell(f"{helpers}; SERVERS={servers} stop_servers")
+
+
+def main() -> None:
+    suites = {each.__name__: each for each in [sort, cliffs, merge, pipeline, small, resample, compare, split, scale, compare_large, load]}
+    if not set(sys.argv[4:]) <= set(suites):
+        raise SystemExit(f"the suites are: {' '.join(suites)}")
+    os.makedirs(sys.argv[1], exist_ok=True)
+    os.chdir(sys.argv[1])
+    os.environ["LC_ALL"] = "C"
+    print(f"{JOBS} CPUs; medians of {ROUNDS} rounds; a ratio is against the fastest peer")
+    print(shell("echo DuckDB $(duckdb --version); python -c 'import polars; print(\"Polars\", polars.__version__)'; "
+                "sort --version | sed -n 1p; echo xsv $(xsv --version)"), flush=True)
+    for name in sys.argv[4:] or suites:
+        suites[name]()
+
+
+main()
