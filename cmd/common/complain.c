@@ -96,7 +96,7 @@ static const char *describe(struct buffer *what, const struct table *table,
     what->size = 0;
     if (finding->fault == FAULT_WIDE_ROW) {
         buffer_format(what, "%" PRIu32 " fields, but the header has %zu", finding->column,
-                      table->header.columns);
+                      table->layout.width);
         return table->header.columns == 1
                    ? "check -d and --skip, or let such rows through with --ragged"
                    : "quote the field that holds a delimiter, or let such rows through with "

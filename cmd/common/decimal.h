@@ -21,15 +21,6 @@ extern const wide powers_of_ten[DECIMAL_DIGITS + 1];
 enum fault decimal_parse_any(struct decimal *value, unsigned *clues,
                              const struct value_rules *rules, struct text text);
 
-/* The value of 16 digits of four bits each. */
-INLINE uint64_t digits_value(uint64_t digits)
-{
-    digits -= (digits >> 4 & 0x0f0f0f0f0f0f0f0f) * (16 - 10);
-    digits -= (digits >> 8 & 0x00ff00ff00ff00ff) * (256 - 100);
-    digits -= (digits >> 16 & 0x0000ffff0000ffff) * (65536 - 10000);
-    return (digits >> 32) * 100000000 + (uint32_t)digits;
-}
-
 INLINE bool decimal_parse_short(struct decimal *value, unsigned *clues,
                                 const struct value_rules *rules, struct text text)
 {

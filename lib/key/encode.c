@@ -2,8 +2,6 @@
 
 #include "key/fold.h"
 
-#define SECONDS_BIAS (INT64_C(1) << 36) /* makes year 1 positive; year 9999 fits 40 bits */
-
 /* Text ends in a 0, so the bytes 0 and 1 become 1 1 and 1 2. */
 static char *put_escaped_byte(char *out, char c, uint64_t flip)
 {
@@ -25,19 +23,13 @@ char *key_put_escaped(char *out, struct text text, uint64_t flip)
     return out + 1;
 }
 
-INLINE char *put_unsigned(char *out, uint64_t value, unsigned bytes, uint64_t flip)
-{
-    store_word(out, big_endian(value << (64 - 8 * bytes)) ^ flip);
-    return out + bytes;
-}
-
 /* A run of digits sorts where a digit would, by its length and then its digits. */
 static char *put_digit_run(char *out, struct text digits, uint64_t flip)
 {
     *out++ = (char)('0' ^ flip);
-    out = put_unsigned(out, min_size(digits.size, 255), 1, flip);
+    out = key_put_unsigned(out, min_size(digits.size, 255), 1, flip);
     if (digits.size >= 255)
-        out = put_unsigned(out, digits.size, 4, flip);
+        out = key_put_unsigned(out, digits.size, 4, flip);
     for (size_t at = 0; at < digits.size; at += 8)
         store_word(out + at, load_word(digits.data + at) ^ flip);
     return out + digits.size;
@@ -104,7 +96,7 @@ static char *put_magnitude(char *out, const struct number *number, size_t leadin
         significant = max_size(significant, power > 0 ? (size_t)power : 0);
     } else {
         *out++ = key_number_head(power < 0 ? HEAD_TINY : HEAD_HUGE, sign);
-        out = put_unsigned(out, (uint64_t)(power - INT32_MIN), 4, sign);
+        out = key_put_unsigned(out, (uint64_t)(power - INT32_MIN), 4, sign);
     }
     return put_digits(out, number->digits, leading, significant, sign);
 }
@@ -130,26 +122,6 @@ static char *put_number(char *out, const struct number *number, struct text valu
                                        significant ? min_size(trailing, number->fraction)
                                                    : number->fraction);
     return key_put_spelling(out, spelling, value, flip);
-}
-
-INLINE char *put_moment(char *out, const struct moment *moment, struct text value, bool spelled,
-                        uint64_t flip)
-{
-    const unsigned precisions = TO_NANOSECOND + 1;
-
-    *out++ = (char)HEAD_TIME;
-    out = put_unsigned(out, (uint64_t)(moment->seconds + SECONDS_BIAS), 5, flip);
-    out = put_unsigned(out, moment->nanos, 4, flip);
-    if (!spelled)
-        return out;
-    if (!moment->iso)
-        return key_put_spelling(out, SPELLED_OUT, value, flip);
-    *out++ =
-        (char)((moment->precision + precisions * (moment->spaced + 2U * moment->offset_style)) ^
-               flip);
-    if (moment->offset_style > OFFSET_Z)
-        out = put_unsigned(out, (uint64_t)(moment->offset / 60 - INT16_MIN), 2, flip);
-    return out;
 }
 
 static char *put_text(struct key_encoder *encoder, char *out, const struct key_part *part,
@@ -213,7 +185,7 @@ static char *put_value(struct key_encoder *encoder, char *out, enum key_type typ
             return NULL;
     }
     encoder->clues |= moment.clues | (type == KEY_TIME ? CLUE_DATED_TIME : 0);
-    return put_moment(out, &moment, value, spelled, flip);
+    return key_put_moment(out, &moment, value, spelled, flip);
 }
 
 char *key_encode_any(struct key_encoder *encoder, char *out, const struct key_part *part,

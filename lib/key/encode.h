@@ -13,8 +13,7 @@
 #define KEY_ENCODE_H
 
 #include "key/spec.h"
-#include "value/moment.h"
-#include "value/number.h"
+#include "value/iso.h"
 
 enum key_head {
     /* A negative number's head mirrors its magnitude's about HEAD_ZERO. */
@@ -28,6 +27,8 @@ enum key_head {
     HEAD_EMPTY = 0xf0,
     HEAD_NO_MORE_FIELDS = 0xf1,
 };
+
+#define SECONDS_BIAS (INT64_C(1) << 36) /* makes year 1 positive; year 9999 fits 40 bits */
 
 enum { SPELLED_OUT = 0xff };
 
@@ -102,6 +103,32 @@ INLINE char *key_put_short_number(char *out, struct short_number number, struct 
     return key_put_spelling(out, key_number_spelling(number.mark, leading, trailing), value, flip);
 }
 
+INLINE char *key_put_unsigned(char *out, uint64_t value, unsigned bytes, uint64_t flip)
+{
+    store_word(out, big_endian(value << (64 - 8 * bytes)) ^ flip);
+    return out + bytes;
+}
+
+INLINE char *key_put_moment(char *out, const struct moment *moment, struct text value, bool spelled,
+                            uint64_t flip)
+{
+    const unsigned precisions = TO_NANOSECOND + 1;
+
+    *out++ = (char)HEAD_TIME;
+    out = key_put_unsigned(out, (uint64_t)(moment->seconds + SECONDS_BIAS), 5, flip);
+    out = key_put_unsigned(out, moment->nanos, 4, flip);
+    if (!spelled)
+        return out;
+    if (!moment->iso)
+        return key_put_spelling(out, SPELLED_OUT, value, flip);
+    *out++ =
+        (char)((moment->precision + precisions * (moment->spaced + 2U * moment->offset_style)) ^
+               flip);
+    if (moment->offset_style > OFFSET_Z)
+        out = key_put_unsigned(out, (uint64_t)(moment->offset / 60 - INT16_MIN), 2, flip);
+    return out;
+}
+
 /* Whether an unflagged value can be seen at a glance to be neither a number nor a time. */
 INLINE bool is_surely_text(struct text value)
 {
@@ -116,6 +143,7 @@ INLINE char *key_encode(struct key_encoder *encoder, char *out, const struct key
     uint64_t flip = -(uint64_t)part->descending;
     bool guessed = part->type == KEY_AUTO && !encoder->rules->time_format;
     struct short_number number;
+    struct moment moment;
 
     if (UNLIKELY(value.size == 0)) {
         *out = (char)HEAD_EMPTY;
@@ -124,6 +152,13 @@ INLINE char *key_encode(struct key_encoder *encoder, char *out, const struct key
     if (guessed ? is_surely_text(value) : part->type == KEY_BYTES && !part->folded) {
         *out = (char)HEAD_TEXT;
         return key_put_text(out + 1, value, flip);
+    }
+    if ((guessed || (part->type == KEY_TIME && !encoder->rules->time_format &&
+                     !encoder->rules->numbers_may_be_missing)) &&
+        value.data[4] == '-' && value.size >= ISO_DATE_SIZE &&
+        iso_parse(&moment, encoder->rules, value)) {
+        encoder->clues |= guessed ? 0 : CLUE_DATED_TIME;
+        return key_put_moment(out, &moment, value, guessed, flip);
     }
     if ((guessed || (part->type == KEY_NUMBER && !encoder->rules->numbers_may_be_missing)) &&
         short_number_parse(&number, encoder->rules, value) && LIKELY(number.digits)) {

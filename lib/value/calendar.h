@@ -27,7 +27,9 @@ INLINE bool date_is_valid(struct date date)
 {
     if (date.year < 1 || date.year > 9999 || date.month < 1 || date.month > 12 || date.day < 1)
         return false;
-    return date.day <= 28 || date.day <= days_in_month(date.year, date.month);
+    /* With no branch on the month, only 29 February costs a misprediction. */
+    int usual = 28 + (0x3bbeecc >> 2 * date.month & 3);
+    return LIKELY(date.day <= usual) || date.day <= days_in_month(date.year, date.month);
 }
 
 /*

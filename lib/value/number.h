@@ -65,6 +65,15 @@ INLINE uint64_t pack_digits(const char *bytes)
     return big_endian(load_word(packed));
 }
 
+/* The value of 16 digits of four bits each. */
+INLINE uint64_t digits_value(uint64_t digits)
+{
+    digits -= (digits >> 4 & 0x0f0f0f0f0f0f0f0f) * (16 - 10);
+    digits -= (digits >> 8 & 0x00ff00ff00ff00ff) * (256 - 100);
+    digits -= (digits >> 16 & 0x0000ffff0000ffff) * (65536 - 10000);
+    return (digits >> 32) * 100000000 + (uint32_t)digits;
+}
+
 /* The fast exit before number_parse, for padded text. It declines whatever needs thought. */
 INLINE bool short_number_parse(struct short_number *number, const struct value_rules *rules,
                                struct text text)
