@@ -141,3 +141,22 @@ buckets() {
     refuses 'above zero' csvresample --time t --every 0s
     refuses 'need sorted input' csvresample --time t --lttb 3 --value v --interleaved
 }
+
+@test "interleaved: texts that grow after their id's first record count against -S" {
+    awk 'BEGIN { print "id,t,v"; for (n = 0; n < 2000; n++) printf "%d,%d,%" (n < 1000 ? 1 : 8000) "s\n", n % 1000, n, "x" }' >in.csv
+    refuses 'too many ids' csvresample --by id --time t --every 9999 --keep last --interleaved -S 1M in.csv
+    refuses 'too many ids' csvresample --by id --time t --every 9999 --agg last:v --interleaved -S 1M in.csv
+    csvresample --by id --time t --every 100 --agg last:v --interleaved -S 1M in.csv | wc -l | gives 2001
+}
+
+@test "every: a bucket that starts outside the years 0 to 9999 has a signed year" {
+    lines t 0001-01-01 | csvresample --time t --every 7y --agg count | gives t,count -0002-01-01,1
+    lines t 9999-12-31T23:00Z | csvresample --time t --every 1h --tz Asia/Tokyo --agg count |
+        gives t,count +10000-01-01T08:00:00+09:00,1
+}
+
+@test "lttb: --value is one column, whatever its name holds" {
+    lines 't,v,"a,b"' 1,1,1 2,2,2 3,3,3 >in.csv
+    refuses "no column 'v,count'" csvresample --time t --lttb 2 --value v,count in.csv
+    csvresample --time t --lttb 2 --value a,b in.csv | gives 't,v,"a,b"' 1,1,1 3,3,3
+}

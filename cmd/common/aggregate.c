@@ -12,13 +12,26 @@ size_t group_size(const struct aggregation *aggregation)
     return sizeof(struct group) + MEASURE_COUNT(aggregation) * sizeof(struct tally);
 }
 
-INLINE void remember(struct spelling *spelling, struct text field)
+static void remember_long(struct aggregation *aggregation, struct buffer *large, struct text field)
+{
+    aggregation->spelling_memory -= large->capacity;
+    buffer_set(large, field);
+    aggregation->spelling_memory += large->capacity;
+}
+
+static void forget_long(struct aggregation *aggregation, struct buffer *large)
+{
+    aggregation->spelling_memory -= large->capacity;
+    buffer_free(large);
+}
+
+INLINE void remember(struct aggregation *aggregation, struct spelling *spelling, struct text field)
 {
     spelling->size = field.size;
     if (LIKELY(field.size <= sizeof spelling->small))
         memcpy(spelling->small, field.data, sizeof spelling->small);
     else
-        buffer_set(&spelling->large, field);
+        remember_long(aggregation, &spelling->large, field);
 }
 
 /* Neumaier's compensated sum. */
@@ -90,16 +103,16 @@ INLINE void add_sample(struct aggregation *aggregation, struct measure measure, 
         add_to_sum(&tally->sum, value, first);
     if (measures(&measure, STAT_MIN) && (first || decimal_compare(value, &tally->least) < 0)) {
         tally->least = *value;
-        remember(&tally->min, field);
+        remember(aggregation, &tally->min, field);
     }
     if (measures(&measure, STAT_MAX) && (first || decimal_compare(value, &tally->most) > 0)) {
         tally->most = *value;
-        remember(&tally->max, field);
+        remember(aggregation, &tally->max, field);
     }
     if (measures(&measure, STAT_FIRST) && first)
-        remember(&tally->first, field);
+        remember(aggregation, &tally->first, field);
     if (measures(&measure, STAT_LAST))
-        remember(&tally->last, field);
+        remember(aggregation, &tally->last, field);
     if (measures(&measure, STAT_STDDEV))
         add_deviation(tally, value, first);
     if (measures(&measure, STAT_PERCENTILE))
@@ -253,14 +266,14 @@ void group_print(struct aggregation *aggregation, struct group *group, struct bu
     }
 }
 
-void group_release(const struct aggregation *aggregation, struct group *group)
+void group_release(struct aggregation *aggregation, struct group *group)
 {
     for (struct tally *tally = group->tallies; tally < group->tallies + MEASURE_COUNT(aggregation);
          tally++) {
-        buffer_free(&tally->min.large);
-        buffer_free(&tally->max.large);
-        buffer_free(&tally->first.large);
-        buffer_free(&tally->last.large);
+        forget_long(aggregation, &tally->min.large);
+        forget_long(aggregation, &tally->max.large);
+        forget_long(aggregation, &tally->first.large);
+        forget_long(aggregation, &tally->last.large);
         free(tally->values);
     }
 }

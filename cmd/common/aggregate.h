@@ -43,6 +43,7 @@ struct aggregation {
     const struct table *table;
     struct spill spill;
     struct splitter splitter;
+    size_t spelling_memory; /* what the long spellings of all groups take */
 };
 
 struct sample {
@@ -101,7 +102,7 @@ void group_add(struct aggregation *aggregation, struct group *group, const char 
 void group_print(struct aggregation *aggregation, struct group *group, struct buffer *out);
 
 /* Frees what an empty group holds. Call spill_release first. */
-void group_release(const struct aggregation *aggregation, struct group *group);
+void group_release(struct aggregation *aggregation, struct group *group);
 
 /* Prints a computed number as the options say, in quotes if it needs them. */
 void aggregation_print_number(const struct aggregation *aggregation, struct buffer *out,

@@ -2,6 +2,8 @@
 
 #include "value/zone.h"
 
+#include <stdlib.h>
+
 #define FIRST_SECOND INT64_C(-62135596800) /* of year 1 */
 #define END_SECOND INT64_C(253402300800)   /* of year 9999 */
 
@@ -81,6 +83,12 @@ void stamp_print(struct buffer *out, struct stamp stamp, const struct zone *zone
     seconds += stamp.kind == STAMP_DATE ? offset : (offset = offset / 60 * 60);
     int64_t days = floor_divide(seconds, DAY_SECONDS), clock = seconds - days * DAY_SECONDS;
     struct date date = date_from_days(days);
+    if (UNLIKELY(date.year < 0 || date.year > 9999)) { /* a bucket's edge; ISO 8601 adds a sign */
+        buffer_add_byte(out, date.year < 0 ? '-' : '+');
+        date.year = abs(date.year);
+        if (date.year > 9999)
+            buffer_format(out, "%d", date.year / 10000);
+    }
     char *at = buffer_room(out, 32);
     put_pair(at + 1, 0, date.year % 100);
     at[0] = (char)('0' + date.year / 1000 % 10);

@@ -91,9 +91,15 @@ static void close_bucket(struct mixer *mixer)
     mixer->active.size = 0;
 }
 
+/* The part that can grow with any record, not only with a new id. */
+static size_t memory_of_texts(const struct mixer *mixer)
+{
+    return mixer->text_memory + mixer->series->request->aggregation.spelling_memory;
+}
+
 static size_t memory_used(const struct mixer *mixer)
 {
-    return keymap_memory(&mixer->ids) + mixer->text_memory +
+    return keymap_memory(&mixer->ids) + memory_of_texts(mixer) +
            mixer->ids.count * (PADDING + 4 * sizeof(size_t));
 }
 
@@ -125,7 +131,7 @@ static void add_record(struct mixer *mixer, uint64_t row)
     size_t known = mixer->ids.count,
            number = keymap_add(&mixer->ids, cursor_key(&series->feed.cursor));
     struct id *id = id_at(&mixer->ids, number);
-    size_t capacity = id->text.capacity;
+    size_t capacity = id->text.capacity, texts = memory_of_texts(mixer);
 
     if (mixer->aggregation) {
         if (number == known)
@@ -142,7 +148,8 @@ static void add_record(struct mixer *mixer, uint64_t row)
         *BUFFER_PUSH(&mixer->active, size_t) = number;
     id->last_row = row;
     mixer->text_memory += id->text.capacity - capacity;
-    if (number == known && known && memory_used(mixer) > ids_budget(series))
+    bool grew = number == known || memory_of_texts(mixer) > texts;
+    if (grew && mixer->ids.count > 1 && memory_used(mixer) > ids_budget(series))
         refuse_many_ids(series);
 }
 

@@ -8,6 +8,9 @@ static struct lookup bind(void *context, struct columns columns)
     struct lookup lookup =
         column_find(columns, text_of(series->request->time), &series->time_column);
 
+    /* Alone first, since as part of a list of aggregates it could be read as several. */
+    if (!lookup.status && series->request->value)
+        lookup = column_find(columns, text_of(series->request->value), &(size_t){0});
     return lookup.status ? lookup : aggregation_bind(&series->request->aggregation, columns);
 }
 
