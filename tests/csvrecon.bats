@@ -76,3 +76,13 @@ differs() {
     refuses 'No such file' csvrecon -k k --sort r.csv missing.csv
     refuses 'No space' csvrecon -k k --sort l.csv r.csv -o /dev/full
 }
+
+@test "recon: a column has one partner, so that none goes uncompared" {
+    lines k,v 1,a >l.csv
+    lines k,c,d 1,x,a >r.csv
+    refuses 'v=d .*paired already' csvrecon -k k --map v=c --map v=d l.csv r.csv
+    refuses 'k=c .*paired already' csvrecon -k 1 --map k=c --map v=d l.csv r.csv
+    refuses 'v=k .*paired already' csvrecon -k k --map v=k --ignore c,d l.csv r.csv
+    lines v,k a,1 >r.csv
+    refuses "'v' of l.csv has no partner.*keys by name" csvrecon -k 1 l.csv r.csv
+}

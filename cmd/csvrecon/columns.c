@@ -49,6 +49,11 @@ static void link_keys_and_renamed(struct matching *matching)
         struct lookup lookup = column_find(table_columns(matching->right), text_of(name), &right);
         if (lookup.status)
             refuse_column(matching->right->first_name, table_columns(matching->right), lookup);
+        size_t partner = matching->recon->links[left].right;
+        if (partner != right && (partner != NO_COLUMN || matching->taken[right]))
+            die("--map %s names a column that a key or another --map has paired already; give "
+                "each column one partner",
+                renamings->items[i]);
         link(matching, left, right);
     }
 }
@@ -118,6 +123,13 @@ static void ignore(struct matching *matching, const char *list)
 static noreturn void refuse_lone_column(const struct table *has, size_t column,
                                         const struct table *lacks)
 {
+    size_t namesake;
+
+    if (!has->settings->no_header &&
+        !column_find(table_columns(lacks), header_name(&has->header, column), &namesake).status)
+        die("the column %s of %s has no partner, since that of %s is paired with another; give "
+            "the keys by name, or use --map or --ignore",
+            table_column_label(has, column).string, has->first_name, lacks->first_name);
     die("%s has the column %s, but %s does not; leave it out with --ignore, or pair it with --map "
         "LEFT=RIGHT",
         has->first_name, table_column_label(has, column).string, lacks->first_name);
