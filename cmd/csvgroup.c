@@ -49,8 +49,7 @@ static const struct tool tool = {
     options,
 };
 
-/* Each action starts with the cursor on a group's first record, and leaves it on the next group's.
- */
+/* Each action takes the cursor from a group's first record to the next group's. */
 struct job {
     struct table table;
     struct feed feed;
@@ -138,10 +137,14 @@ static struct words key_variables(struct job *job)
 
 static void run_command(struct job *job, uint64_t number)
 {
+    static struct buffer id; /* for the message, by when the cursor has moved on */
     struct words variables = key_variables(job);
+    struct fields fields = current_fields(job);
     struct leftover *child;
     struct sink pipe = child_start_shell(&child, command, &variables, job->out.fd);
 
+    id.size = 0;
+    add_key_values(&id, &job->table, &fields);
     job->feed.flushed = &pipe;
     table_write_header(&job->table, &pipe);
     copy_head(job, &pipe, NO_LIMIT);
@@ -151,7 +154,7 @@ static void run_command(struct job *job, uint64_t number)
     child_pass_on_broken_pipe(status);
     if (status)
         die("the command failed with status %d on group %" PRIu64 " (%s): %s", status, number,
-            QUOTED(text_of(strchr(variables.items[0], '=') + 1)), command);
+            excerpt_of((struct text){id.data, id.size - 1}).string, command);
     for (size_t i = 0; i < variables.count; i++)
         free((char *)variables.items[i]);
     buffer_free(&variables.storage);

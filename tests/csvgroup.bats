@@ -76,3 +76,8 @@ of() {
     refuses 'in.csv:4: .*csvxsort -k k in.csv' csvgroup -k k --agg count -o out in.csv
     [ ! -e out ]
 }
+
+@test "exec: a failure names the whole key" {
+    lines a,b x,1 x,2 >in.csv
+    refuses "group 2 \\('x,2'\\)" csvgroup -k a,b --groups 2 --exec 'exit 3' in.csv
+}
