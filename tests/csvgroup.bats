@@ -15,6 +15,7 @@ of() {
 @test "agg: sums are exact to 38 digits, and close beyond" {
     of sum:v 0.1 0.2 -0.30 | gives 0
     of sum:v 12345678901234567890123456789012345.678 0.001 | gives 12345678901234567890123456789012345.679
+    # shellcheck disable=SC2016 # a currency sign
     of sum:v 1e3 '"$1,200.50"' '(0.25)' 1e-20 | gives 2200.25000000000000000001
     of sum:v 1e300 1 -1e300 | gives 1
     of sum:v 9e37 9e37 9e37 0.5 | gives 2.7e+38

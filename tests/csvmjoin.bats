@@ -70,6 +70,7 @@ teardown() {
     hold_open input
     lines k 1 >l.csv
     start_job csvmjoin -k k --sort l.csv input
+    # shellcheck disable=SC2154 # start_job sets it
     eventually pgrep -g "$job" -f 'csvsortrun.*input'
     kill "$job"
     job_ends 143

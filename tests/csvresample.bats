@@ -117,6 +117,7 @@ buckets() {
         eventually grep -qx a,0,2 out
         lines b,25 >input
         eventually grep -qx b,10,1 out
+        # shellcheck disable=SC2154 # start_job sets it
         kill "$job"
         job_ends 143
     done
