@@ -8,7 +8,7 @@
 #   bounds.csv   the key ranges, one for each sort task
 #   cut/N/       the pieces of byte range N; removed once all parts are sorted
 #   sort/N.csv   key range N, sorted
-#   sorted       says that all of those are there
+#   sorted       the number of those, once all are there
 # shellcheck disable=SC2154 # read_options sets the variables
 
 self=$(readlink -f -- "$0") && bin=${self%/*}
@@ -16,6 +16,7 @@ self=$(readlink -f -- "$0") && bin=${self%/*}
 . "$bin/csvtape.sh"
 PATH=$bin:$PATH
 read_options csvdsort "$@"
+claimed='' submitted=''
 
 count() {
     echo $#
@@ -65,9 +66,10 @@ run_tasks() {
         attempt 'parallel -0 "$logins" "$hosts" sh ::: "$work/task" ::: "$kind" \
             ::: $(unfinished "$kind" "$count") </dev/null >&2'
     else
+        submitted=yes
         attempt 'sbatch --wait --parsable --job-name "csvdsort-$kind" --array "$numbers" \
             --chdir "$work" --output log/%a.out "$work/task" "$kind" >"$work/log/job"'
-        rm -f "$work/log/job"
+        submitted=''
     fi
     numbers=$(unfinished "$@" | paste -s -d , -)
     [ "$numbers" ] || return 0
@@ -97,15 +99,22 @@ publish_parts() {
     done
 }
 
-# Slurm's tasks outlive sbatch.
+# Slurm's tasks outlive sbatch. A run that ends before it has any task, as on a mistyped key, gives
+# the directory back. Neither may touch what belongs to another run.
 clean_up() {
-    [ ! -s "$work/log/job" ] || scancel "$(cut -d ';' -f 1 "$work/log/job")"
-    rm -f "$work/log/job"
+    if [ "$submitted" ] && [ -s "$work/log/job" ]; then
+        scancel "$(cut -d ';' -f 1 "$work/log/job")"
+    fi
+    if [ "$claimed" ] && [ ! -e "$work/bounds.csv" ]; then
+        rm -rf "$work/cut" "$work/sort" "$work/log" "$work/task" "$work/ranges" "$work/job"
+    fi
 }
 
 # 0. Claim the work directory.
 if [ ! -e "$work/job" ]; then
     [ -z "$(ls -A "$work")" ] || fail "$work has other files; give an empty directory to --work"
+    (set -C && : >"$work/job") || exit 2
+    claimed=yes
     print_line "$identity" >"$work/job"
 fi
 [ "$(cat "$work/job")" = "$identity" ] ||
@@ -127,10 +136,13 @@ fi
 # 2. Cut each byte range by key range. 3. Sort each key range.
 if [ ! -e "$work/sorted" ]; then
     run_tasks cut "$(($(wc -l <"$work/ranges")))"
-    run_tasks sort "$(count "$work"/cut/1/*.csv)"
+    key_ranges=$(count "$work"/cut/1/*.csv)
+    run_tasks sort "$key_ranges"
     [ -z "$rejects" ] || collect_rejects
-    : >"$work/sorted" || exit 2
+    echo "$key_ranges" >"$work/sorted.$$" && mv -f "$work/sorted.$$" "$work/sorted" || exit 2
 fi
+[ "$(count "$work"/sort/*.csv)" = "$(cat "$work/sorted")" ] ||
+    fail "parts were added to or removed from $work/sort; remove $work, and run the command again"
 rm -rf "$work/cut"
 
 # 4. Put the parts one after another.

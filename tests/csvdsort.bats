@@ -39,3 +39,17 @@ setup() {
     refuses 'another input' "${SORT[@]}" -k k:n in.csv
     refuses 'has other files' "${SORT[@]}" --work . -k k in.csv
 }
+
+@test "dsort: a mistyped key leaves the work directory free" {
+    lines k 2 1 >in.csv
+    refuses "no column 'z'" "${SORT[@]}" -k z in.csv
+    [ -z "$(ls -A work)" ]
+    "${SORT[@]}" -k k in.csv | gives k 1 2
+}
+
+@test "dsort: a sorted part that has gone is an error, not a shorter output" {
+    numbered 30 30 >in.csv
+    "${SORT[@]}" -k k in.csv | cmp - <(sorted_by_k in.csv)
+    rm work/sort/000000003.csv
+    refuses 'removed from' "${SORT[@]}" -k k in.csv
+}

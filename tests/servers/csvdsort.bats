@@ -63,8 +63,10 @@ survives_a_killed_task() {
     survives_a_killed_task --parallel 1/one,1/two
 }
 
-@test "slurm: TERM cancels the tasks" {
+@test "slurm: TERM cancels the tasks, and a refused second run does not" {
     start_stuck_job --slurm
+    refuses 'other options' "${SORT[@]}" -u --slurm
+    [ -n "$(squeue -h -t running -j "$(<"$WORK/log/job")")" ]
     kill "$job"
     job_ends 143
     eventually has_ended "$task"
