@@ -7,15 +7,8 @@ teardown() {
     kill_job
 }
 
-# A busy writer leaves few gaps, so this looks for one often.
 sql() {
-    local try
-    for ((try = 0; try < 2000; try++)); do
-        sqlite3 -cmd '.timeout 5' data.db "$1" 2>sql.errors && return
-        grep -q locked sql.errors || break
-    done
-    cat sql.errors >&2
-    return 1
+    sqlite3 data.db "$1"
 }
 
 hex() {
@@ -35,7 +28,6 @@ hex() {
 }
 
 @test "sqlite: the loader is killed and run again" {
-    sql 'PRAGMA journal_mode = WAL' # so that the test can look while it writes
     survives_a_killed_loader
 }
 
@@ -63,7 +55,8 @@ hex() {
 }
 
 @test "load: a password in the target is refused, and not shown" {
-    for target in 'postgresql://me:secret@/db' 'mysql://me:secret@/db' 'postgres:///db?user=me&password=secret'; do
+    for target in 'postgresql://me:secret@/db' 'mysql://me:secret@/db' 'postgres:///db?user=me&password=secret' \
+        'postgresql://me:secret@/db?application_name=a@b' 'postgresql://me:secret?@/db'; do
         run -2 csvload --table t "$target" /dev/null
         [[ $output == *'holds a password'* && $output != *secret* ]]
     done

@@ -24,8 +24,8 @@ loads_a_file_once() {
     csvload --table once "$TARGET" - <in.csv
     holds_each_once once 3001
     sql 'DROP TABLE once'
-    csvload --table once --create "$TARGET" in.csv
-    csvload --table once "$TARGET" in.csv.gz
+    csvload --table once --create "$TARGET" in.csv.gz
+    csvload --table once "$TARGET" in.csv
     holds_each_once once 3001
 }
 
@@ -40,23 +40,26 @@ names_a_refused_row() {
     holds_each_once strict 1000
 }
 
-has_rows() {
-    [ -n "$(sql "SELECT 1 FROM $1 LIMIT 1" 2>/dev/null)" ]
-}
-
-# start_long_load TABLE: leaves a load stopped in the middle.
+# start_long_load TABLE: leaves a load stopped inside a transaction, with some pieces committed and
+# most to come. strace sends the signal as a worker reads the file for the 40th time.
 start_long_load() {
     numbered 60000 7 >in.csv
-    start_job csvload --table "$1" --create -b 2K -j 2 "$TARGET" in.csv
-    eventually has_rows "$1"
-    kill -STOP "$job"
+    start_job strace -D -f -o trace -P "$(realpath in.csv)" -e trace=pread64 \
+        -e inject=pread64:signal=STOP:when=40 csvload --table "$1" --create -b 4K -j 2 "$TARGET" in.csv
+    eventually grep -qs 'stopped by SIGSTOP' trace
+}
+
+holds_a_part() {
+    local rows
+    rows=$(sql "SELECT count(*) FROM $1")
+    ((rows > 0 && rows < 60000))
 }
 
 survives_a_killed_loader() {
     start_long_load killed
-    kill -KILL "$job"
+    kill -KILL "${job:?}"
     job_ends 137
-    [ "$(sql 'SELECT count(*) FROM killed')" -lt 60000 ]
+    holds_a_part killed
     csvload --table killed --create "$TARGET" in.csv
     holds_each_once killed 60000
 }

@@ -17,9 +17,12 @@ const struct backend mariadb_backend;
 
 static bool has_password(const char *address)
 {
-    const char *at = strrchr(address, '@'), *query = strchr(address, '?');
+    const char *query = strchr(address, '?');
+    /* A password may hold a bare / or ?, and the query an @. */
+    size_t before_query = max_size(strcspn(address, "/"), strcspn(address, "?"));
+    const char *colon = memchr(address, ':', before_query);
 
-    if (at && (!query || at < query) && memchr(address, ':', (size_t)(at - address)))
+    if (colon && memchr(colon, '@', before_query - (size_t)(colon - address)))
         return true;
     for (; query; query = strchr(query + 1, '&'))
         if (strncasecmp(query + 1, "password=", 9) == 0 ||

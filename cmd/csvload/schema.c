@@ -104,8 +104,8 @@ void prepare_table(struct load *load, struct connection *connection)
     add_identifier(&load->into, load->backend, text_of(load->name));
     if (load->create)
         create_from_header(load, connection);
+    refuse_without_transactions(connection, load->name); /* first: a query may go to a far server */
     struct header table = read_columns(load, connection);
-    refuse_without_transactions(connection, load->name);
     list_columns(load, &table);
     header_free(&table);
 }

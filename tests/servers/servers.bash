@@ -11,6 +11,7 @@ make_server_directory() {
 serve() {
     setsid "${@:2}" >>"$SERVERS/$1.log" 2>&1 </dev/null 3>&- &
     echo $! >"$SERVERS/$1.process"
+    disown $! # or bash reports each one that is killed
 }
 
 has_ended() {
@@ -66,14 +67,20 @@ mariadb_client() {
     mariadb --no-defaults --default-character-set=utf8mb4 -u root -S "$SERVERS/mariadb.socket" "$@" test
 }
 
-# After start_long_load. Takes the server's name.
+# Each worker may be stopped once.
+resume_to_the_end() {
+    kill -CONT "${job:?}" 2>/dev/null
+    job_is_gone
+}
+
+# Takes the server's name.
 survives_a_killed_server() {
     start_long_load crashed
     stop_server "$1" KILL
-    kill -CONT "${job:?}"
+    eventually resume_to_the_end
     job_ends 2
     "start_$1"
-    [ "$(sql 'SELECT count(*) FROM crashed')" -lt 60000 ]
+    holds_a_part crashed
     csvload --table crashed "$TARGET" in.csv
     holds_each_once crashed 60000
 }
