@@ -142,3 +142,8 @@ bodies() {
     refuses 'go with' csvsplit -k k --by-value --exec cat
     refuses 'drop -o' csvsplit -l 1 -o out
 }
+
+@test "split: a number too large to spell is not named as an empty value" {
+    lines k inf 1e400 NA | csvsplit -k k:n --by-value | sed 's/=[0-9a-f]*/=/' |
+        gives part-%empty.csv part-number=.csv part-number=.csv
+}

@@ -43,8 +43,10 @@ static bool add_canonical(struct buffer *out, const struct key_part *part,
     } else if (!decimal_parse(&number, &clues, rules, value)) {
         wide whole;
         if (number.rounded || !decimal_at_scale(&number, TICK_SCALE, &whole) ||
-            decimal_compare(&number, &(struct decimal){whole, TICK_SCALE, false}) != 0)
+            decimal_compare(&number, &(struct decimal){whole, TICK_SCALE, false}) != 0) {
+            buffer_format(out, "number");
             return false;
+        }
         decimal_print(out, &(struct decimal){whole, TICK_SCALE, false}, '.');
     }
     return true;
