@@ -140,3 +140,16 @@ has_lines() {
     rm -r in
     job_ends 2
 }
+
+@test "watch: the manual's command publishes a good batch, and nothing of a bad one" {
+    command=$(sed -n '/^\$ csvwatch .*events --/,/ sh$/s/^[$>] //p' "$ROOT/man/csvwatch.1" | sed 's/\\e/\\/g')
+    mkdir events thinned
+    for minute in 0{0..9} 1{0..9}; do
+        lines id,timestamp "b,2024-01-01 10:$minute" "a,2024-01-01 11:$minute" >"events/$minute.csv"
+    done
+    lines 'a,"never closed' >>events/15.csv
+    refuses 'status 2 on the batch 10-19' bash -c "${command/csvwatch/csvwatch --settle 0}"
+    find thinned -type f | gives thinned/00-09.csv
+    gives id,timestamp 'a,2024-01-01 11:0'{0,6} 'b,2024-01-01 10:0'{0,6} <thinned/00-09.csv
+    find events/failed -type f | sort | gives events/failed/1{0..9}.csv
+}
