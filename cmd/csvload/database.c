@@ -101,11 +101,11 @@ void shipment_to_text(struct shipment *shipment, struct buffer *out, size_t size
         char *to = buffer_room(out, 2 * record.size + 3 * shipment->columns);
         bool plain = !needs_escapes(record);
         for (size_t column = 0; column < shipment->columns; column++) {
-            struct text value = value_or_null(&fields, column);
-            if (!value.data) {
+            if (is_null(&fields, column)) {
                 *to++ = '\\';
                 *to++ = 'N';
             } else {
+                struct text value = field_value(&fields, column);
                 to = plain || !needs_escapes(value) ? copy_padded(to, value)
                                                     : put_escaped(to, value);
             }

@@ -54,10 +54,10 @@ bool connection_fail(struct connection *connection, const char *message);
 void connection_add(struct buffer *strings, const char *string);
 void connection_free(struct connection *connection);
 
-/* A field's value; its data is NULL if the field is empty and not quoted. */
-INLINE struct text value_or_null(const struct fields *fields, size_t column)
+/* Whether a field is empty and not quoted. */
+INLINE bool is_null(const struct fields *fields, size_t column)
 {
-    return field_raw(fields, column).size ? field_value(fields, column) : (struct text){NULL, 0};
+    return field_raw(fields, column).size == 0;
 }
 
 /*

@@ -86,7 +86,11 @@ static bool bind_row(sqlite3_stmt *statement, int *place, const struct shipment 
                                         row_record(shipment->batch, row));
 
     for (size_t column = 0; column < shipment->columns; column++) {
-        struct text value = value_or_null(&fields, column);
+        if (is_null(&fields, column)) {
+            sqlite3_bind_null(statement, ++*place);
+            continue;
+        }
+        struct text value = field_value(&fields, column);
         bool lasts = value.data != shipment->splitter->value.data;
         if (sqlite3_bind_text(statement, ++*place, value.data, (int)value.size,
                               lasts ? SQLITE_STATIC : SQLITE_TRANSIENT) != SQLITE_OK)
