@@ -55,12 +55,12 @@ unfinished() {
 }
 
 # run_tasks KIND COUNT: hands the unfinished tasks to the engine, and waits for it.
+# shellcheck disable=SC2016,SC2034 # attempt expands the variables
 run_tasks() {
     kind=$1 count=$2 numbers=$(unfinished "$@" | paste -s -d , -)
     [ "$numbers" ] || return 0
     [ -z "$verbose" ] || echo "$script: $kind tasks $numbers" >&2
     rm -f "$work"/log/*
-    # shellcheck disable=SC2016 # attempt expands them
     if [ "$hosts" ]; then
         [ -f "$hosts" ] && logins=--sshloginfile || logins=--sshlogin
         attempt 'parallel -0 "$logins" "$hosts" sh ::: "$work/task" ::: "$kind" \

@@ -27,7 +27,7 @@ watch() {
 }
 
 is_watching() {
-    grep -qs '^inotify wd' /proc/"$job"/fdinfo/*
+    grep -qs '^inotify wd' /proc/"${job:?}"/fdinfo/*
 }
 
 has_lines() {
@@ -132,7 +132,7 @@ has_lines() {
 @test "watch: a second watcher is refused, and an idle one sleeps" {
     watch in -- true
     refuses 'another csvwatch' csvwatch --once in -- true
-    switches() { cat /proc/"$job"/task/"$job"/status | grep ctxt_switches; }
+    switches() { grep ctxt_switches /proc/"$job"/task/"$job"/status; }
     eventually grep -q '^State:.S' /proc/"$job"/status
     before=$(switches)
     sleep 0.5

@@ -1,6 +1,7 @@
 # What csvload must do on every database. The caller sets $TARGET and defines sql, which prints the
 # cells of a query's rows with | between them.
 
+# shellcheck disable=SC2016 # the backquotes are data
 loads_awkward_values() {
     printf '%s\n' 'id,"a ""b"" `c`; --",' '1,"two' 'lines",9"' '2,back\slash\n,\N' '3,"x' '\.' 'y",' \
         '4,"",' "5,tab	here,é'" '6' >in.csv

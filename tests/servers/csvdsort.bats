@@ -67,7 +67,7 @@ survives_a_killed_task() {
     start_stuck_job --slurm
     refuses 'other options' "${SORT[@]}" -u --slurm
     [ -n "$(squeue -h -t running -j "$(<"$WORK/log/job")")" ]
-    kill "$job"
+    kill "${job:?}"
     job_ends 143
     eventually has_ended "$task"
 }
