@@ -160,7 +160,7 @@ static void assign_identity(const struct settings *settings, const char *input)
 }
 
 static void assign_stage(const char *variable, const struct settings *settings, unsigned groups,
-                         const char *option, const char *input)
+                         const char *word, const char *last_word)
 {
     struct words words = {0};
 
@@ -168,10 +168,10 @@ static void assign_stage(const char *variable, const struct settings *settings, 
                     OPTIONS_KEY | OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_MEMORY | OPTIONS_JOBS |
                         groups,
                     &words);
-    if (option)
-        words_add(&words, option);
-    if (input)
-        words_add(&words, input);
+    if (word)
+        words_add(&words, word);
+    if (last_word)
+        words_add(&words, last_word);
     assign_words(variable, &words);
 }
 
@@ -199,6 +199,12 @@ static void describe_dsort(const struct settings *settings, const char *self)
     char *input = absolute(settings->line.operands.items[0], false),
          *directory = absolute(work, true);
     char *bin = sibling_path(self, "");
+    char *here = absolute(".", false);
+    char *tmpdir =
+        settings->tmpdir[0] == '/' ? NULL : format_string("--tmpdir=%s/%s", here, settings->tmpdir);
+    /* With -H, a key range may have only records that are too short for some key column. */
+    const char *short_rows = settings->no_header ? "--ragged" : NULL;
+
     if (!tasks)
         tasks = clamp_size(source_size(input) / (8 * KIB * MIB), 8, MOST_TASKS);
     assign_identity(settings, input);
@@ -206,9 +212,9 @@ static void describe_dsort(const struct settings *settings, const char *self)
     assign_stage("survey_arguments", settings, OPTIONS_ORIGINAL | OPTIONS_TALK, "--ragged", input);
     assign_stage("cut_arguments", settings, OPTIONS_ORIGINAL, NULL, input);
     assign_stage("sort_arguments", settings, OPTIONS_SELECT | OPTIONS_COMPRESS | OPTIONS_TMPDIR,
-                 NULL, NULL);
-    assign_stage("join_arguments", settings, OPTIONS_SELECT | OPTIONS_OUTPUT | OPTIONS_TALK, "--",
-                 NULL);
+                 tmpdir, short_rows);
+    assign_stage("join_arguments", settings, OPTIONS_SELECT | OPTIONS_OUTPUT | OPTIONS_TALK,
+                 short_rows, "--");
     assign("work", directory);
     assign_word("work_word", directory);
     assign_word("bin_word", bin);
@@ -221,6 +227,8 @@ static void describe_dsort(const struct settings *settings, const char *self)
     free(input);
     free(directory);
     free(bin);
+    free(here);
+    free(tmpdir);
 }
 
 /* For the shell's completion. */

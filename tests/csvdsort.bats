@@ -28,6 +28,9 @@ setup() {
     [ -z "$("${SORT[@]}" --work w2 -k k empty.csv)" ]
     lines 3,a 1,b 2,c >bare.csv
     "${SORT[@]}" --work w3 -H -k 1 bare.csv | gives 1,b 2,c 3,a
+    mkdir near
+    lines '3;a' '1;b;x' 2 >short.csv
+    "${SORT[@]}" --work w4 -H -d ';' -k 2,1 -T near short.csv | gives '3;a' '1;b;x' 2
 }
 
 @test "dsort: a failed task gives no output, and another job's directory is refused" {
