@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -178,6 +179,27 @@ bool same_file(const char *path, const char *other)
     struct stat one, two;
     return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
            one.st_ino == two.st_ino;
+}
+
+/* Some file systems first write out the very bytes to be freed. That shows as sleep, and ends this.
+ */
+void release_range(int fd, uint64_t start, uint64_t end)
+{
+#ifdef FALLOC_FL_PUNCH_HOLE
+    static _Atomic long patience = 16;
+    struct rusage before, after;
+    struct stat status;
+
+    if (patience <= 0 || fstat(fd, &status) != 0 || status.st_nlink != 0)
+        return;
+    getrusage(RUSAGE_THREAD, &before);
+    int result = fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)start,
+                           (off_t)(end - start));
+    getrusage(RUSAGE_THREAD, &after);
+    patience += result != 0 || after.ru_nvcsw > before.ru_nvcsw ? -1 : patience < 64;
+#else
+    (void)fd, (void)start, (void)end;
+#endif
 }
 
 void read_exactly(int fd, const char *name, char *to, size_t size, uint64_t offset)

@@ -42,6 +42,10 @@ void sync_directory_of(const char *path);
 
 bool same_file(const char *path, const char *other);
 
+/* Frees bytes of a file that has no name left, where that is cheap. The output can then reuse them.
+ */
+void release_range(int fd, uint64_t start, uint64_t end);
+
 /* Dies unless it has read them all. */
 void read_exactly(int fd, const char *name, char *to, size_t size, uint64_t offset);
 

@@ -1,5 +1,6 @@
 #include "common/source.h"
 
+#include "common/files.h"
 #include "common/report.h"
 
 #include <errno.h>
@@ -16,6 +17,8 @@ struct file {
     int fd;
     bool regular;
     uint64_t left;
+    bool run;
+    uint64_t offset, released; /* of a run */
     const struct attachment *attachment;
 };
 
@@ -74,6 +77,11 @@ static size_t read_fd(struct file *file, char *to, size_t room)
         file->attachment->at_end(file->attachment->context);
     file->left = got ? file->left - (uint64_t)got : 0;
     progress_add((uint64_t)got);
+    file->offset += (uint64_t)got;
+    if (file->run && file->offset - file->released >= MIB) {
+        release_range(file->fd, file->released, file->offset / MIB * MIB);
+        file->released = file->offset / MIB * MIB;
+    }
     return (size_t)got;
 }
 
@@ -103,7 +111,7 @@ void enlarge_pipe(int fd)
 #endif
 }
 
-static struct file *open_file(const char *path)
+static struct file *open_file(const char *path, bool run)
 {
     struct file *file = allocate(1, sizeof *file);
     bool standard = strcmp(path, "-") == 0;
@@ -113,11 +121,12 @@ static struct file *open_file(const char *path)
     file->attachment = attachment_of(path);
     file->fd = file->attachment ? file->attachment->fd
                : standard       ? STDIN_FILENO
-                                : open(path, O_RDONLY | O_CLOEXEC);
+                                : open(path, (run ? O_RDWR : O_RDONLY) | O_CLOEXEC);
     if (file->fd < 0 || fstat(file->fd, &status) != 0)
         die_errno("%s", file->source.name);
     file->regular = S_ISREG(status.st_mode);
     file->left = UINT64_MAX;
+    file->run = run;
     if (S_ISFIFO(status.st_mode))
         enlarge_pipe(file->fd);
     return file;
@@ -139,9 +148,9 @@ static const struct signature *sniff(struct file *file)
     return NULL;
 }
 
-struct source *source_open(const char *path, const char *encoding)
+struct source *source_open(const char *path, const char *encoding, bool run)
 {
-    struct file *file = open_file(path);
+    struct file *file = open_file(path, run);
     const struct signature *signature = sniff(file);
 
     if (signature && !signature->layer)
@@ -200,7 +209,7 @@ size_t source_unpacking_memory(const char *path)
 {
     if (strcmp(path, "-") == 0 || source_size(path) == PROGRESS_UNKNOWN)
         return 0; /* looking would use the bytes up */
-    struct file *file = open_file(path);
+    struct file *file = open_file(path, false);
     const struct signature *signature = sniff(file);
     source_close(&file->source);
     return signature ? signature->memory : 0;

@@ -18,8 +18,11 @@ struct source {
 /* What messages call standard input. */
 extern const char stdin_name[];
 
-/* The path "-" is standard input. encoding may be NULL. */
-struct source *source_open(const char *path, const char *encoding);
+/*
+ * The path "-" is standard input. encoding may be NULL. A run that has been unlinked gives its
+ * space back as it is read.
+ */
+struct source *source_open(const char *path, const char *encoding, bool run);
 void source_close(struct source *source);
 
 /* A descriptor that stands in for a path. at_end is called before its end is believed. */

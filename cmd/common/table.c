@@ -74,7 +74,7 @@ bool input_open(struct input *input, struct table *table, const char *path)
     const struct settings *settings = table->settings;
     bool scratch = is_scratch(settings, path), first = !table->first_name;
 
-    input->source = source_open(path, scratch ? NULL : settings->encoding);
+    input->source = source_open(path, scratch ? NULL : settings->encoding, scratch);
     input->reader =
         (struct reader){read_source, stalled, input->source, input->source->name, .line = 1};
     if (!heading_read(table, &input->reader, scratch)) {
