@@ -130,7 +130,7 @@ static struct text key_within_reach(struct tape *tape, size_t reach, size_t *row
     }
 }
 
-/* Which rows of a tape belong to a slice: a number of them, or else those before a key. */
+/* Which rows of a tape belong to a slice: those before a key if there is one, else so many. */
 struct cut {
     size_t rows;
     struct text bound;
@@ -144,15 +144,21 @@ static size_t cut_point(const struct batch *batch, size_t from, struct cut *cut)
         cut->rows -= taken;
         return from + taken;
     }
-    /* The first probe is the first row: tapes often have nothing to give. */
-    size_t low = from, high = batch->count;
-    for (size_t probe = low; low < high; probe = low + (high - low) / 2) {
+    /* Tapes often have nothing to give, and else about as many rows as the limiting one. */
+    size_t low = from, high = batch->count, step = 8;
+    for (size_t probe = low; low < high; step *= 2) {
         if (key_compare(row_key(batch, batch_rows(batch) + probe), cut->bound) <
             (int)cut->takes_ties)
             low = probe + 1;
         else
             high = probe;
+        probe = probe == from ? from + cut->rows
+                : probe < low ? probe + step
+                              : probe - min_size(probe, step);
+        if (probe < low || probe >= high)
+            probe = low + (high - low) / 2;
     }
+    cut->rows -= min_size(cut->rows, low - from);
     return low;
 }
 
@@ -195,7 +201,7 @@ static void cut_slice(struct worker *worker, struct tape *limiting)
     worker->tournament.count = 0;
     for (size_t i = 0; i < merger->order.count; i++) {
         struct tape *tape = &merger->tapes[i];
-        struct cut by_key = {0, buffer_text(&worker->last), tape < limiting};
+        struct cut by_key = {rows, buffer_text(&worker->last), tape < limiting};
         size +=
             deal(tape, tape == limiting ? (struct cut){.rows = rows} : by_key, &worker->tournament);
         worker->fronts[i] = tape->front;
@@ -308,7 +314,7 @@ struct merged merge(const struct merge_order *order)
         .block_size = clamp_size(min_size(max_size(jobs * 2 * MIB / count, 32 * KIB),
                                           memory / 8 * 7 / count / blocks_per_tape),
                                  2 * KIB, 256 * KIB),
-        .slice_size = min_size(max_size(count * 4 * KIB, 512 * KIB), memory / 16 / jobs),
+        .slice_size = min_size(max_size(count * 8 * KIB, MIB), memory / 16 / jobs),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .reach = 64,

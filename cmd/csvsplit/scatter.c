@@ -95,7 +95,7 @@ void scatter_record(struct scatter *scatter, struct text key)
 
     buffer_add_record(records, cursor_record(&scatter->split->feed.cursor),
                       scatter->split->table.line_end);
-    __builtin_prefetch(records->data + records->size + 128, 1);
+    prefetch_for_writing(records->data + records->size + PADDING);
     scatter->held += records->capacity - capacity;
     if (UNLIKELY(records->size >= FULL_PIECE))
         append(scatter, (struct piece *)records);

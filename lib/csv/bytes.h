@@ -87,6 +87,17 @@ INLINE struct text text_trim(struct text text)
     return text;
 }
 
+/* Compilers use this instruction only when told that the processor has it; all ignore it at worst.
+ */
+INLINE void prefetch_for_writing(const void *address)
+{
+#ifdef __x86_64__
+    __asm__("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 INLINE unsigned lowest_bit(uint64_t bits)
 {
     return (unsigned)__builtin_ctzll(bits);

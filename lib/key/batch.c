@@ -105,6 +105,10 @@ static size_t add_scanned(struct batch *batch, struct parser *parser, const char
     while (done < records && batch->keys.size < limits.key_bytes) {
         struct fields fields = fields_at(&parser->splitter, base, done++);
         struct text record = fields_record(&fields);
+        /* Another thread read these lines last, and getting them back takes long. */
+        prefetch_for_writing(row + 64);
+        prefetch_for_writing(batch->keys.data + batch->keys.size + 1024);
+        prefetch_for_writing(extra + 2048);
         parser->key = batch->keys.size;
         *row = (struct row){(uint32_t)(record.data - batch->data.data), (uint32_t)record.size,
                             (uint32_t)batch->keys.size, 0};
