@@ -201,6 +201,18 @@ static void print_percentile(const struct aggregation *aggregation, struct buffe
                                      decimal_approximate(&found[1]) * decimal_approximate(&share));
 }
 
+static void print_mean(const struct aggregation *aggregation, struct buffer *out,
+                       const struct tally *tally)
+{
+    struct decimal mean;
+
+    if (!tally->sum.inexact && decimal_divide(&mean, &tally->sum.exact, tally->count))
+        print_exact(aggregation, out, &mean);
+    else
+        aggregation_print_number(aggregation, out,
+                                 sum_value(&tally->sum) / (long double)tally->count);
+}
+
 static void print_stddev(const struct aggregation *aggregation, struct buffer *out,
                          const struct tally *tally)
 {
@@ -222,8 +234,7 @@ static void print_result(struct aggregation *aggregation, struct buffer *out,
             print_exact(aggregation, out, &tally->sum.exact);
         break;
     case STAT_MEAN:
-        aggregation_print_number(aggregation, out,
-                                 sum_value(&tally->sum) / (long double)(int64_t)tally->count);
+        print_mean(aggregation, out, tally);
         break;
     case STAT_WEIGHTED_MEAN:
         if (sum_value(&tally->weights) != 0)
@@ -254,7 +265,7 @@ void group_print(struct aggregation *aggregation, struct group *group, struct bu
         if (i)
             buffer_add_byte(out, aggregation->table->header.dialect.delimiter);
         if (result->statistic == STAT_ROWS || result->statistic == STAT_COUNT)
-            decimal_print(out, &(struct decimal){count, 0, false}, '.');
+            whole_print(out, count);
         else if (count)
             print_result(aggregation, out, result, &group->tallies[result->measure]);
     }

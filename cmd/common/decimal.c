@@ -146,49 +146,121 @@ long double decimal_difference(const struct decimal *a, const struct decimal *b)
     return decimal_approximate(a) - decimal_approximate(b);
 }
 
-/* Writes eight digits, by halving the number in every lane of a word at once. */
-static void put_eight_digits(char *out, uint64_t value)
+#define EIGHT_DIGITS UINT64_C(100000000)
+#define SIXTEEN_DIGITS (EIGHT_DIGITS * EIGHT_DIGITS)
+
+/* A byte for each digit, the first on top: found by halving the number in all lanes at once. */
+INLINE uint64_t eight_digits(uint64_t value)
 {
     uint64_t lanes = value / 10000 << 32 | value % 10000;
 
     lanes += (lanes * 10486 >> 20 & 0x0000007f0000007f) * (65536 - 100);
-    lanes += (lanes * 103 >> 10 & 0x000f000f000f000f) * (256 - 10);
-    store_word(out, big_endian(lanes + EVERY_BYTE * '0'));
+    return lanes + (lanes * 103 >> 10 & 0x000f000f000f000f) * (256 - 10);
 }
 
-/* Writes the digits so that they end at end, after zeros; returns where the first other one is. */
-static char *put_digits(char *end, wide value)
+INLINE char *put_eight(char *out, uint64_t digits)
 {
-    const uint64_t eight = 100000000;
+    store_word(out, big_endian(digits + EVERY_BYTE * '0'));
+    return out + 8;
+}
 
-    for (;; end -= 16) {
-        bool last = value < (wide)eight * eight;
-        uint64_t part = last ? (uint64_t)value : (uint64_t)(value % (eight * eight));
-        put_eight_digits(end - 16, part / eight);
-        put_eight_digits(end - 8, part % eight);
-        if (last)
-            return end - 16 + lowest_bit(bytes_between(end - 16, '1', '9'));
-        value /= (wide)eight * eight;
-    }
+static char *put_whole(char *out, uint64_t value)
+{
+    uint64_t digits = eight_digits(value % EIGHT_DIGITS);
+
+    if (value >= EIGHT_DIGITS)
+        return put_eight(put_whole(out, value / EIGHT_DIGITS), digits);
+    unsigned zeros = leading_zeros(digits | 1) / 8;
+    return put_eight(out, digits << 8 * zeros) - zeros;
+}
+
+static char *put_wide(char *out, wide value)
+{
+    if (value < SIXTEEN_DIGITS)
+        return put_whole(out, (uint64_t)value);
+    uint64_t low = (uint64_t)(value % SIXTEEN_DIGITS);
+    out = put_eight(put_wide(out, value / SIXTEEN_DIGITS), eight_digits(low / EIGHT_DIGITS));
+    return put_eight(out, eight_digits(low % EIGHT_DIGITS));
+}
+
+/* For up to 16 digits, and as many places. */
+INLINE char *put_short(char *out, uint64_t digits, int32_t scale, char mark)
+{
+    uint64_t unit = (uint64_t)powers_of_ten[scale],
+             fraction = digits % unit * (uint64_t)powers_of_ten[16 - scale];
+    uint64_t high = eight_digits(fraction / EIGHT_DIGITS),
+             low = eight_digits(fraction % EIGHT_DIGITS);
+    size_t kept = (low ? 17 : 9) - lowest_bit((low ? low : high) | UINT64_C(1) << 63) / 8;
+
+    out = put_whole(out, digits / unit);
+    *out = mark;
+    put_eight(put_eight(out + 1, high), low);
+    return out + (fraction ? kept : 0);
+}
+
+static char *put_long(char *out, wide digits, int32_t scale, char mark)
+{
+    char text[3 * LONGEST_PLAIN], *first = text + LONGEST_PLAIN + 1;
+    char *end = put_wide(first, digits), *point = end - scale;
+
+    memset(text, '0', (size_t)(first - text));
+
+    first = point <= first ? point - 1 : first;
+    memset(end, '0', DECIMAL_DIGITS);
+    while (end > point && end[-1] == '0')
+        end--;
+    memcpy(out, first, (size_t)(point - first));
+    out += point - first;
+    if (end <= point)
+        return out;
+    *out++ = mark;
+    memcpy(out, point, (size_t)(end - point));
+    return out + (end - point);
 }
 
 static void print_plain(struct buffer *out, const struct decimal *value, char mark)
 {
-    char text[4 * LONGEST_PLAIN], *end = text + LONGEST_PLAIN + 48, *point = end - value->scale;
-    char *first = put_digits(end, value->digits < 0 ? -value->digits : value->digits);
-    char *to = buffer_room(out, sizeof text);
+    wide digits = value->digits < 0 ? -value->digits : value->digits;
+    char *to = buffer_room(out, 2 * (size_t)LONGEST_PLAIN);
 
-    for (; first >= point; first--)
-        first[-1] = '0';
-    for (; end < point; end++)
-        *end = '0';
-    while (end > point && end[-1] == '0')
-        end--;
     *to = '-';
-    to = copy_padded(to + (value->digits < 0), (struct text){first, (size_t)(point - first)});
-    *to = mark;
-    buffer_end_at(out,
-                  copy_padded(to + (end > point), (struct text){point, (size_t)(end - point)}));
+    to += value->digits < 0;
+    if (value->scale == 0)
+        to = put_wide(to, digits);
+    else if (digits < SIXTEEN_DIGITS && value->scale > 0 && value->scale <= 16)
+        to = put_short(to, (uint64_t)digits, value->scale, mark);
+    else
+        to = put_long(to, digits, value->scale, mark);
+    buffer_end_at(out, to);
+}
+
+void whole_print(struct buffer *out, uint64_t value)
+{
+    buffer_end_at(out, put_whole(buffer_room(out, sizeof "18446744073709551615"), value));
+}
+
+static int digit_count(uint64_t value)
+{
+    int guess = (int)(64 - leading_zeros(value | 1)) * 1233 >> 12; /* 1233/4096 is log10(2) */
+    return guess + (value >= (uint64_t)powers_of_ten[guess]);
+}
+
+bool decimal_divide(struct decimal *quotient, const struct decimal *dividend, uint64_t divisor)
+{
+    wide size = dividend->digits < 0 ? -dividend->digits : dividend->digits;
+
+    if (size >= powers_of_ten[COMPUTED_DIGITS] || divisor >> 32 || dividend->scale < 0 ||
+        dividend->scale > 9)
+        return false;
+    int above = digit_count((uint64_t)size), below = digit_count(divisor);
+    int places = COMPUTED_DIGITS - above + below -
+                 (size * powers_of_ten[below] >= divisor * powers_of_ten[above]);
+    wide scaled = size * powers_of_ten[places];
+    uint64_t digits = (uint64_t)(scaled / divisor), rest = (uint64_t)scaled - digits * divisor;
+    digits += 2 * rest + digits % 2 > divisor;
+    *quotient = (struct decimal){dividend->digits < 0 ? -(wide)digits : (wide)digits,
+                                 dividend->scale + places, false};
+    return true;
 }
 
 static void print_with_exponent(struct buffer *out, long double value, char mark)

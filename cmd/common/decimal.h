@@ -5,7 +5,8 @@
 #include "csv/buffer.h"
 #include "value/number.h"
 
-__extension__ typedef __int128 wide;
+/* Aligned as a word, which keeps what the parsing threads hand over small. */
+__extension__ typedef __int128 wide __attribute__((aligned(8)));
 
 enum { DECIMAL_DIGITS = 38, COMPUTED_DIGITS = 15 };
 
@@ -81,6 +82,10 @@ long double decimal_difference(const struct decimal *a, const struct decimal *b)
 
 /* Both print no trailing zeros. A computed number has at most COMPUTED_DIGITS digits. */
 void decimal_print(struct buffer *out, const struct decimal *value, char mark);
+void whole_print(struct buffer *out, uint64_t value);
+
+/* dividend / divisor to COMPUTED_DIGITS, rounded half to even. False if that takes long numbers. */
+bool decimal_divide(struct decimal *quotient, const struct decimal *dividend, uint64_t divisor);
 void computed_print(struct buffer *out, long double value, char mark);
 
 #endif

@@ -7,16 +7,6 @@
 #define FIRST_SECOND INT64_C(-62135596800) /* of year 1 */
 #define END_SECOND INT64_C(253402300800)   /* of year 9999 */
 
-static struct stamp stamp_of_moment(const struct moment *moment)
-{
-    enum stamp_kind kind = moment->offset         ? STAMP_OFFSET
-                           : moment->offset_style ? STAMP_UTC
-                           : moment->precision    ? STAMP_LOCAL
-                                                  : STAMP_DATE;
-    return (struct stamp){moment->seconds * UNIT_TICKS + (int64_t)moment->nanos * SECOND_NANOS,
-                          kind};
-}
-
 static enum fault stamp_of_number(struct stamp *stamp, unsigned *clues,
                                   const struct decimal *number)
 {
@@ -28,8 +18,8 @@ static enum fault stamp_of_number(struct stamp *stamp, unsigned *clues,
     return FAULT_NONE;
 }
 
-enum fault stamp_parse(struct stamp *stamp, unsigned *clues, const struct value_rules *rules,
-                       struct text text)
+enum fault stamp_parse_any(struct stamp *stamp, unsigned *clues, const struct value_rules *rules,
+                           struct text text)
 {
     struct decimal number;
     struct moment moment;
@@ -39,8 +29,6 @@ enum fault stamp_parse(struct stamp *stamp, unsigned *clues, const struct value_
         return FAULT_NONE;
     }
     if (!rules->time_format || !moment_parse_format(&moment, rules, text)) {
-        if (decimal_parse_short(&number, clues, rules, text))
-            return stamp_of_number(stamp, clues, &number);
         enum fault fault = moment_parse(&moment, rules, text, MOMENT_EXPECTED);
         if (fault == FAULT_NOT_TIME) {
             fault = decimal_parse_any(&number, clues, rules, text);

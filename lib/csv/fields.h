@@ -23,10 +23,10 @@ struct fields {
     struct splitter *splitter;
 };
 
-/* Record number index of the splitter's last scan, which began at base. */
-INLINE struct fields fields_at(struct splitter *splitter, const char *base, size_t index)
+/* Record number index of a scan that began at base. */
+INLINE struct fields fields_at(const struct scan *scan, struct splitter *splitter, const char *base,
+                               size_t index)
 {
-    const struct scan *scan = &splitter->scan;
     const uint32_t *marks = scan->marks + scan->ends[index];
     size_t count = scan->ends[index + 1] - scan->ends[index];
     uint32_t start = marks[0] + 1, end = marks[count];
@@ -48,14 +48,19 @@ INLINE struct text fields_record(const struct fields *fields)
     return (struct text){fields->base + start, fields->end - start};
 }
 
-/* A column beyond a short record's end is empty. */
-INLINE struct text field_raw(const struct fields *fields, size_t column)
+/* column is below fields->count. */
+INLINE struct text field_present(const struct fields *fields, size_t column)
 {
-    if (UNLIKELY(column >= fields->count))
-        return (struct text){fields->base + fields->end, 0};
     uint32_t start = fields->marks[column] + 1;
     return (struct text){fields->base + start,
                          min_size(fields->marks[column + 1], fields->end) - start};
+}
+
+/* A column beyond a short record's end is empty. */
+INLINE struct text field_raw(const struct fields *fields, size_t column)
+{
+    return LIKELY(column < fields->count) ? field_present(fields, column)
+                                          : (struct text){fields->base + fields->end, 0};
 }
 
 /* Decodes a field with escapes or with blanks around its quotes. */

@@ -132,7 +132,7 @@ static enum fault take_names(struct header *header, struct splitter *splitter, s
     if (splitter->scan.records == 0)
         return splitter->scan.fault;
 
-    struct fields fields = fields_at(splitter, header->record.data, 0);
+    struct fields fields = fields_at(&splitter->scan, splitter, header->record.data, 0);
     header->record.size = fields.end;
     header->columns = fields.count;
     for (size_t column = 0; column < fields.count; column++) {

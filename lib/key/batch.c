@@ -27,7 +27,7 @@ void parser_note_new_clues(struct parser *parser, const struct fields *fields, s
 }
 
 /* Appends one part of a key. */
-INLINE bool add_part(struct parser *parser, const struct fields *fields,
+static bool add_part(struct parser *parser, const struct fields *fields,
                      const struct key_part *part, struct buffer *keys)
 {
     struct text value = field_value(fields, part->column);
@@ -57,17 +57,6 @@ static bool add_whole_record(struct parser *parser, const struct fields *fields,
     return true;
 }
 
-INLINE bool add_key(struct parser *parser, const struct key_spec *spec, const struct fields *fields,
-                    struct buffer *keys)
-{
-    if (spec->whole_record)
-        return add_whole_record(parser, fields, keys);
-    for (size_t i = 0; i < spec->count; i++)
-        if (!add_part(parser, fields, &spec->parts[i], keys))
-            return false;
-    return true;
-}
-
 /* The checks on a record of an unusual width, or whose first field may be empty. */
 static bool is_record(struct parser *parser, const struct fields *fields)
 {
@@ -82,47 +71,123 @@ static bool is_record(struct parser *parser, const struct fields *fields)
     return true;
 }
 
-INLINE bool needs_a_look(const struct layout *layout, const struct fields *fields, char delimiter)
+/* Takes any record of the last scan. Returns whether it is to be a row. */
+static bool add_key_slowly(struct parser *parser, const char *base, size_t index)
 {
-    const char *start = fields_record(fields).data;
+    const struct key_spec *spec = &parser->layout->keys;
+    struct fields fields = fields_at(&parser->splitter.scan, &parser->splitter, base, index);
+    bool good = is_record(parser, &fields);
 
-    if (fields->count == 1 || fields->count > layout->width)
-        return true;
-    return layout->drop_unfilled &&
-           (start[0] == delimiter || start[0] == ' ' || (start[0] == '"' && start[1] == '"'));
+    if (good && spec->whole_record)
+        return add_whole_record(parser, &fields, &parser->batch->keys);
+    for (size_t i = 0; good && i < spec->count; i++)
+        good = add_part(parser, &fields, &spec->parts[i], &parser->batch->keys);
+    return good;
+}
+
+enum { QUICK_PARTS = 6 };
+
+/* What a usual record is like: one that can have no finding, and whose values have fast exits. */
+struct usual {
+    size_t least_fields, more_fields;
+    char unfilled[2]; /* it does not begin with one of these */
+    size_t count;
+    struct usual_part {
+        size_t column;
+        uint64_t flip;
+        enum key_route route;
+        unsigned clues; /* those that are not news */
+    } parts[QUICK_PARTS];
+};
+
+static struct usual describe_usual(const struct parser *parser)
+{
+    const struct layout *layout = parser->layout;
+    struct usual usual = {2, .unfilled = {'\n', '\n'},
+                          .count = min_size(layout->keys.count, QUICK_PARTS)};
+    bool possible = !layout->keys.whole_record && usual.count == layout->keys.count;
+
+    if (layout->drop_unfilled)
+        memcpy(usual.unfilled, (char[]){parser->batch->block.dialect.delimiter, ' '}, 2);
+    for (size_t i = 0; i < usual.count; i++) {
+        const struct key_part *part = &layout->keys.parts[i];
+        usual.parts[i] = (struct usual_part){
+            part->column, -(uint64_t)part->descending, key_route_of(part, &layout->rules),
+            part->column < parser->clues.size ? (unsigned)parser->clues.data[part->column] : 0};
+        usual.least_fields = max_size(usual.least_fields, part->column + 1);
+        possible &= usual.parts[i].route != ROUTE_NONE;
+    }
+    if (!possible || usual.least_fields > layout->width)
+        usual.least_fields = SIZE_MAX / 2;
+    else
+        usual.more_fields = layout->width - usual.least_fields;
+    return usual;
+}
+
+/* Returns the end of the key, or NULL if the record is not a usual one. */
+INLINE char *add_key_quickly(const struct usual *usual, const struct value_rules *rules,
+                             struct fields fields, char *out)
+{
+    const char *start = fields_record(&fields).data;
+
+    if (UNLIKELY(fields.count - usual->least_fields > usual->more_fields ||
+                 *start == usual->unfilled[0] || *start == usual->unfilled[1] ||
+                 memcmp(start, "\"\"", 2) == 0))
+        return NULL;
+    for (const struct usual_part *part = usual->parts; part < usual->parts + usual->count; part++) {
+        struct text value = field_present(&fields, part->column);
+        unsigned clues = 0;
+        if (fields.quoted)
+            value = field_decode(fields.splitter, value);
+        /* The commonest kind of part gets a copy of the code with its constants folded in. */
+        out = part->route == ROUTE_GUESS && !part->flip
+                  ? key_encode_quickly(rules, out, ROUTE_GUESS, 0, value, &clues)
+                  : key_encode_quickly(rules, out, part->route, part->flip, value, &clues);
+        if (UNLIKELY(!out || (clues & ~part->clues)))
+            return NULL;
+    }
+    return out;
 }
 
 /* Adds the records of the last scan, which began at base; returns how many it got through. */
 static size_t add_scanned(struct batch *batch, struct parser *parser, const char *base,
                           struct batch_limits limits)
 {
-    const struct layout layout = *parser->layout;
-    size_t records = min_size(parser->splitter.scan.records, limits.rows), done = 0;
+    const struct layout *layout = parser->layout;
+    const struct usual usual = describe_usual(parser);
+    const struct scan scan = parser->splitter.scan;
+    size_t records = min_size(scan.records, limits.rows), done = 0, extra_size = layout->extra_size;
     struct row *first = (void *)buffer_room(&batch->rows, (records + 1) * sizeof *first),
                *row = first;
-    char *extra = buffer_room(&batch->extras, records * layout.extra_size);
+    char *extra = buffer_room(&batch->extras, records * extra_size);
+    uint32_t origin = (uint32_t)(base - batch->data.data);
 
-    while (done < records && batch->keys.size < limits.key_bytes) {
-        struct fields fields = fields_at(&parser->splitter, base, done++);
-        struct text record = fields_record(&fields);
+    for (size_t key = batch->keys.size; done < records && key < limits.key_bytes; done++) {
+        struct fields fields = fields_at(&scan, &parser->splitter, base, done);
+        size_t size = fields_record(&fields).size;
+        char *room = buffer_room(&batch->keys, (2 * size + KEY_OVERHEAD) * usual.count);
+        *row = (struct row){origin + fields.marks[0] + 1, (uint32_t)size, (uint32_t)key, 0};
         /* Another thread read these lines last, and getting them back takes long. */
         prefetch_for_writing(row + 64);
-        prefetch_for_writing(batch->keys.data + batch->keys.size + 1024);
-        prefetch_for_writing(extra + 2048);
-        parser->key = batch->keys.size;
-        *row = (struct row){(uint32_t)(record.data - batch->data.data), (uint32_t)record.size,
-                            (uint32_t)batch->keys.size, 0};
-        if ((!needs_a_look(&layout, &fields, batch->block.dialect.delimiter) ||
-             is_record(parser, &fields)) &&
-            add_key(parser, &layout.keys, &fields, &batch->keys) &&
-            (!layout.extract || layout.extract(layout.context, parser, &fields, extra))) {
-            extra += layout.extra_size;
-            row++;
-            continue;
+        prefetch_for_writing(room + 1024);
+        char *end = add_key_quickly(&usual, &layout->rules, fields, room);
+        if (LIKELY(end))
+            buffer_end_at(&batch->keys, end);
+        bool kept = end || add_key_slowly(parser, base, done);
+        if (layout->extract && kept) {
+            struct fields copy = fields; /* so that fields itself can stay in registers */
+            parser->key = key;
+            prefetch_for_writing(extra + 2048);
+            kept = layout->extract(layout->context, parser, &copy, extra);
+            extra += kept ? extra_size : 0;
         }
-        batch->keys.size = row->key;
-        if (parser->stopped)
-            break;
+        if (LIKELY(kept)) {
+            row++;
+            key = batch->keys.size;
+        } else {
+            batch->keys.size = key;
+            records = parser->stopped ? 0 : records;
+        }
     }
     row->key = (uint32_t)batch->keys.size;
     batch->count += (size_t)(row - first);

@@ -144,18 +144,6 @@ INLINE bool has_date_separator(struct text value)
            is_digit(value.data[at + 1]);
 }
 
-/* A number under the flag t, in whatever unit. */
-static char *put_numeric_time(struct key_encoder *encoder, char *out, struct text value,
-                              uint64_t flip)
-{
-    struct short_number number;
-
-    if (!short_number_parse(&number, encoder->rules, value) || !number.digits)
-        return NULL;
-    encoder->clues |= CLUE_NUMERIC_TIME | clue_of_mark(number.mark);
-    return key_put_short_number(out, number, value, false, flip);
-}
-
 /* Returns NULL with FAULT_NOT_NUMBER or FAULT_NOT_TIME if the value is neither that part allows. */
 static char *put_value(struct key_encoder *encoder, char *out, enum key_type type,
                        struct text value, uint64_t flip)
@@ -166,9 +154,7 @@ static char *put_value(struct key_encoder *encoder, char *out, enum key_type typ
     struct moment moment;
 
     if (type == KEY_NUMBER || !rules->time_format || !moment_parse_format(&moment, rules, value)) {
-        char *end = type == KEY_TIME ? put_numeric_time(encoder, out, value, flip) : NULL;
-        if (end)
-            return end;
+
         encoder->fault =
             has_date_separator(value)
                 ? FAULT_NOT_NUMBER

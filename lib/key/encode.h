@@ -51,12 +51,15 @@ char *key_put_escaped(char *out, struct text text, uint64_t flip);
 /* flip is all ones to invert what is written, else 0. */
 INLINE char *key_put_text(char *out, struct text text, uint64_t flip)
 {
-    if (UNLIKELY(text_has_between(text, 0, 1)))
-        return key_put_escaped(out, text, flip);
     size_t at = 0;
+
     do {
-        for (size_t word = 0; word < 4; word++, at += 8)
-            store_word(out + at, load_word(text.data + at) ^ flip);
+        unsigned special = bytes_between(text.data + at, 0, 1);
+        if (UNLIKELY(special) && at + lowest_bit(special) < text.size)
+            return key_put_escaped(out, text, flip);
+        store_word(out + at, load_word(text.data + at) ^ flip);
+        store_word(out + at + 8, load_word(text.data + at + 8) ^ flip);
+        at += 16;
     } while (at < text.size);
     out[text.size] = (char)flip;
     return out + text.size + 1;
@@ -136,12 +139,27 @@ INLINE bool is_surely_text(struct text value)
     return !may_begin_number && !calendar_name_at(value.data);
 }
 
-/* Writes the key of a padded, decoded value and returns its end, or NULL after a fault. */
-INLINE char *key_encode(struct key_encoder *encoder, char *out, const struct key_part *part,
-                        struct text value)
+/* Which fast exits a part has under some rules. */
+enum key_route { ROUTE_NONE, ROUTE_TEXT, ROUTE_NUMBER, ROUTE_TIME, ROUTE_GUESS };
+
+INLINE enum key_route key_route_of(const struct key_part *part, const struct value_rules *rules)
 {
-    uint64_t flip = -(uint64_t)part->descending;
-    bool guessed = part->type == KEY_AUTO && !encoder->rules->time_format;
+    if (part->type == KEY_BYTES)
+        return part->folded ? ROUTE_NONE : ROUTE_TEXT;
+    if (part->type == KEY_NATURAL || (part->type != KEY_NUMBER && rules->time_format))
+        return ROUTE_NONE;
+    if (part->type == KEY_AUTO)
+        return ROUTE_GUESS;
+    return rules->numbers_may_be_missing ? ROUTE_NONE
+           : part->type == KEY_NUMBER    ? ROUTE_NUMBER
+                                         : ROUTE_TIME;
+}
+
+/* Writes at most twice the value plus KEY_OVERHEAD. Returns NULL if it needs key_encode_any. */
+INLINE char *key_encode_quickly(const struct value_rules *rules, char *out, enum key_route route,
+                                uint64_t flip, struct text value, unsigned *clues)
+{
+    bool guessed = route == ROUTE_GUESS;
     struct short_number number;
     struct moment moment;
 
@@ -149,23 +167,30 @@ INLINE char *key_encode(struct key_encoder *encoder, char *out, const struct key
         *out = (char)HEAD_EMPTY;
         return out + 1;
     }
-    if (guessed ? is_surely_text(value) : part->type == KEY_BYTES && !part->folded) {
+    if (guessed ? is_surely_text(value) : route == ROUTE_TEXT) {
         *out = (char)HEAD_TEXT;
         return key_put_text(out + 1, value, flip);
     }
-    if ((guessed || (part->type == KEY_TIME && !encoder->rules->time_format &&
-                     !encoder->rules->numbers_may_be_missing)) &&
-        value.data[4] == '-' && value.size >= ISO_DATE_SIZE &&
-        iso_parse(&moment, encoder->rules, value)) {
-        encoder->clues |= guessed ? 0 : CLUE_DATED_TIME;
+    if (route >= ROUTE_TIME && value.data[4] == '-' && value.size >= ISO_DATE_SIZE &&
+        iso_parse(&moment, rules, value)) {
+        *clues |= guessed ? 0 : CLUE_DATED_TIME;
         return key_put_moment(out, &moment, value, guessed, flip);
     }
-    if ((guessed || (part->type == KEY_NUMBER && !encoder->rules->numbers_may_be_missing)) &&
-        short_number_parse(&number, encoder->rules, value) && LIKELY(number.digits)) {
-        encoder->clues |= clue_of_mark(number.mark);
+    if (route >= ROUTE_NUMBER && short_number_parse(&number, rules, value) &&
+        LIKELY(number.digits)) {
+        *clues |= clue_of_mark(number.mark) | (route == ROUTE_TIME ? CLUE_NUMERIC_TIME : 0);
         return key_put_short_number(out, number, value, guessed, flip);
     }
-    return key_encode_any(encoder, out, part, value);
+    return NULL;
+}
+
+/* Writes the key of a padded, decoded value and returns its end, or NULL after a fault. */
+INLINE char *key_encode(struct key_encoder *encoder, char *out, const struct key_part *part,
+                        struct text value)
+{
+    char *end = key_encode_quickly(encoder->rules, out, key_route_of(part, encoder->rules),
+                                   -(uint64_t)part->descending, value, &encoder->clues);
+    return end ? end : key_encode_any(encoder, out, part, value);
 }
 
 /* The order of two padded keys, given that they share their first from bytes. */

@@ -30,7 +30,7 @@ static inline enum fault read_by_path(struct buffer *reading, const struct scan_
     do {
         path->scan(scan, dialect, text, window);
         for (size_t record = 0; record < scan->records; record++) {
-            struct fields fields = fields_at(&splitter, text.data, record);
+            struct fields fields = fields_at(&splitter.scan, &splitter, text.data, record);
             for (size_t column = 0; column < fields.count; column++)
                 note_field(reading, field_value(&fields, column));
             note_record_end(reading);
