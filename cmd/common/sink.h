@@ -44,17 +44,24 @@ void sink_write(struct sink *sink, struct text text);
 void sink_flush(struct sink *sink);
 void sink_close(struct sink *sink);
 
-/* Appends a padded record and its line end; out has room for both. */
-INLINE char *put_record(char *out, struct text record, struct line_end line_end)
+/* copy_padded for records, whose sizes often straddle 64: up to 128 bytes take no branch. */
+INLINE char *copy_record(char *out, struct text record)
 {
-    out = copy_padded(out, record);
-    memcpy(out, line_end.bytes, sizeof line_end.bytes);
-    return out + line_end.size;
+    size_t tail = max_size(record.size, 64) - 64;
+
+    memcpy(out, record.data, 64);
+    for (size_t at = 64; at < tail; at += 64)
+        memcpy(out + at, record.data + at, 64);
+    memcpy(out + tail, record.data + tail, 64);
+    return out + record.size;
 }
 
 INLINE void buffer_add_record(struct buffer *buffer, struct text record, struct line_end line_end)
 {
-    buffer_end_at(buffer, put_record(buffer_room(buffer, record.size + 2), record, line_end));
+    char *end = copy_record(buffer_room(buffer, record.size + 2), record);
+
+    memcpy(end, line_end.bytes, sizeof line_end.bytes);
+    buffer_end_at(buffer, end + line_end.size);
 }
 
 /* Ends the record whose fields were added to pending. */
@@ -73,7 +80,7 @@ INLINE void sink_record(struct sink *sink, struct text record)
         sink_write(sink, record);
     else
         buffer_end_at(&sink->pending,
-                      copy_padded(buffer_room(&sink->pending, record.size), record));
+                      copy_record(buffer_room(&sink->pending, record.size), record));
     sink_end_record(sink);
 }
 

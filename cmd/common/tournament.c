@@ -60,8 +60,9 @@ INLINE uint64_t step(struct player *player, size_t number, size_t prefix)
     player->record = (struct text){next->data + next->row->start, next->row->size};
     player->key = first_key(next);
     /* There are more streams here than the processor would follow by itself. */
-    __builtin_prefetch(player->record.data + 128);
-    __builtin_prefetch(player->key.data + 96);
+    __builtin_prefetch(player->record.data + player->record.size + 64);
+    __builtin_prefetch(player->record.data + player->record.size + 128);
+    __builtin_prefetch(player->key.data + 2 * player->key.size + 64);
     __builtin_prefetch(next->row + 6);
     if (UNLIKELY(++next->row == next->end)) {
         if (player->later_count == 0) {

@@ -62,7 +62,15 @@ static void find_varying(uint64_t varying[WORDS], const struct batch *batch,
     uint64_t first[WORDS], words[WORDS], found[WORDS] = {0};
 
     load_window(first, key_of(batch, entries[0]), range.depth);
-    for (size_t i = 1; i < range.count; i++) {
+    for (size_t i = 0; i < range.count; i++) {
+        /* After the first round the keys lie scattered. Looking past the end serves the next range.
+         */
+        if (range.depth && range.first + i + 2 * (size_t)LOOK_AHEAD < batch->count) {
+            __builtin_prefetch(entry_row(batch, entries[i + 2 * (size_t)LOOK_AHEAD]));
+            __builtin_prefetch(key_of(batch, entries[i + LOOK_AHEAD]).data + range.depth);
+            __builtin_prefetch(key_of(batch, entries[i + LOOK_AHEAD]).data + range.depth + WINDOW -
+                               1);
+        }
         load_window(words, key_of(batch, entries[i]), range.depth);
 #pragma GCC unroll 4
         for (size_t w = 0; w < WORDS; w++)
@@ -216,16 +224,18 @@ static void sort_few(const struct batch *batch, uint64_t *entries, struct range 
     }
 }
 
+/* From the last to the first, so that they come off the stack in order. */
 static void queue_ties(struct radix_space *space, const uint64_t *entries, struct range range)
 {
-    for (uint32_t i = 1; i < range.count; i++) {
-        if ((entries[i] ^ entries[i - 1]) >= MAX_SORTED_ROWS)
+    for (uint32_t end = range.count; end > 1; end--) {
+        if ((entries[end - 1] ^ entries[end - 2]) >= MAX_SORTED_ROWS)
             continue;
-        uint32_t first = i - 1;
-        while (i < range.count && (entries[i] ^ entries[first]) < MAX_SORTED_ROWS)
-            i++;
+        uint32_t first = end - 2;
+        while (first && (entries[first - 1] ^ entries[first]) < MAX_SORTED_ROWS)
+            first--;
         *BUFFER_PUSH(&space->ranges, struct range) =
-            (struct range){range.first + first, i - first, range.depth};
+            (struct range){range.first + first, end - first, range.depth};
+        end = first + 1;
     }
 }
 

@@ -4,6 +4,9 @@
 
 #include "key/batch.h"
 
+/* How many entries ahead to fetch a row's bytes; the row itself is fetched twice as far ahead. */
+enum { LOOK_AHEAD = 16 };
+
 enum { ROW_BITS = 20, MAX_SORTED_ROWS = 1 << ROW_BITS };
 
 /* What the sort takes for each row, beyond the batch. */

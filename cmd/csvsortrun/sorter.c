@@ -7,7 +7,7 @@
 /* A chunk of this size sorts within the processor's cache; larger ones only make fewer runs. */
 #define FAST_CHUNK (8 * MIB)
 #define LEAST_SHARE (8 * MIB)
-enum { RUNS_WANTED = 64, LOOK_AHEAD = 16 };
+enum { RUNS_WANTED = 64 };
 
 struct sorter {
     struct stream *stream;
@@ -74,7 +74,7 @@ static uint64_t gather(const struct batch *shared, const uint64_t *entries,
             struct text coming = row_record(&batch, entry_row(&batch, entries[i + LOOK_AHEAD]));
             __builtin_prefetch(entry_row(&batch, entries[i + 2 * (size_t)LOOK_AHEAD]));
             __builtin_prefetch(coming.data);
-            __builtin_prefetch(coming.data + 63);
+            __builtin_prefetch(coming.data + 64);
             __builtin_prefetch(coming.data + coming.size);
         }
         const struct row *row = entry_row(&batch, entries[i]);
