@@ -7,7 +7,7 @@
 /* A chunk of this size sorts within the processor's cache; larger ones only make fewer runs. */
 #define FAST_CHUNK (8 * MIB)
 #define LEAST_SHARE (8 * MIB)
-enum { RUNS_WANTED = 64 };
+enum { RUNS_WANTED = 128 };
 
 struct sorter {
     struct stream *stream;
