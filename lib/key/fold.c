@@ -1,5 +1,6 @@
 #include "key/fold.h"
 
+#include <stdatomic.h>
 #include <utf8proc.h>
 
 /* Folds the character that text begins with, and moves past it. */
@@ -21,6 +22,34 @@ static char *fold_character(char *out, struct text *text)
     return out;
 }
 
+/*
+ * utf8proc is slow to ask, so its answers for characters of two and three bytes are kept: up to
+ * seven folded bytes, then their count. The slot is the character's free bits, with no validation.
+ */
+INLINE char *fold_remembering(char *out, struct text *text)
+{
+    static _Atomic uint64_t answers[(1 << 11) + (1 << 16)];
+    const unsigned char *c = (const unsigned char *)text->data;
+    size_t size = c[0] >> 5 == 6 ? 2 : 3, slot = (c[0] & 0x1fU) << 6 | (c[1] & 0x3fU);
+
+    if (size > text->size || c[1] >> 6 != 2 || (size == 3 && (c[0] >> 4 != 14 || c[2] >> 6 != 2)))
+        return fold_character(out, text);
+    slot = size == 2 ? slot : (1 << 11) + (slot << 6 | (c[2] & 0x3fU));
+    uint64_t answer = atomic_load_explicit(&answers[slot], memory_order_relaxed);
+    if (answer) {
+        store_word(out, big_endian(answer));
+        *text = text_from(*text, size);
+        return out + (answer & 0xff);
+    }
+    char *end = fold_character(out, text);
+    size_t folded = (size_t)(end - out);
+    if (text->data == (const char *)c + size && folded < 8)
+        atomic_store_explicit(&answers[slot],
+                              (big_endian(load_word(out)) & ~(UINT64_MAX >> 8 * folded)) | folded,
+                              memory_order_relaxed);
+    return end;
+}
+
 struct text fold_case(struct buffer *scratch, struct text text)
 {
     scratch->size = 0;
@@ -35,8 +64,8 @@ struct text fold_case(struct buffer *scratch, struct text text)
         memcpy(out, sixteen, sizeof sixteen);
         out += ascii;
         text = text_from(text, ascii);
-        if (ascii < sizeof sixteen && text.size)
-            out = fold_character(out, &text);
+        while (text.size && (unsigned char)text.data[0] >= 0x80)
+            out = fold_remembering(out, &text);
     }
     buffer_end_at(scratch, out);
     return buffer_text(scratch);
