@@ -1,6 +1,7 @@
 load helpers
 
 # Prints a page's examples, or the README's, as they are shown.
+# shellcheck disable=SC2016 # the backquotes are Markdown's
 examples_of() {
     case $1 in
     *.md) sed -n '/^```console$/,/^```$/{/^```/!p;}' "$1" ;;
@@ -24,7 +25,9 @@ examples_of() {
 
 @test "manual: each page has the options of its tool's --help, and no others" {
     local tool
-    for tool in $(find "$BUILD/bin" -type f -perm -100 -printf '%f\n'); do
+    for tool in "$BUILD"/bin/*; do
+        [ -x "$tool" ] || continue
+        tool=${tool##*/}
         "$tool" --help | sed -n 's/^  .\{4\}--\([a-z-]*\).*/\1/p' | sort >helped
         sed -n '/^\.Sh OPTIONS/,/^\.Sh [^O]/p' "$ROOT/man/$tool.1" >section
         { grep '^\.It' section; sed -n '/Xr csvtape 1/,$p' section; } | grep -o 'Fl -[a-z-]*' | cut -c 5- | sort -u |

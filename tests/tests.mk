@@ -94,7 +94,8 @@ lint-shell:
 # -Wstyle leaves out the conventions of the BSD base systems. mandoc looks for the pages referred to
 # among those installed, so those complaints say nothing about ours.
 lint-man:
-	@! mandoc -Tlint -Wstyle man/* 2>&1 | grep -v -e 'referenced manual not found' -e 'mandoc\.db'
+	@! { mandoc -Tlint -Wstyle man/* 2>/dev/null || [ $$? = 1 ] || echo 'mandoc failed'; } | \
+		grep -v 'referenced manual not found'
 
 # gcc finds some faults only while it optimises.
 lint-gcc:
