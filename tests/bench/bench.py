@@ -244,14 +244,14 @@ def load() -> None:
     count = "'SELECT count(*), sum(length(path) + length(agent)) FROM log'"
     helpers = f"bats_require_minimum_version() {{ :; }}; . {TESTS}/helpers.bash; . {TESTS}/servers/servers.bash"
     servers, postgresql, mariadb = shell(f"{helpers}; make_server_directory; start_postgresql -c max_wal_size=8GB; "
-                                         "start_mariadb --innodb-buffer-pool-size=4G --innodb-log-file-size=2G; "
+                                         "start_mariadb --character-set-server=utf8mb4 --innodb-buffer-pool-size=4G --innodb-log-file-size=2G; "
                                          "echo $SERVERS $POSTGRESQL $MARIADB").split()
     psql, client = f"psql -XqAt '{postgresql}' -c", f"mariadb --no-defaults --local-infile -NB -u root -S {servers}/mariadb.socket test -e"
     rivals = [
         ("sqlite3 .import", "out", "sqlite3 out", f"'.import --csv --skip 1 {file} log'"),
         ("psql \\copy", postgresql, psql, f"'\\copy log FROM {file} CSV HEADER'"),
         ("LOAD DATA LOCAL", mariadb, client,
-         shlex.quote(f"LOAD DATA LOCAL INFILE '{file}' INTO TABLE log FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '\"' IGNORE 1 LINES")),
+         shlex.quote(f"LOAD DATA LOCAL INFILE '{file}' INTO TABLE log CHARACTER SET utf8mb4 FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '\"' IGNORE 1 LINES")),
     ]
     try:
         for name, target, sql, statement in rivals:
