@@ -200,3 +200,17 @@ PYTHON
     refuses 2.csv csvmerge --plan --tapes 3 1.csv 1.csv 1.csv 2.csv
     refuses 2.csv csvmerge --plan --tapes 3 /dev/null 1.csv 1.csv 2.csv
 }
+
+@test "csvmerge: a run is freed as it is read only if it has no other name" {
+    mkdir scratch
+    numbered 200000 1 >kept.csv
+    ln kept.csv scratch/linked.csv
+    cp kept.csv scratch/own.csv
+    csvmerge -k k,n -u --scratch scratch scratch/linked.csv scratch/own.csv | cmp - <(numbered 200000 1)
+    cmp kept.csv <(numbered 200000 1)
+}
+
+@test "csvmerge: --concatenate copies inputs that follow one another" {
+    csvmerge -k k -u --limit 3 --concatenate <(lines k 1 2) <(lines k 2 3 4) | gives k 1 2 3
+    refuses ':2: .*out of order' csvmerge -k k --concatenate <(lines k 2) <(lines k 1)
+}

@@ -95,3 +95,8 @@ load helpers
         [[ $($tool --version) == "$tool (csvtape) "[0-9]* ]]
     done
 }
+
+@test "csvxsort: with -H, no record is taken for the top of a run" {
+    printf '%b\n' b,1 'sep=;' '\xef\xbb\xbfc,2' 'PK\x03\x04,3' a,4 >in.csv
+    csvxsort -H -k 1 --run-rows 1 --tapes 3 in.csv | cmp - <(LC_ALL=C sort in.csv)
+}

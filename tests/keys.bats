@@ -191,3 +191,7 @@ first_by() {
     column 1.5 2,5
     refuses 'both decimal marks' csvxsort -k k --run-rows 1 --tapes 3 in.csv
 }
+
+@test "keys: the flag i folds a character alike each time it comes" {
+    lines k ЖŉΐＡ жŉΐａ ЖŉΐＢ ЖŉΐＡ | csvsortrun -k k:i -u | gives k ЖŉΐＡ ЖŉΐＢ
+}

@@ -1,8 +1,7 @@
-/* csvtape-args: parses the command line of a script, and prints what it needs as shell variables.
- */
+/* csvdsort's options, the arguments of its stages, and what its work directory belongs to. */
 #include "common/child.h"
-#include "common/settings.h"
-#include "common/table.h"
+#include "common/source.h"
+#include "csvtape-args/script.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -13,23 +12,9 @@
 
 enum { MOST_TASKS = 1000, PROBES = 256 };
 
-static bool explain, slurm;
+static bool slurm;
 static const char *work, *hosts, *parts;
 static uint64_t tasks;
-
-static const struct option_spec xsort_options[] = {
-    {0, "explain", NULL, read_flag, &explain, "print the pipeline; sort nothing", 0},
-    {0},
-};
-
-static const struct tool xsort = {
-    "csvxsort",
-    "usage: csvxsort [-k KEYS] [OPTION...] [FILE...]\n"
-    "Sort CSV files of any size, stably, keeping every record's bytes.",
-    OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_RUN_ROWS |
-        OPTIONS_COMPRESS | OPTIONS_SCHEDULE | OPTIONS_RANGE,
-    xsort_options,
-};
 
 static const struct option_spec dsort_options[] = {
     {0, "work", "DIR", read_string, &work, "a directory that all machines share", 0},
@@ -40,70 +25,13 @@ static const struct option_spec dsort_options[] = {
     {0},
 };
 
-static const struct tool dsort = {
+const struct tool dsort = {
     "csvdsort",
     "usage: csvdsort -k KEYS --work DIR (--slurm | --parallel HOSTS) [OPTION...] FILE\n"
     "Sort one CSV file on many machines.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_SELECT | OPTIONS_COMPRESS,
     dsort_options,
 };
-
-static void assign(const char *variable, const char *value)
-{
-    struct buffer quoted = {0};
-
-    shell_quote(&quoted, value ? value : "");
-    printf("%s=%s\n", variable, buffer_string(&quoted));
-    buffer_free(&quoted);
-}
-
-/* The value is itself shell words, for eval. */
-static void assign_words(const char *variable, struct words *words)
-{
-    char *line = shell_line(words);
-
-    assign(variable, line);
-    free(line);
-    buffer_free(&words->storage);
-}
-
-static void assign_word(const char *variable, const char *word)
-{
-    assign_words(variable, &(struct words){&word, 1, {0}});
-}
-
-/* Names pass between the stages with NULs after them, unless -0 would change the user's own list.
- */
-static void describe_xsort(const struct settings *settings)
-{
-    const unsigned both = OPTIONS_KEY | OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_MEMORY |
-                          OPTIONS_JOBS | OPTIONS_TALK | OPTIONS_SELECT | OPTIONS_COMPRESS;
-    struct words sort = {0}, merge = {0};
-
-    if (settings->tapes && settings->fan_in)
-        die("--tapes T merges T-1 files at once; drop --fan-in");
-    if (settings->files_from && !settings->nul && strchr(settings->tmpdir, '\n'))
-        die("-T has a line break in its name; give -0, and a list with NULs");
-    if (!explain)
-        check_output(settings->output);
-    if (!settings->files_from || settings->nul) {
-        words_add(&sort, "-0");
-        words_add(&merge, "-0");
-    }
-    options_forward(&settings->line,
-                    both | OPTIONS_ORIGINAL | OPTIONS_REJECTS | OPTIONS_LIST | OPTIONS_RUN_ROWS |
-                        OPTIONS_RANGE,
-                    &sort);
-    options_forward(&settings->line, both | OPTIONS_SCHEDULE | OPTIONS_OUTPUT, &merge);
-    words_add(&sort, "--");
-    words_add_all(&sort, &settings->line.operands);
-    assign_words("sort_arguments", &sort);
-    assign_words("merge_arguments", &merge);
-    assign("tmpdir", settings->tmpdir);
-    assign_word("tmpdir_word", settings->tmpdir);
-    assign("tapes", settings->tapes ? "yes" : "");
-    assign("explain", explain ? "yes" : "");
-}
 
 /* Tasks start in other directories. */
 static char *absolute(const char *path, bool make_directory)
@@ -193,7 +121,7 @@ static void check_dsort(const struct settings *settings)
     check_output(settings->output);
 }
 
-static void describe_dsort(const struct settings *settings, const char *self)
+void describe_dsort(const struct settings *settings, const char *self)
 {
     check_dsort(settings);
     char *input = absolute(settings->line.operands.items[0], false),
@@ -229,56 +157,4 @@ static void describe_dsort(const struct settings *settings, const char *self)
     free(bin);
     free(here);
     free(tmpdir);
-}
-
-/* For the shell's completion. */
-static void print_columns(const struct settings *settings)
-{
-    static struct table table;
-    static struct input input;
-
-    table.settings = settings;
-    if (settings->line.operands.count != 1)
-        die("give one file");
-    if (!input_open(&input, &table, settings->line.operands.items[0]))
-        return;
-    for (size_t column = 0; column < table.header.columns; column++) {
-        struct text name = header_name(&table.header, column);
-        if (name.size && !memchr(name.data, '\n', name.size))
-            printf("%.*s\n", (int)name.size, name.data);
-    }
-}
-
-int main(int argc, char **argv)
-{
-    static const struct tool self = {
-        "csvtape-args",
-        "usage: csvtape-args csvxsort|csvdsort [ARGUMENT...]\n"
-        "       csvtape-args columns [OPTION...] FILE\n"
-        "Parse a command line for csvtape's scripts, or list a file's columns for completion.",
-        OPTIONS_FORMAT | OPTIONS_ORIGINAL,
-        NULL,
-    };
-    const struct tool *const tools[] = {&xsort, &dsort, &self};
-    int job = argc < 2 ? -1 : find_choice("csvxsort|csvdsort|columns", argv[1]);
-
-    if (job < 0) {
-        settings_parse(&self, argc, argv);
-        die("give csvxsort, csvdsort or columns first");
-    }
-    const struct settings *settings = settings_parse(tools[job], argc - 1, argv + 1);
-    if (tools[job] == &self) {
-        print_columns(settings);
-        finish(STATUS_DONE);
-    }
-    if (settings->rejects && settings->output &&
-        (strcmp(settings->rejects, settings->output) == 0 ||
-         same_file(settings->rejects, settings->output)))
-        die("%s: --rejects names the output; give another file", settings->rejects);
-    puts("# assignments");
-    if (tools[job] == &dsort)
-        describe_dsort(settings, argv[0]);
-    else
-        describe_xsort(settings);
-    finish(STATUS_DONE);
 }

@@ -1,0 +1,81 @@
+/* csvtape-args: parses a script's command line, and prints what it needs as shell variables. */
+#include "common/table.h"
+#include "csvtape-args/script.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void assign(const char *variable, const char *value)
+{
+    struct buffer quoted = {0};
+
+    shell_quote(&quoted, value ? value : "");
+    printf("%s=%s\n", variable, buffer_string(&quoted));
+    buffer_free(&quoted);
+}
+
+void assign_words(const char *variable, struct words *words)
+{
+    char *line = shell_line(words);
+
+    assign(variable, line);
+    free(line);
+    buffer_free(&words->storage);
+}
+
+void assign_word(const char *variable, const char *word)
+{
+    assign_words(variable, &(struct words){&word, 1, {0}});
+}
+
+/* For the shell's completion. */
+static void print_columns(const struct settings *settings)
+{
+    static struct table table;
+    static struct input input;
+
+    table.settings = settings;
+    if (settings->line.operands.count != 1)
+        die("give one file");
+    if (!input_open(&input, &table, settings->line.operands.items[0]))
+        return;
+    for (size_t column = 0; column < table.header.columns; column++) {
+        struct text name = header_name(&table.header, column);
+        if (name.size && !memchr(name.data, '\n', name.size))
+            printf("%.*s\n", (int)name.size, name.data);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const struct tool self = {
+        "csvtape-args",
+        "usage: csvtape-args csvxsort|csvdsort [ARGUMENT...]\n"
+        "       csvtape-args columns [OPTION...] FILE\n"
+        "Parse a command line for csvtape's scripts, or list a file's columns for completion.",
+        OPTIONS_FORMAT | OPTIONS_ORIGINAL,
+        NULL,
+    };
+    const struct tool *const tools[] = {&xsort, &dsort, &self};
+    int job = argc < 2 ? -1 : find_choice("csvxsort|csvdsort|columns", argv[1]);
+
+    if (job < 0) {
+        settings_parse(&self, argc, argv);
+        die("give csvxsort, csvdsort or columns first");
+    }
+    const struct settings *settings = settings_parse(tools[job], argc - 1, argv + 1);
+    if (tools[job] == &self) {
+        print_columns(settings);
+        finish(STATUS_DONE);
+    }
+    if (settings->rejects && settings->output &&
+        (strcmp(settings->rejects, settings->output) == 0 ||
+         same_file(settings->rejects, settings->output)))
+        die("%s: --rejects names the output; give another file", settings->rejects);
+    puts("# assignments");
+    if (tools[job] == &dsort)
+        describe_dsort(settings, argv[0]);
+    else
+        describe_xsort(settings);
+    finish(STATUS_DONE);
+}

@@ -1,0 +1,58 @@
+/* The state and the small steps that reading a date (date.c) and a time (moment.c) share. */
+#ifndef VALUE_READING_H
+#define VALUE_READING_H
+
+#include "value/calendar.h"
+#include "value/moment.h"
+
+#include <strings.h>
+
+/* A time in the reading. The take functions move on only if they succeed. */
+struct reading {
+    const char *at, *end;
+    struct date date;
+    int hour, minute, second;
+    struct moment moment;
+};
+
+INLINE char next(const struct reading *in, size_t ahead)
+{
+    return in->at + ahead < in->end ? in->at[ahead] : '\0';
+}
+
+INLINE bool take(struct reading *in, char c)
+{
+    bool found = next(in, 0) == c;
+    in->at += found;
+    return found;
+}
+
+static inline bool take_word(struct reading *in, const char *word)
+{
+    size_t size = strlen(word);
+    bool found = (size_t)(in->end - in->at) >= size && strncasecmp(in->at, word, size) == 0;
+
+    in->at += found ? size : 0;
+    return found;
+}
+
+/* Up to 16. */
+INLINE size_t digits_ahead(const struct reading *in)
+{
+    return min_size(lowest_bit(~bytes_between(in->at, '0', '9')), (size_t)(in->end - in->at));
+}
+
+INLINE int take_number(struct reading *in, size_t digits)
+{
+    int value = 0;
+
+    while (digits--)
+        value = value * 10 + (*in->at++ - '0');
+    return value;
+}
+
+/* Reads any spelling of a date. After a fault other than FAULT_NOT_TIME, it has been taken too. */
+enum fault take_date(struct reading *in, const struct value_rules *rules,
+                     enum moment_context context);
+
+#endif
