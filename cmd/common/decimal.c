@@ -164,14 +164,22 @@ INLINE char *put_eight(char *out, uint64_t digits)
     return out + 8;
 }
 
-static char *put_whole(char *out, uint64_t value)
+INLINE char *put_up_to_eight(char *out, uint64_t value)
 {
-    uint64_t digits = eight_digits(value % EIGHT_DIGITS);
-
-    if (value >= EIGHT_DIGITS)
-        return put_eight(put_whole(out, value / EIGHT_DIGITS), digits);
+    uint64_t digits = eight_digits(value);
     unsigned zeros = leading_zeros(digits | 1) / 8;
+
     return put_eight(out, digits << 8 * zeros) - zeros;
+}
+
+/* For up to 16 digits. */
+INLINE char *put_whole(char *out, uint64_t value)
+{
+
+    if (value < EIGHT_DIGITS)
+        return put_up_to_eight(out, value);
+    return put_eight(put_up_to_eight(out, value / EIGHT_DIGITS),
+                     eight_digits(value % EIGHT_DIGITS));
 }
 
 static char *put_wide(char *out, wide value)
@@ -236,7 +244,7 @@ static void print_plain(struct buffer *out, const struct decimal *value, char ma
 
 void whole_print(struct buffer *out, uint64_t value)
 {
-    buffer_end_at(out, put_whole(buffer_room(out, sizeof "18446744073709551615"), value));
+    buffer_end_at(out, put_wide(buffer_room(out, sizeof "18446744073709551615"), value));
 }
 
 static int digit_count(uint64_t value)

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_THREADS = 8 };
+enum { MAX_THREADS = 8, USUAL_RECORD_SIZE = 36 };
 
 struct feed_slot {
     struct batch batch;
@@ -26,17 +26,22 @@ static void parse(const struct feed *feed, struct feed_slot *slot, struct parser
     slot->in_order = feed->ordered ? order_within(batch) : batch->count;
 }
 
-/* Reads the next block into its slot once that is free, and parses it. False after the end. */
-static bool fill_slot(struct feed *feed, struct parser *parser)
+/*
+ * Reads the next block into its slot, and parses it. False after the end; and, unless it may wait,
+ * if the input is busy or no slot is free.
+ */
+static bool fill_slot(struct feed *feed, struct parser *parser, bool may_wait)
 {
-    pthread_mutex_lock(&feed->reading);
-    if (feed->exhausted) {
+    if ((may_wait ? pthread_mutex_lock : pthread_mutex_trylock)(&feed->reading) != 0)
+        return false;
+    pthread_mutex_lock(&feed->lock);
+    while (may_wait && !feed->exhausted && feed->claimed - feed->consumed == feed->slot_count)
+        pthread_cond_wait(&feed->freed, &feed->lock);
+    if (feed->exhausted || feed->claimed - feed->consumed == feed->slot_count) {
+        pthread_mutex_unlock(&feed->lock);
         pthread_mutex_unlock(&feed->reading);
         return false;
     }
-    pthread_mutex_lock(&feed->lock);
-    while (feed->claimed - feed->consumed == feed->slot_count)
-        pthread_cond_wait(&feed->freed, &feed->lock);
     struct feed_slot *slot = &feed->slots[feed->claimed++ % feed->slot_count];
     pthread_mutex_unlock(&feed->lock);
 
@@ -60,24 +65,31 @@ static void *keep_filling(void *feed)
 {
     struct parser parser = {0};
 
-    while (fill_slot(feed, &parser))
+    while (fill_slot(feed, &parser, true))
         continue;
     parser_free(&parser);
     return NULL;
 }
 
+/* On a pipe it could be caught in a read while a batch is ready. */
+static bool cursor_helps(const struct feed *feed)
+{
+    return feed->thread_count == 0 || feed->stream.size != PROGRESS_UNKNOWN;
+}
+
 static void start(struct feed *feed)
 {
     const struct table *table = feed->stream.table;
-    size_t memory = table->settings->memory, jobs = table->settings->jobs;
+    size_t memory = table->settings->memory,
+           row_size = sizeof(struct row) + table->layout.extra_size;
+    size_t jobs = min_size(table->settings->jobs, clamp_size(memory / (32 * MIB), 2, MAX_THREADS));
+    size_t share = clamp_size(memory / 128, 16 * KIB, 256 * KIB);
 
-    feed->block_size = clamp_size(memory / 128, 16 * KIB, 256 * KIB);
-    feed->limits = (struct batch_limits){
-        max_size(2 * feed->block_size / (sizeof(struct row) + table->layout.extra_size), 1),
-        feed->block_size};
+    feed->limits = (struct batch_limits){max_size(2 * share / row_size, 1), share};
+    feed->block_size = min_size(share, feed->limits.rows * USUAL_RECORD_SIZE);
     if (jobs > 1 && feed->stream.size > feed->block_size)
-        feed->thread_count = min_size(jobs, clamp_size(memory / (32 * MIB), 2, MAX_THREADS));
-    feed->slot_count = 2 * feed->thread_count + 1;
+        feed->thread_count = feed->stream.size == PROGRESS_UNKNOWN ? jobs : jobs - 1;
+    feed->slot_count = feed->thread_count ? 2 * jobs + 2 : 1;
     feed->slots = allocate(feed->slot_count, sizeof *feed->slots);
     feed->threads = allocate(feed->thread_count, sizeof(pthread_t));
     feed->cursor.extra_size = table->layout.extra_size;
@@ -85,17 +97,22 @@ static void start(struct feed *feed)
         feed->threads[i] = thread_start(keep_filling, feed);
 }
 
+static bool is_filled(struct feed *feed, const struct feed_slot *slot)
+{
+    pthread_mutex_lock(&feed->lock);
+    bool filled = slot->filled;
+    pthread_mutex_unlock(&feed->lock);
+    return filled;
+}
+
 static struct feed_slot *await_slot(struct feed *feed)
 {
     struct feed_slot *slot = &feed->slots[feed->consumed % feed->slot_count];
 
-    pthread_mutex_lock(&feed->lock);
-    bool filled = slot->filled;
-    pthread_mutex_unlock(&feed->lock);
-    if (!filled && feed->flushed && feed->stream.size == PROGRESS_UNKNOWN)
+    if (feed->flushed && feed->stream.size == PROGRESS_UNKNOWN && !is_filled(feed, slot))
         sink_flush(feed->flushed);
-    if (feed->thread_count == 0)
-        fill_slot(feed, &feed->parser);
+    while (cursor_helps(feed) && !is_filled(feed, slot) && fill_slot(feed, &feed->helper, false))
+        continue;
     pthread_mutex_lock(&feed->lock);
     while (!slot->filled)
         pthread_cond_wait(&feed->filled, &feed->lock);
@@ -187,5 +204,6 @@ void feed_close(struct feed *feed)
     free(feed->slots);
     free(feed->threads);
     parser_free(&feed->parser);
+    parser_free(&feed->helper);
     buffer_free(&feed->last_key);
 }

@@ -23,7 +23,9 @@ struct feed {
     struct batch_limits limits;
     struct feed_slot *slots, *current;
     pthread_t *threads;
-    struct parser parser;
+    /* The cursor's own: for the rest of a block, and for blocks further on. Each must go forward.
+     */
+    struct parser parser, helper;
     struct buffer last_key;
     pthread_mutex_t reading, lock;
     pthread_cond_t filled, freed;

@@ -129,7 +129,9 @@ void grid_print_label(const struct grid *grid, struct bucket bucket, struct buff
     size_t before = out->size;
 
     if (grid->label == STAMP_NUMBER) {
-        wide whole = start.digits / UNIT_TICKS;
+        /* A multiple of 10^18 is divided by a shift and the inverse of 5^18 modulo 2^64. */
+        int64_t whole =
+            (int64_t)((uint64_t)(start.digits >> TICK_SCALE) * UINT64_C(0xc1773b91fac10669));
         decimal_print(
             out, whole * UNIT_TICKS == start.digits ? &(struct decimal){whole, 0, false} : &start,
             mark);
