@@ -39,7 +39,9 @@ struct result {
 
 struct aggregation {
     struct words lists; /* as --agg gives them */
+    CACHE_GAP(before_measures);
     struct buffer measures, results;
+    CACHE_GAP(after_measures);
     const struct table *table;
     struct spill spill;
     struct splitter splitter;

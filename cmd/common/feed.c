@@ -13,6 +13,7 @@ struct feed_slot {
     size_t in_order; /* rows */
     bool disordered; /* the row after those is out of order */
     bool filled, last;
+    CACHE_GAP(before_next);
 };
 
 static void parse(const struct feed *feed, struct feed_slot *slot, struct parser *parser)

@@ -23,7 +23,9 @@ struct table {
     struct preamble preamble;
     struct header header;
     struct line_end line_end;
+    CACHE_GAP(before_layout);
     struct layout layout;
+    CACHE_GAP(after_layout);
     struct buffer clues; /* a byte for each column */
 };
 

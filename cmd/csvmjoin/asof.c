@@ -28,7 +28,7 @@ static bool note_time(const void *context, struct parser *parser, const struct f
     struct noted *noted = extra;
 
     noted->width = fields->count;
-    return stamp_extract(noted->stamps, parser, fields, ((const struct track *)context)->column);
+    return stamp_extract(noted->stamps, parser, fields, ((const struct key_part *)context)->column);
 }
 
 static void track_start(struct track *track, struct side *side, const struct join *join)
@@ -41,7 +41,7 @@ static void track_start(struct track *track, struct side *side, const struct joi
     *track = (struct track){side, &side->feed.cursor, time->column, {&join->within, join->epoch}, 0,
                             false};
     layout->extract = note_time;
-    layout->context = track;
+    layout->context = time;
     layout->extra_size = sizeof(struct noted) + sizeof(struct stamp);
 }
 

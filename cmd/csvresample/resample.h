@@ -22,11 +22,12 @@ struct point {
 };
 
 struct series {
+    CACHE_GAP(before);
     struct request *request;
+    size_t time_column;
     struct table table;
     struct feed feed;
     struct timeline timeline;
-    size_t time_column;
     struct sink out;
     struct splitter splitter;
 

@@ -28,6 +28,9 @@
 
 enum { PADDING = 128 };
 
+/* A gap in a struct, between what threads read for each record and what another writes as often. */
+#define CACHE_GAP(name) char name[128]
+
 struct text {
     const char *data;
     size_t size;
