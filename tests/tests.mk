@@ -34,7 +34,7 @@ define sanitized
 	+@reports=$(abspath $(BUILD))/$(1)/reports; rm -rf "$$reports"; mkdir -p "$$reports"; \
 	export CSVTAPE_SANITIZED=$(2) ASAN_OPTIONS="log_path=$$reports/report" \
 		UBSAN_OPTIONS="log_path=$$reports/report:print_stacktrace=1" \
-		TSAN_OPTIONS="log_path=$$reports/report:atexit_sleep_ms=0"; \
+		TSAN_OPTIONS="log_path=$$reports/report:atexit_sleep_ms=0:report_thread_leaks=0"; \
 	$(MAKE) test BUILD=$(BUILD)/$(1) TESTS='$(3)' CC=clang HARDENING=-fPIE \
 		CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=$(2) -fno-sanitize-recover=all'; \
 	status=$$?; \
@@ -47,8 +47,11 @@ ADDRESS_SANITIZERS = address,undefined
 test-sanitized:
 	$(call sanitized,sanitized,$(ADDRESS_SANITIZERS),$(TESTS))
 
+# A tool that stops early exits without joining its threads, which is no leak.
+THREADED_TESTS = $(patsubst %,tests/%.bats,invariance csvsplit csvresample csvgroup csvmjoin csvrecon)
+
 test-threads:
-	$(call sanitized,threads,thread,tests/invariance.bats)
+	$(call sanitized,threads,thread,$(THREADED_TESTS))
 
 # The scanner's and the keys' property tests on NEON, under emulation, and on no vector instructions.
 ARM_PACKAGES = gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user

@@ -126,6 +126,7 @@ static void check_keys_alike(struct pair *pair)
 void pair_open(struct pair *pair)
 {
     pair->out = sink_on_output(pair->settings->output);
+    rejects_open(pair->settings); /* before any thread might */
     if (pair->sort) {
         progress_stop(); /* the sorts show theirs */
         start_sort(pair, &pair->left);

@@ -42,7 +42,7 @@ static const struct signature signatures[] = {
 };
 /* clang-format on */
 
-static struct attachment *attachments;
+static struct attachment *_Atomic attachments; /* one thread adds, any may look */
 
 void source_attach(struct attachment *attachment)
 {
