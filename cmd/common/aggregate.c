@@ -135,17 +135,12 @@ void group_add(struct aggregation *aggregation, struct group *group, const char 
     }
 }
 
-static char decimal_mark(const struct aggregation *aggregation)
-{
-    return aggregation->table->layout.rules.decimal == ',' ? ',' : '.';
-}
-
 /* Only then can a number hold the delimiter. */
 static void quote_number(const struct aggregation *aggregation, struct buffer *out, size_t start)
 {
     char delimiter = aggregation->table->header.dialect.delimiter;
 
-    if (delimiter == decimal_mark(aggregation) || delimiter == '-')
+    if (delimiter == output_mark(aggregation->table) || delimiter == '-')
         quote_if_needed(out, start, delimiter);
 }
 
@@ -154,7 +149,7 @@ void aggregation_print_number(const struct aggregation *aggregation, struct buff
 {
     size_t start = out->size;
 
-    computed_print(out, value, decimal_mark(aggregation));
+    computed_print(out, value, output_mark(aggregation->table));
     quote_number(aggregation, out, start);
 }
 
@@ -163,7 +158,7 @@ static void print_exact(const struct aggregation *aggregation, struct buffer *ou
 {
     size_t start = out->size;
 
-    decimal_print(out, value, decimal_mark(aggregation));
+    decimal_print(out, value, output_mark(aggregation->table));
     quote_number(aggregation, out, start);
 }
 

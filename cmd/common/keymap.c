@@ -1,5 +1,7 @@
 #include "common/keymap.h"
 
+#include "key/encode.h"
+
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -53,6 +55,22 @@ size_t keymap_add(struct keymap *map, struct text key)
         *slot = (hash & ~NUMBER_MASK) | ++map->count;
     }
     return (*slot & NUMBER_MASK) - 1;
+}
+
+static _Thread_local const struct keymap *sorting; /* qsort has no context */
+
+static int by_key(const void *a, const void *b)
+{
+    return key_compare(keymap_key(sorting, *(const size_t *)a),
+                       keymap_key(sorting, *(const size_t *)b));
+}
+
+void keymap_sort(const struct keymap *map, size_t *numbers, size_t count)
+{
+    sorting = map;
+    if (count)
+        qsort(numbers, count, sizeof *numbers, by_key);
+    sorting = NULL;
 }
 
 size_t keymap_memory(const struct keymap *map)

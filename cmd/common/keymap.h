@@ -19,6 +19,9 @@ struct keymap {
 size_t keymap_find(const struct keymap *map, struct text key);
 size_t keymap_add(struct keymap *map, struct text key);
 
+/* Puts numbers in the order of their encoded keys. */
+void keymap_sort(const struct keymap *map, size_t *numbers, size_t count);
+
 /* With room for the table to grow once more. */
 size_t keymap_memory(const struct keymap *map);
 

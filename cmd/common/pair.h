@@ -4,6 +4,7 @@
 
 #include "common/complain.h"
 #include "common/feed.h"
+#include "common/rows.h"
 
 struct side {
     const char *path;
@@ -96,7 +97,7 @@ INLINE void pair_add_field(const struct pair *pair, struct buffer *row, const st
         text_has_between(raw, delimiter, delimiter))
         field_encode(row, dialect, field_value(fields, column));
     else
-        buffer_end_at(row, copy_padded(buffer_room(row, raw.size), raw));
+        buffer_add_padded(row, raw);
 }
 
 /* Appends a ragged record's filled fields beyond the header's, each after a delimiter. */

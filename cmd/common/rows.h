@@ -9,6 +9,12 @@ INLINE void buffer_add_padded(struct buffer *out, struct text text)
     buffer_end_at(out, copy_padded(buffer_room(out, text.size), text));
 }
 
+/* The decimal mark of computed numbers. */
+INLINE char output_mark(const struct table *table)
+{
+    return table->layout.rules.decimal == ',' ? ',' : '.';
+}
+
 /* Appends a column's name with an ending, quoted if it could sway the guess of the delimiter. */
 void add_column_name(struct buffer *out, const struct dialect *dialect, struct text name,
                      const char *ending);

@@ -1,5 +1,7 @@
 #include "common/words.h"
 
+#include <stdlib.h>
+
 void words_add(struct words *words, const char *word)
 {
     buffer_room(&words->storage, 2 * sizeof word);
@@ -13,6 +15,17 @@ void words_add_all(struct words *words, const struct words *more)
 {
     for (size_t i = 0; i < more->count; i++)
         words_add(words, more->items[i]);
+}
+
+static int by_bytes(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void words_sort(struct words *words)
+{
+    if (words->count)
+        qsort(words->items, words->count, sizeof *words->items, by_bytes);
 }
 
 void shell_quote(struct buffer *out, const char *word)

@@ -14,6 +14,9 @@ struct words {
 void words_add(struct words *words, const char *word);
 void words_add_all(struct words *words, const struct words *more);
 
+/* In byte order. */
+void words_sort(struct words *words);
+
 /* Appends word so that sh reads it back whole, in quotes only if it needs them. */
 void shell_quote(struct buffer *out, const char *word);
 

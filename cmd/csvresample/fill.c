@@ -20,7 +20,7 @@ static bool read_number(const struct gap *gap, const struct fields *fields, size
     unsigned clues;
 
     if (result->statistic < STAT_MIN || result->statistic > STAT_LAST) /* our own spelling */
-        rules.decimal = rules.decimal == ',' ? ',' : '.';
+        rules.decimal = output_mark(gap->aggregation->table);
     return text.size && !decimal_parse(number, &clues, &rules, text);
 }
 

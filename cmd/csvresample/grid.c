@@ -123,8 +123,7 @@ struct bucket grid_bucket(struct grid *grid, wide ticks)
 void grid_print_label(const struct grid *grid, struct bucket bucket, struct buffer *out)
 {
     const struct table *table = &grid->series->table;
-    char delimiter = table->header.dialect.delimiter,
-         mark = table->layout.rules.decimal == ',' ? ',' : '.';
+    char delimiter = table->header.dialect.delimiter, mark = output_mark(table);
     struct decimal start = {bucket.start, TICK_SCALE, false};
     size_t before = out->size;
 

@@ -36,12 +36,6 @@ static struct group *group_of(struct id *id)
     return (struct group *)(id + 1);
 }
 
-static int by_key(const void *a, const void *b)
-{
-    return key_compare(keymap_key(sorting, *(const size_t *)a),
-                       keymap_key(sorting, *(const size_t *)b));
-}
-
 static int by_last_row(const void *a, const void *b)
 {
     return id_at(sorting, *(const size_t *)a)->last_row <
@@ -56,17 +50,20 @@ static const struct buffer *order_ids(struct mixer *mixer)
     size_t active = BUFFER_COUNT(&mixer->active, size_t),
            known = BUFFER_COUNT(&mixer->by_key, size_t);
 
-    sorting = &mixer->ids;
-    if (!mixer->aggregation || active < mixer->ids.count / 8) {
-        if (active && (mixer->aggregation || mixer->series->request->keep_last))
-            qsort(mixer->active.data, active, sizeof(size_t),
-                  mixer->aggregation ? by_key : by_last_row);
+    if (!mixer->aggregation) {
+        sorting = &mixer->ids;
+        if (active && mixer->series->request->keep_last)
+            qsort(mixer->active.data, active, sizeof(size_t), by_last_row);
+        return &mixer->active;
+    }
+    if (active < mixer->ids.count / 8) {
+        keymap_sort(&mixer->ids, BUFFER_ITEMS(&mixer->active, size_t), active);
         return &mixer->active;
     }
     if (known < mixer->ids.count) {
         while (known < mixer->ids.count)
             *BUFFER_PUSH(&mixer->by_key, size_t) = known++;
-        qsort(mixer->by_key.data, known, sizeof(size_t), by_key);
+        keymap_sort(&mixer->ids, BUFFER_ITEMS(&mixer->by_key, size_t), known);
     }
     return &mixer->by_key;
 }

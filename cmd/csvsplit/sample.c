@@ -26,8 +26,6 @@ struct sample {
     uint64_t stratum; /* in bytes */
 };
 
-static const struct keymap *sorting; /* qsort has no context */
-
 static struct drawn *drawn_at(const struct sample *sample, size_t number)
 {
     return keymap_value(&sample->keys, number);
@@ -124,12 +122,6 @@ static void take_sample(struct sample *sample, const struct split *split)
     feed_close(&feed);
 }
 
-static int by_key(const void *a, const void *b)
-{
-    return key_compare(keymap_key(sorting, *(const size_t *)a),
-                       keymap_key(sorting, *(const size_t *)b));
-}
-
 /* Fills ranges up to a weight, which only a single key may exceed. Returns how many that takes. */
 static size_t pack(const struct sample *sample, const size_t *order, uint64_t most,
                    struct bounds *bounds)
@@ -163,9 +155,7 @@ void bounds_sample(struct bounds *bounds, const struct split *split)
     size_t *order = allocate(sample.keys.count, sizeof *order);
     for (size_t i = 0; i < sample.keys.count; i++)
         order[i] = i;
-    sorting = &sample.keys;
-    qsort(order, sample.keys.count, sizeof *order, by_key);
-    sorting = NULL;
+    keymap_sort(&sample.keys, order, sample.keys.count);
     while (enough - too_light > 1) {
         uint64_t middle = too_light + (enough - too_light) / 2;
         *(pack(&sample, order, middle, NULL) <= split->request->by_range ? &enough : &too_light) =

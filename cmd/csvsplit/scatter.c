@@ -101,11 +101,6 @@ void scatter_record(struct scatter *scatter, struct text key)
         append(scatter, (struct piece *)records);
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 void scatter_finish(struct scatter *scatter)
 {
     const char *prefix = scatter->split->request->prefix;
@@ -126,7 +121,7 @@ void scatter_finish(struct scatter *scatter)
         words_add(&sorted, format_string("%s%s", prefix, name.data));
         if (scatter->files <= MOST_SORTED_NAMES && sorted.count < scatter->files)
             continue;
-        qsort(sorted.items, sorted.count, sizeof *sorted.items, by_name);
+        words_sort(&sorted);
         for (size_t i = 0; i < sorted.count; i++) {
             print_name(sorted.items[i], scatter->split->settings->nul);
             free((char *)sorted.items[i]);

@@ -177,8 +177,7 @@ void arrivals_survey(struct watch *watch, struct survey *survey)
             words_add(&survey->complete, name);
         }
     }
-    if (survey->complete.count)
-        qsort(survey->complete.items, survey->complete.count, sizeof(char *), compare_names);
+    words_sort(&survey->complete);
 }
 
 bool arrivals_take(struct watch *watch, const char *name)

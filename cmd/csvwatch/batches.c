@@ -23,11 +23,6 @@ enum { LONGEST_STEM = 200 };
 static const char *const outcomes[] = {"done", "failed"};
 static int lock_file;
 
-int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 struct words list_directory(const char *path)
 {
     DIR *directory = opendir(path);
@@ -39,8 +34,7 @@ struct words list_directory(const char *path)
         if (find_choice(".|..", entry->d_name) < 0)
             words_add(&names, format_string("%s", entry->d_name));
     closedir(directory);
-    if (names.count)
-        qsort(names.items, names.count, sizeof *names.items, compare_names);
+    words_sort(&names);
     return names;
 }
 

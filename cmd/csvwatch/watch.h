@@ -47,6 +47,5 @@ void batch_run(struct watch *watch);
 /* The entries of a directory in name order, each from malloc. */
 struct words list_directory(const char *path);
 void free_listing(struct words *names);
-int compare_names(const void *a, const void *b);
 
 #endif
