@@ -108,16 +108,16 @@ merges_with() {
     refuses 'from 2' csvmerge --fan-in 1 /dev/null
 }
 
-# What is moved is what is spilled, and the output.
+# What is moved is what is spilled, and the output. Each step but the last adds a 2-byte header.
 @test "polyphase: 21 runs on 3 tapes take 6 phases and move 96 runs" {
     equal_runs 21
-    merges_with " 6 phases.* $(((96 - 21) * 10)) bytes" --tapes 3
+    merges_with " 6 phases.* $(((96 - 21) * 10 + 19 * 2)) bytes" --tapes 3
     [ "$(csvmerge -H --tapes 3 --plan runs/* | grep -c '^# phase')" = 6 ]
 }
 
 @test "polyphase: 129 runs on 6 tapes take 6 phases and move 480 runs" {
     equal_runs 129
-    merges_with " 6 phases.* $(((480 - 129) * 10)) bytes" --tapes 6
+    merges_with " 6 phases.* $(((480 - 129) * 10 + 31 * 2)) bytes" --tapes 6
 }
 
 @test "polyphase: stable with dummy runs" {
@@ -149,13 +149,15 @@ print(moved(0, len(sizes)) - sum(sizes))
 PYTHON
     for fan_in in 2 3 4 6; do
         fewest=$(python3 fewest.py "$fan_in")
-        merges_with " $fewest bytes" --fan-in "$fan_in"
+        merges_with ' bytes spilled' --fan-in "$fan_in"
+        read -r _ _ _ _ _ _ _ steps _ spilled _ <statistics
+        [ $((spilled - (steps - 1) * 2)) = "$fewest" ]
     done
 }
 
 @test "schedule: one run too many costs one merge of two" {
     equal_runs 201
-    merges_with ' 2 steps, 20 bytes' --fan-in 200
+    merges_with ' 2 steps, 22 bytes' --fan-in 200
     merges_with ' 1 steps, 0 bytes' --fan-in 201
 }
 

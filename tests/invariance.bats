@@ -17,10 +17,21 @@ make = {
     "prefixes": lambda: "p" * random.choice([7, 8, 9, 31, 64, 255, 256, 401, 700]) + word("opq", 3),
     "tiny": lambda: word("abc", 1),
     "quoted": lambda: word(["a", "b", "\n", "\r\n", ",", '"', "é", " "], 12),
+    "names": lambda: random.choice(names[:30]),
+    "series": lambda: random.choice(names[:30]),
+    "newcomers": lambda: random.choice(names[:20 + len(rows) ** 2 // 2000000]),
 }.get(shape, lambda: word("abcdefgh", 9))
+names = [word("abcdefgh", random.choice([3, 20, 50])) for _ in range(5000)]
+
+def number(n):
+    if shape == "series":
+        return 10**17 - n // 3 * 1234567891
+    if shape in ("names", "newcomers"):
+        return random.randint(-40, 40) * 123456789123456789 + random.randint(0, 9)
+    return random.randint(-3, 3)
 
 def row(n):
-    a, b = make(), random.randint(-3, 3)
+    a, b = make(), number(n)
     field = '"' + a.replace('"', '""') + '"' if shape == "quoted" else a
     record = f"{field},{b}\n" if shape == "tiny" else f"{field},{b},{n}\n"
     return (a == "", a.encode(), -b), record.encode()
@@ -30,7 +41,9 @@ def write(name, rows):
 def key(row):
     return row[0]
 
-rows = [row(n) for n in range(count)]
+rows = []
+for n in range(count):
+    rows.append(row(n))
 if shape in ("sorted", "reversed"):
     rows.sort(key=key, reverse=shape == "reversed")
 write("in.csv", rows)
@@ -82,6 +95,28 @@ check_shape() {
 
 @test "invariance: quoted line breaks" {
     check_shape quoted 30000
+}
+
+@test "invariance: few names of different lengths, then long numbers" {
+    check_shape names 30000
+}
+
+@test "invariance: few names, in the order of the second key" {
+    check_shape series 30000
+}
+
+@test "invariance: names that grow ever more" {
+    check_shape newcomers 60000
+}
+
+@test "invariance: a merge whose inputs differ widely in density" {
+    for step in 1 1 1 1 1 1 1 1 997 1 1 1 1 1 1 1 1; do
+        file=$((file + 1))
+        seq -f "%07.0f,$file" $((file * 4000)) "$step" $((step > 1 ? 900000 : file * 4000 + 30000)) >"part-$((file + 10))"
+    done
+    sort -s -t, -k1,1 part-* >expected
+    csvmerge -H -k 1:s -S 4M -j 2 part-* | cmp - expected
+    csvmerge -H -k 1:s -u -j 3 part-* | cmp - <(sort -u -t, -k1,1 expected)
 }
 
 @test "invariance: sorted input" {

@@ -149,13 +149,13 @@ long double decimal_difference(const struct decimal *a, const struct decimal *b)
 #define EIGHT_DIGITS UINT64_C(100000000)
 #define SIXTEEN_DIGITS (EIGHT_DIGITS * EIGHT_DIGITS)
 
-/* A byte for each digit, the first on top: found by halving the number in all lanes at once. */
+/* A byte for each digit, the first on top: found by halving the number in all halves at once. */
 INLINE uint64_t eight_digits(uint64_t value)
 {
-    uint64_t lanes = value / 10000 << 32 | value % 10000;
+    uint64_t halves = value / 10000 << 32 | value % 10000;
 
-    lanes += (lanes * 10486 >> 20 & 0x0000007f0000007f) * (65536 - 100);
-    return lanes + (lanes * 103 >> 10 & 0x000f000f000f000f) * (256 - 10);
+    halves += (halves * 10486 >> 20 & 0x0000007f0000007f) * (65536 - 100);
+    return halves + (halves * 103 >> 10 & 0x000f000f000f000f) * (256 - 10);
 }
 
 INLINE char *put_eight(char *out, uint64_t digits)

@@ -10,6 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#endif
+
 struct text directory_of(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -199,6 +204,28 @@ void release_range(int fd, uint64_t start, uint64_t end)
     patience += result != 0 || after.ru_nvcsw > before.ru_nvcsw ? -1 : patience < 64;
 #else
     (void)fd, (void)start, (void)end;
+#endif
+}
+
+/* Other file systems gain nothing, and some then give up compressing. */
+bool reserving_pays(int fd)
+{
+#ifdef __linux__
+    struct statfs system;
+    return fstatfs(fd, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC &&
+           !(fcntl(fd, F_GETFL) & O_APPEND);
+#else
+    (void)fd;
+    return false;
+#endif
+}
+
+void reserve_space(int fd, size_t size)
+{
+#ifdef __linux__
+    fallocate(fd, FALLOC_FL_KEEP_SIZE, lseek(fd, 0, SEEK_CUR), (off_t)size);
+#else
+    (void)fd, (void)size;
 #endif
 }
 

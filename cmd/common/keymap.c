@@ -5,21 +5,17 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#define NUMBER_MASK ((UINT64_C(1) << 40) - 1)
-
-/* The slot that holds the key, or the free one where it would go. */
-static uint64_t *find_slot(const struct keymap *map, struct text key, uint64_t hash)
+uint64_t keymap_hash_long(struct text key)
 {
-    for (size_t at = hash;; at++) {
-        uint64_t *slot = &map->slots[at & (map->slot_count - 1)];
-        if (*slot == 0)
-            return slot;
-        if ((*slot ^ hash) > NUMBER_MASK)
-            continue;
-        struct text other = keymap_key(map, (*slot & NUMBER_MASK) - 1);
-        if (other.size == key.size && common_prefix(other.data, key.data, key.size) == key.size)
-            return slot;
-    }
+    return XXH3_64bits(key.data, key.size);
+}
+
+static void fill_slot(struct keymap *map, size_t number)
+{
+    struct text key = keymap_key(map, number);
+    uint64_t hash = keymap_hash(key);
+
+    *keymap_slot(map, key, hash) = (hash & ~KEYMAP_NUMBERS) | (number + 1);
 }
 
 static void grow(struct keymap *map)
@@ -29,32 +25,20 @@ static void grow(struct keymap *map)
     map->slots = allocate(map->slot_count, sizeof *map->slots);
     if (map->count == 0)
         *BUFFER_PUSH(&map->key_ends, size_t) = 0;
-    for (size_t number = 0; number < map->count; number++) {
-        struct text key = keymap_key(map, number);
-        uint64_t hash = XXH3_64bits(key.data, key.size);
-        *find_slot(map, key, hash) = (hash & ~NUMBER_MASK) | (number + 1);
-    }
+    for (size_t number = 0; number < map->count; number++)
+        fill_slot(map, number);
 }
 
-size_t keymap_find(const struct keymap *map, struct text key)
-{
-    return map->count ? (*find_slot(map, key, XXH3_64bits(key.data, key.size)) & NUMBER_MASK) - 1
-                      : NO_SUCH_KEY;
-}
-
-size_t keymap_add(struct keymap *map, struct text key)
+size_t keymap_insert(struct keymap *map, struct text key)
 {
     /* Small tables are kept sparse, since each collision is a mispredicted branch. */
     if (map->count * (map->slot_count < 65536 ? 8 : 2) >= map->slot_count)
         grow(map);
-    uint64_t hash = XXH3_64bits(key.data, key.size), *slot = find_slot(map, key, hash);
-    if (*slot == 0) {
-        buffer_add(&map->keys, key);
-        *BUFFER_PUSH(&map->key_ends, size_t) = map->keys.size;
-        memset(buffer_extend(&map->values, map->value_size), 0, map->value_size);
-        *slot = (hash & ~NUMBER_MASK) | ++map->count;
-    }
-    return (*slot & NUMBER_MASK) - 1;
+    buffer_add(&map->keys, key);
+    *BUFFER_PUSH(&map->key_ends, size_t) = map->keys.size;
+    memset(buffer_extend(&map->values, map->value_size), 0, map->value_size);
+    fill_slot(map, map->count);
+    return map->count++;
 }
 
 static _Thread_local const struct keymap *sorting; /* qsort has no context */

@@ -15,9 +15,11 @@ struct keymap {
 
 #define NO_SUCH_KEY SIZE_MAX
 
-/* Both take padded keys. keymap_add gives a new key the number that count had. */
-size_t keymap_find(const struct keymap *map, struct text key);
-size_t keymap_add(struct keymap *map, struct text key);
+#define KEYMAP_NUMBERS ((UINT64_C(1) << 40) - 1)
+
+/* For keymap_add. */
+uint64_t keymap_hash_long(struct text key);
+size_t keymap_insert(struct keymap *map, struct text key);
 
 /* Puts numbers in the order of their encoded keys. */
 void keymap_sort(const struct keymap *map, size_t *numbers, size_t count);
@@ -37,6 +39,49 @@ INLINE struct text keymap_key(const struct keymap *map, size_t number)
 INLINE void *keymap_value(const struct keymap *map, size_t number)
 {
     return map->values.data + number * map->value_size;
+}
+
+/* A short key, as ids are, takes one multiplication and no branch on its size. */
+INLINE uint64_t keymap_hash(struct text key)
+{
+    static const uint64_t ramp[4] = {UINT64_MAX, UINT64_MAX};
+
+    if (key.size > 16)
+        return keymap_hash_long(key);
+    const char *valid = (const char *)ramp + 16 - key.size;
+    __extension__ unsigned __int128 product =
+        (load_word(key.data) & load_word(valid)) ^ 0x9e3779b97f4a7c15;
+    product *= (load_word(key.data + 8) & load_word(valid + 8)) ^ 0xbf58476d1ce4e5b9;
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
+/* The slot that holds the key, or the free one where it would go. */
+INLINE uint64_t *keymap_slot(const struct keymap *map, struct text key, uint64_t hash)
+{
+    for (size_t at = hash;; at++) {
+        uint64_t *slot = &map->slots[at & (map->slot_count - 1)];
+        if (*slot == 0)
+            return slot;
+        if ((*slot ^ hash) > KEYMAP_NUMBERS)
+            continue;
+        struct text other = keymap_key(map, (*slot & KEYMAP_NUMBERS) - 1);
+        if (other.size == key.size && common_prefix(other.data, key.data, key.size) == key.size)
+            return slot;
+    }
+}
+
+/* Takes a padded key. */
+INLINE size_t keymap_find(const struct keymap *map, struct text key)
+{
+    return map->count ? (*keymap_slot(map, key, keymap_hash(key)) & KEYMAP_NUMBERS) - 1
+                      : NO_SUCH_KEY;
+}
+
+/* The same, but a new key is given the number that count had. */
+INLINE size_t keymap_add(struct keymap *map, struct text key)
+{
+    size_t number = keymap_find(map, key);
+    return LIKELY(number != NO_SUCH_KEY) ? number : keymap_insert(map, key);
 }
 
 #endif

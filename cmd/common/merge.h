@@ -4,23 +4,20 @@
 
 #include "common/table.h"
 
+enum { MAX_MERGE_INPUTS = 1024 };
+
 /* The least memory that a merge takes for each input. */
 #define MERGE_INPUT_MEMORY (128 * KIB)
 
 struct merge_order {
     struct table *table;
-    struct reader **readers; /* at most MAX_PLAYERS; ties go to the earlier */
+    struct reader **readers; /* at most MAX_MERGE_INPUTS; ties go to the earlier */
     size_t count;
     struct sink *sink; /* with the header already written */
     size_t memory, jobs;
 };
 
-/* The records written, before any compression. */
-struct merged {
-    uint64_t rows, bytes;
-};
-
-/* Obeys -u and --limit. */
-struct merged merge(const struct merge_order *order);
+/* Obeys -u and --limit. Returns how many records it wrote. */
+uint64_t merge(const struct merge_order *order);
 
 #endif

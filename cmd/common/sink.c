@@ -85,6 +85,7 @@ struct sink sink_on_output(const char *path)
         die_errno("%s: cannot write", path);
     sink.packer = path ? packer_for(path, false) : NULL;
     sink.terminal = isatty(sink.fd);
+    sink.reserving = reserving_pays(sink.fd);
     enlarge_pipe(sink.fd);
     return sink;
 }
@@ -127,12 +128,19 @@ static void start_write_back(struct sink *sink)
 #endif
 }
 
+/*
+ * Linux caches a file in pieces as large as the writes that made it. With all of one size, the
+ * memory that a run gives up as it is merged is what the output takes next.
+ */
 static void write_all(struct sink *sink, struct text text)
 {
+    if (sink->reserving && text.size >= SINK_BUFFER_SIZE)
+        reserve_space(sink->fd, text.size);
     if (sink->terminal && text.size)
         progress_stop();
     while (text.size) {
-        ssize_t put = write(sink->fd, text.data, text.size);
+        size_t step = SINK_BUFFER_SIZE - sink->written % SINK_BUFFER_SIZE;
+        ssize_t put = write(sink->fd, text.data, min_size(text.size, step));
         if (put >= 0) {
             sink->written += (uint64_t)put;
             text = text_from(text, (size_t)put);
@@ -161,6 +169,20 @@ void sink_flush(struct sink *sink)
 {
     pass_on(sink, buffer_text(&sink->pending));
     buffer_reset(&sink->pending, MIB);
+}
+
+void sink_spill(struct sink *sink)
+{
+    struct buffer *pending = &sink->pending;
+    size_t kept = (sink->written + pending->size) % SINK_BUFFER_SIZE;
+
+    if (sink->packer || pending->size > 2 * SINK_BUFFER_SIZE) {
+        sink_flush(sink);
+        return;
+    }
+    write_all(sink, (struct text){pending->data, pending->size - kept});
+    memmove(pending->data, pending->data + pending->size - kept, kept);
+    pending->size = kept;
 }
 
 void sink_write(struct sink *sink, struct text text)

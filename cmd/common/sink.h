@@ -23,7 +23,7 @@ struct sink {
 
     bool reader_may_leave; /* a closed pipe then drops the rest, and does not end the tool */
     bool temporary;        /* a failed write then names -T */
-    bool terminal;
+    bool terminal, reserving;
 
     /* For -o. */
     char *destination;
@@ -42,6 +42,9 @@ void check_output(const char *path);
 
 void sink_write(struct sink *sink, struct text text);
 void sink_flush(struct sink *sink);
+
+/* Writes most of a full buffer: as much as makes the file end on a round size. */
+void sink_spill(struct sink *sink);
 void sink_close(struct sink *sink);
 
 /* copy_padded for records, whose sizes often straddle 64: up to 128 bytes take no branch. */
@@ -49,28 +52,38 @@ INLINE char *copy_record(char *out, struct text record)
 {
     size_t tail = max_size(record.size, 64) - 64;
 
-    memcpy(out, record.data, 64);
+    copy_64(out, record.data);
     for (size_t at = 64; at < tail; at += 64)
-        memcpy(out + at, record.data + at, 64);
-    memcpy(out + tail, record.data + tail, 64);
+        copy_64(out + at, record.data + at);
+    copy_64(out + tail, record.data + tail);
     return out + record.size;
+}
+
+INLINE char *end_line(char *out, struct line_end line_end)
+{
+    memcpy(out, line_end.bytes, sizeof line_end.bytes);
+    return out + line_end.size;
 }
 
 INLINE void buffer_add_record(struct buffer *buffer, struct text record, struct line_end line_end)
 {
-    char *end = copy_record(buffer_room(buffer, record.size + 2), record);
+    char *room = buffer_room(buffer, record.size + sizeof line_end.bytes);
+    buffer_end_at(buffer, end_line(copy_record(room, record), line_end));
+}
 
-    memcpy(end, line_end.bytes, sizeof line_end.bytes);
-    buffer_end_at(buffer, end + line_end.size);
+/* How much may be added to pending before it must grow or be written. */
+INLINE size_t sink_room(const struct sink *sink)
+{
+    size_t most = min_size(sink->pending.capacity, sink->fd < 0 ? SIZE_MAX : SINK_BUFFER_SIZE);
+    return most - min_size(most, sink->pending.size);
 }
 
 /* Ends the record whose fields were added to pending. */
 INLINE void sink_end_record(struct sink *sink)
 {
-    memcpy(buffer_room(&sink->pending, 2), sink->line_end.bytes, 2);
-    sink->pending.size += sink->line_end.size;
+    buffer_end_at(&sink->pending, end_line(buffer_room(&sink->pending, 2), sink->line_end));
     if (UNLIKELY(sink->pending.size >= SINK_BUFFER_SIZE) && sink->fd >= 0)
-        sink_flush(sink);
+        sink_spill(sink);
 }
 
 /* Takes a padded record. */

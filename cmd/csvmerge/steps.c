@@ -3,7 +3,6 @@
 #include "common/complain.h"
 #include "common/merge.h"
 #include "common/pack.h"
-#include "common/tournament.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -23,7 +22,7 @@ size_t widest_step(const struct settings *settings)
     for (size_t i = 0; i < settings->inputs.count; i++)
         unpacking = max_size(unpacking, unpacking_memory(settings, settings->inputs.items[i]));
     size_t by_memory = max_size(settings->memory, 4 * MIB) / (MERGE_INPUT_MEMORY + unpacking);
-    return clamp_size(min_size(by_memory, spare_descriptors()), 2, MAX_PLAYERS);
+    return clamp_size(min_size(by_memory, spare_descriptors()), 2, MAX_MERGE_INPUTS);
 }
 
 /* A run is the job's own: it needs no rename and no fsync. */
@@ -83,8 +82,8 @@ static bool open_numbered(struct input *input, struct files *files, struct table
     return number == files->leader;
 }
 
-static struct merged run_step(const struct schedule *schedule, const struct step *step,
-                              struct files *files, struct table *table, struct sink *sink)
+static uint64_t run_step(const struct schedule *schedule, const struct step *step,
+                         struct files *files, struct table *table, struct sink *sink)
 {
     const struct settings *settings = table->settings;
     struct input *inputs = allocate(step->count, sizeof *inputs);
@@ -101,12 +100,12 @@ static struct merged run_step(const struct schedule *schedule, const struct step
             unlink(path); /* its space comes back when it is closed */
     }
     table_write_header(table, sink);
-    struct merged merged = merge(&order);
+    uint64_t rows = merge(&order);
     for (size_t i = 0; i < step->count; i++)
         input_close(&inputs[i]);
     free(inputs);
     free(order.readers);
-    return merged;
+    return rows;
 }
 
 /* The inputs, and a name for the result of each step but the last. */
@@ -142,10 +141,11 @@ void run_steps(const struct schedule *schedule, struct table *table, struct sett
         check_headers(table, files.leader + 1);
     for (size_t i = 0; i < last; i++) {
         struct sink run = open_result(settings, files.paths.items[schedule->inputs + i]);
-        spilled += run_step(schedule, step_at(schedule, i), &files, table, &run).bytes;
+        run_step(schedule, step_at(schedule, i), &files, table, &run);
         sink_close(&run);
+        spilled += run.written;
     }
-    uint64_t rows = run_step(schedule, step_at(schedule, last), &files, table, &out).rows;
+    uint64_t rows = run_step(schedule, step_at(schedule, last), &files, table, &out);
     rejects_close();
     sink_close(&out);
     statistic("%" PRIu64 " rows, %zu runs, %zu phases, %zu steps, %" PRIu64 " bytes spilled", rows,

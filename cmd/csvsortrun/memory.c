@@ -1,7 +1,6 @@
 /* Runs in memory, where they take no more room than the records, and then their merge. */
 #include "common/complain.h"
 #include "common/merge.h"
-#include "common/tournament.h"
 #include "csvsortrun/sorter.h"
 
 #include <stdlib.h>
@@ -83,8 +82,7 @@ static uint64_t merge_held(struct held_runs *held, struct sink *sink, size_t mem
         readers[i].releasing = sink->fd < 0;
         pointers[i] = &readers[i].reader;
     }
-    uint64_t rows =
-        merge(&(struct merge_order){held->table, pointers, count, sink, memory, jobs}).rows;
+    uint64_t rows = merge(&(struct merge_order){held->table, pointers, count, sink, memory, jobs});
     for (size_t i = 0; i < count; i++) {
         reader_free(&readers[i].reader);
         buffer_free(readers[i].run);
@@ -111,7 +109,7 @@ static void collect(struct run_store *store, struct run *run)
     size_t count = BUFFER_COUNT(&held->runs, struct run);
     bool limited = settings->limit < held->rows;
     /* Cut down to --limit when that halves the rows, or while there is still room to merge. */
-    if (count == MAX_PLAYERS ||
+    if (count == MAX_MERGE_INPUTS ||
         (count > 1 && limited &&
          (held->rows / 2 >= settings->limit || held->bytes > held->most_bytes / 8 * 7))) {
         struct run merged;

@@ -1,8 +1,8 @@
 #include "csvsortrun/sorter.h"
 
 #include "common/complain.h"
+#include "common/pile.h"
 #include "common/workers.h"
-#include "csvsortrun/radix.h"
 
 /* A chunk of this size sorts within the processor's cache; larger ones only make fewer runs. */
 #define FAST_CHUNK (8 * MIB)
@@ -26,7 +26,7 @@ struct worker {
     struct sorter *sorter;
     struct batch batch;
     struct parser parser;
-    struct radix_space space;
+    struct pile pile;
     struct buffer blocks; /* of the chunk: several if the files are small */
     struct buffer runs;   /* made of the chunk: several if its rows are tiny */
     uint64_t turn;
@@ -60,34 +60,6 @@ static bool read_chunk(struct worker *worker)
     return data->size > 0;
 }
 
-/* Copies the records out in the order of the entries. */
-static uint64_t gather(const struct batch *shared, const uint64_t *entries,
-                       const struct settings *settings, struct sink *sink)
-{
-    const struct batch batch = *shared;
-    const uint64_t limit = settings->limit;
-    const bool unique = settings->unique;
-    uint64_t written = 0;
-
-    for (size_t i = 0; i < batch.count && written < limit; i++) {
-        if (i + 2 * (size_t)LOOK_AHEAD < batch.count) {
-            struct text coming = row_record(&batch, entry_row(&batch, entries[i + LOOK_AHEAD]));
-            __builtin_prefetch(entry_row(&batch, entries[i + 2 * (size_t)LOOK_AHEAD]));
-            __builtin_prefetch(coming.data);
-            __builtin_prefetch(coming.data + 64);
-            __builtin_prefetch(coming.data + coming.size);
-        }
-        const struct row *row = entry_row(&batch, entries[i]);
-        if (unique && i &&
-            key_compare(row_key(&batch, entry_row(&batch, entries[i - 1])), row_key(&batch, row)) ==
-                0)
-            continue;
-        sink_record(sink, row_record(&batch, row));
-        written++;
-    }
-    return written;
-}
-
 static size_t output_size(const struct batch *batch, const struct table *table)
 {
     const struct row *rows = batch_rows(batch), *last = rows + batch->count - 1;
@@ -102,12 +74,19 @@ static void write_run(struct worker *worker)
     struct sorter *sorter = worker->sorter;
     const struct table *table = sorter->stream->table;
     struct batch *batch = &worker->batch;
+    struct pile *pile = &worker->pile;
 
     if (batch->count) {
-        const uint64_t *entries = radix_sort(&worker->space, batch);
+        pile_clear(pile);
+        pile_add(pile, batch, 0, batch->count);
+        pile_sort(pile);
+        if (table->settings->unique)
+            pile_drop_repeats(pile, text_of(""));
+        pile->count = min_size(pile->count, table->settings->limit);
         struct run *run = BUFFER_PUSH(&worker->runs, struct run);
         sorter->store->begin(sorter->store, run, output_size(batch, table));
-        run->rows = gather(batch, entries, table->settings, &run->sink);
+        pile_write(pile, &run->sink);
+        run->rows = pile->count;
         sorter->store->end(sorter->store, run);
         sorter->rows += batch->count;
     }
@@ -123,8 +102,8 @@ static void reserve_for_large_chunk(struct worker *worker)
         return;
     buffer_reserve(&worker->batch.keys, limits.key_bytes + 64 * KIB);
     buffer_reserve(&worker->batch.rows, (limits.rows + 2) * sizeof(struct row));
-    buffer_reserve(&worker->space.entries, (limits.rows + 1) * sizeof(uint64_t));
-    buffer_reserve(&worker->space.spare, (limits.rows + 1) * sizeof(uint64_t));
+    buffer_reserve(&worker->pile.entries, (limits.rows + 1) * sizeof(uint64_t));
+    buffer_reserve(&worker->pile.spare, (limits.rows + 1) * sizeof(uint64_t));
 }
 
 static void sort_chunk(struct worker *worker)
@@ -163,7 +142,7 @@ static void *work(void *context)
     }
     batch_free(&worker.batch);
     parser_free(&worker.parser);
-    radix_free(&worker.space);
+    pile_free(&worker.pile);
     buffer_free(&worker.blocks);
     buffer_free(&worker.runs);
     return NULL;
@@ -175,7 +154,7 @@ uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory
     size_t jobs = clamp_size(memory / LEAST_SHARE, 1, settings->jobs);
     /* Of each thread's share, 6 parts hold the chunk, 6 its rows, 3 their keys, and 1 the rest. */
     size_t part = max_size(memory / jobs / 16, KIB);
-    size_t rows = min_size(6 * part / (sizeof(struct row) + SORT_ROW_MEMORY), MAX_SORTED_ROWS);
+    size_t rows = min_size(6 * part / (sizeof(struct row) + PILE_ROW_MEMORY), PILE_PLACES);
     struct sorter sorter = {
         .stream = stream,
         .store = store,

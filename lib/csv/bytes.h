@@ -31,6 +31,10 @@ enum { PADDING = 128 };
 /* A gap in a struct, between what threads read for each record and what another writes as often. */
 #define CACHE_GAP(name) char name[128]
 
+/* Vectors at any address, which the compiler puts in whatever registers the processor has. */
+typedef unsigned char lanes __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t stripe __attribute__((vector_size(32), aligned(1), may_alias));
+
 struct text {
     const char *data;
     size_t size;
@@ -95,7 +99,7 @@ INLINE struct text text_trim(struct text text)
 INLINE void prefetch_for_writing(const void *address)
 {
 #ifdef __x86_64__
-    __asm__("prefetchw (%0)" : : "r"(address));
+    __asm__("prefetchw %a0" : : "p"(address));
 #else
     __builtin_prefetch(address, 1);
 #endif
@@ -152,31 +156,34 @@ INLINE unsigned zero_bytes(uint64_t word)
     return (unsigned)((__builtin_bswap64(big_endian(tops)) >> 7) * 0x0102040810204080 >> 56);
 }
 
+/* Bit i says whether lane i, the result of a comparison, is true. */
+INLINE unsigned lane_bits(lanes truths)
+{
+#ifdef HAVE_SSE2
+    return (unsigned)_mm_movemask_epi8((__m128i)truths);
+#else
+    const char *bytes = (const char *)&truths;
+    return zero_bytes(~load_word(bytes)) | zero_bytes(~load_word(bytes + 8)) << 8;
+#endif
+}
+
 /* Bit i of 16 says whether low <= bytes[i] <= high. */
 INLINE unsigned bytes_between(const char *bytes, unsigned char low, unsigned char high)
 {
-#ifdef HAVE_SSE2
-    __m128i above = _mm_sub_epi8(_mm_loadu_si128((const void *)bytes), _mm_set1_epi8((char)low));
-    __m128i capped = _mm_min_epu8(above, _mm_set1_epi8((char)(high - low)));
-    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(above, capped));
-#else
-    char outside[16];
-    for (size_t i = 0; i < 16; i++)
-        outside[i] = (unsigned char)(bytes[i] - low) > (unsigned char)(high - low);
-    return zero_bytes(load_word(outside)) | zero_bytes(load_word(outside + 8)) << 8;
-#endif
+    return lane_bits((lanes)(*(const lanes *)bytes - low <= (unsigned char)(high - low)));
+}
+
+/* The same, with bounds of its own for each byte. */
+INLINE unsigned bytes_within(const char *bytes, const char *lows, const char *highs)
+{
+    lanes low = *(const lanes *)lows;
+    return lane_bits((lanes)(*(const lanes *)bytes - low <= *(const lanes *)highs - low));
 }
 
 /* Bit i of 16 says whether a[i] == b[i]. */
 INLINE unsigned bytes_same(const char *a, const char *b)
 {
-#ifdef HAVE_SSE2
-    return (unsigned)_mm_movemask_epi8(
-        _mm_cmpeq_epi8(_mm_loadu_si128((const void *)a), _mm_loadu_si128((const void *)b)));
-#else
-    return zero_bytes(load_word(a) ^ load_word(b)) | zero_bytes(load_word(a + 8) ^ load_word(b + 8))
-                                                         << 8;
-#endif
+    return lane_bits((lanes)(*(const lanes *)a == *(const lanes *)b));
 }
 
 INLINE bool text_has_between(struct text text, unsigned char low, unsigned char high)
@@ -198,12 +205,20 @@ INLINE size_t common_prefix(const char *a, const char *b, size_t limit)
     }
 }
 
+INLINE void copy_64(char *to, const char *from)
+{
+    stripe low = *(const stripe *)from, high = *(const stripe *)(from + 32);
+
+    *(stripe *)to = low;
+    *(stripe *)(to + 32) = high;
+}
+
 /* memcpy in fixed steps, which a short record takes without a mispredicted branch. */
 INLINE char *copy_padded(char *to, struct text text)
 {
     size_t at = 0;
     do {
-        memcpy(to + at, text.data + at, 64);
+        copy_64(to + at, text.data + at);
         at += 64;
     } while (at < text.size);
     return to + text.size;

@@ -31,7 +31,7 @@ INLINE struct fields fields_at(const struct scan *scan, struct splitter *splitte
     size_t count = scan->ends[index + 1] - scan->ends[index];
     uint32_t start = marks[0] + 1, end = marks[count];
 
-    while (end > start && base[end - 1] == '\r')
+    while (end != start && base[(size_t)end - 1] == '\r')
         end--;
     return (struct fields){base, marks, count, end, scan->quoted, splitter};
 }
@@ -66,15 +66,22 @@ INLINE struct text field_raw(const struct fields *fields, size_t column)
 /* Decodes a field with escapes or with blanks around its quotes. */
 struct text field_decode_irregular(struct splitter *splitter, struct text raw);
 
+/* Decodes a field that is bare or simply in quotes. Says whether it was. */
+INLINE bool field_unquote(struct text *field)
+{
+    if (field->size < 2 || (unsigned char)field->data[0] > '"')
+        return true;
+    struct text inner = {field->data + 1, field->size - 2};
+    if (field->data[0] != '"' || text_has_between(inner, '"', '"'))
+        return false;
+    *field = inner;
+    return true;
+}
+
 /* The result may lie in the splitter, until its next use. */
 INLINE struct text field_decode(struct splitter *splitter, struct text raw)
 {
-    if (raw.size < 2 || (unsigned char)raw.data[0] > '"')
-        return raw;
-    struct text inner = {raw.data + 1, raw.size - 2};
-    if (raw.data[0] == '"' && !text_has_between(inner, '"', '"'))
-        return inner;
-    return field_decode_irregular(splitter, raw);
+    return field_unquote(&raw) ? raw : field_decode_irregular(splitter, raw);
 }
 
 INLINE struct text field_value(const struct fields *fields, size_t column)

@@ -15,7 +15,8 @@ static inline uint64_t match_portable(const char *bytes, char byte)
     return bits;
 }
 
-DEFINE_SCAN_PATH(portable, , NULL, match_portable, prefix_xor_by_shifts, list_bits_by_eights);
+DEFINE_SCAN_PATH(portable, , NULL, match_portable, prefix_xor_by_shifts, list_ends_by_threes,
+                 list_bits_by_eights);
 
 const struct scan_path *const scan_paths[] = {
 #if defined(__x86_64__)

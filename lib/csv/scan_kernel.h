@@ -1,5 +1,5 @@
 /*
- * The scanner's logic, written once over three primitives. Each instruction set passes its own as
+ * The scanner's logic, written once over four primitives. Each instruction set passes its own as
  * constants, and the compiler inlines them.
  *
  * Text is taken 64 bytes at a time, as one bit mask per kind of byte. A prefix XOR over the quotes
@@ -16,12 +16,15 @@ struct primitives {
     uint64_t (*match)(const char *bytes, char byte);
     /* Bit i is the XOR of bits 0 to i. */
     uint64_t (*prefix_xor)(uint64_t bits);
+    /* Writes first + n for each bit of ends that is the nth of separators, and some rubbish. */
+    void (*list_ends)(uint32_t *list, uint64_t ends, uint64_t separators, uint32_t first);
     /* Writes base + i for each set bit i, and up to 64 entries of rubbish. */
     void (*list_bits)(uint32_t *list, uint64_t bits, uint32_t base);
 };
 
 struct stride {
     size_t at;
+    bool whole; /* it is known to lie within the text */
     uint64_t quotes, line_ends, separators;
     uint64_t inside;   /* all ones if the stride begins inside quotes */
     uint64_t may_open; /* 1 if a quote in its first byte would open a field or be an escape */
@@ -52,12 +55,21 @@ INLINE void list_bits_by_eights(uint32_t *list, uint64_t bits, uint32_t base)
     } while (bits);
 }
 
+INLINE void list_ends_by_threes(uint32_t *list, uint64_t ends, uint64_t separators, uint32_t first)
+{
+    do {
+#pragma GCC unroll 3
+        for (size_t i = 0; i < 3; i++, ends &= ends - 1)
+            *list++ = first + count_bits(separators & ~ends & (ends - 1));
+    } while (ends);
+}
+
 INLINE void classify(struct primitives use, const struct dialect *dialect, struct text text,
                      struct stride *stride)
 {
     const char *bytes = text.data + stride->at;
     size_t left = text.size - stride->at;
-    uint64_t valid = left < 64 ? low_bits(left) : UINT64_MAX;
+    uint64_t valid = !stride->whole && left < 64 ? low_bits(left) : UINT64_MAX;
     uint64_t ends = use.match(bytes, '\n') & valid;
 
     if (UNLIKELY(dialect->bare_cr)) {
@@ -108,46 +120,65 @@ INLINE enum fault apply_quotes(struct primitives use, const struct dialect *dial
     return FAULT_NONE;
 }
 
-/* Writes the mark number of each line end, given that of the stride's first separator. */
-INLINE void list_ends(uint32_t *list, uint64_t ends, uint64_t separators, uint32_t first)
+/* What a scan has found so far. */
+struct progress {
+    struct stride stride;
+    uint32_t *marks, *ends;
+    size_t marked, records;
+    enum fault fault;
+};
+
+/* Goes on to the stride that begins at or after end. Unless quoted, it stops short of any quote. */
+INLINE void scan_strides(struct primitives use, struct dialect dialect, struct text text,
+                         size_t end, bool quoted, struct progress *done)
 {
-    do {
-#pragma GCC unroll 3
-        for (size_t i = 0; i < 3; i++, ends &= ends - 1)
-            *list++ = first + count_bits(separators & ~ends & (ends - 1));
-    } while (ends);
+    struct stride *stride = &done->stride;
+
+    for (; stride->at < end && !done->fault; stride->at += 64) {
+        classify(use, &dialect, text, stride);
+        if (quoted)
+            done->fault = apply_quotes(use, &dialect, text, stride);
+        else if (UNLIKELY(stride->quotes))
+            return;
+        else
+            stride->may_open = stride->separators >> 63;
+        uint64_t line_ends = stride->line_ends & stride->separators;
+        use.list_bits(done->marks + done->marked, stride->separators, (uint32_t)stride->at);
+        use.list_ends(done->ends + done->records + 1, line_ends, stride->separators,
+                      (uint32_t)done->marked);
+        done->marked += count_bits(stride->separators);
+        done->records += count_bits(line_ends);
+    }
 }
 
 INLINE void scan_kernel(struct primitives use, struct scan *scan, struct dialect dialect,
                         struct text text, size_t window)
 {
-    struct stride stride = {.may_open = 1};
-    uint32_t *marks = scan->marks, *ends = scan->ends;
-    uint32_t marked = 1;
-    size_t records = 0;
-    enum fault fault = FAULT_NONE;
+    struct progress done = {{.may_open = 1}, scan->marks, scan->ends, 1};
+    const struct dialect usual = {dialect.delimiter, .quotes = true};
     bool quoted = false;
 
-    for (; stride.at < text.size && !fault; stride.at += 64) {
-        if (stride.at >= window && (records || marked > MAX_COLUMNS))
-            break;
-        classify(use, &dialect, text, &stride);
-        quoted |= stride.quotes != 0; /* sticky, so that the branch is predictable */
-        if (quoted)
-            fault = apply_quotes(use, &dialect, text, &stride);
-        else
-            stride.may_open = stride.separators >> 63;
-        uint64_t line_ends = stride.line_ends & stride.separators;
-        use.list_bits(marks + marked, stride.separators, (uint32_t)stride.at);
-        list_ends(ends + records + 1, line_ends, stride.separators, marked);
-        marked += count_bits(stride.separators);
-        records += count_bits(line_ends);
+    /* The bulk goes through loops in which the compiler knows the dialect and that strides are
+     * whole. */
+    if (dialect.quotes && !dialect.bare_cr) {
+        size_t end = min_size(window, text.size / 64 * 64);
+        done.stride.whole = true;
+        scan_strides(use, usual, text, end, false, &done);
+        quoted = done.stride.at < end;
+        scan_strides(use, usual, text, end, true, &done);
+        done.stride.whole = false;
     }
-    if (!fault && stride.at >= text.size && stride.inside)
-        fault = FAULT_OPEN_QUOTE;
-    *scan = (struct scan){marks, ends, records, marked, quoted, fault};
-    if ((records ? ends[1] : marked) > MAX_COLUMNS)
-        *scan = (struct scan){marks, ends, 0, 1, quoted, FAULT_MANY_COLUMNS};
+    while (done.stride.at < text.size && !done.fault &&
+           (done.stride.at < window || (!done.records && done.marked <= MAX_COLUMNS))) {
+        size_t at = done.stride.at;
+        scan_strides(use, dialect, text, at + 1, quoted, &done);
+        quoted |= done.stride.at == at;
+    }
+    if (!done.fault && done.stride.at >= text.size && done.stride.inside)
+        done.fault = FAULT_OPEN_QUOTE;
+    *scan = (struct scan){done.marks, done.ends, done.records, done.marked, quoted, done.fault};
+    if ((done.records ? done.ends[1] : done.marked) > MAX_COLUMNS)
+        *scan = (struct scan){done.marks, done.ends, 0, 1, quoted, FAULT_MANY_COLUMNS};
 }
 
 INLINE struct census census_kernel(struct primitives use, struct text text)

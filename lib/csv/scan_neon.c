@@ -17,5 +17,6 @@ static inline uint64_t match_neon(const char *bytes, char byte)
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
 }
 
-DEFINE_SCAN_PATH(neon, , NULL, match_neon, prefix_xor_by_shifts, list_bits_by_eights);
+DEFINE_SCAN_PATH(neon, , NULL, match_neon, prefix_xor_by_shifts, list_ends_by_threes,
+                 list_bits_by_eights);
 #endif

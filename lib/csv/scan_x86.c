@@ -1,10 +1,10 @@
 /* The scanner's primitives for AVX2 and AVX-512. */
 #include "csv/scan_kernel.h"
+#include "csv/tuned.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt,pclmul")))
 #define AVX512 __attribute__((target("avx512bw,avx512vbmi2,bmi,bmi2,popcnt,pclmul")))
 
 static bool has_avx2(void)
@@ -43,7 +43,8 @@ AVX512 static inline void list_bits_avx512(uint32_t *list, uint64_t bits, uint32
     const __m512i counting = _mm512_set_epi64(
         0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928, 0x2726252423222120,
         0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
-    __m512i places = _mm512_maskz_compress_epi8(bits, counting);
+    /* The form that zeroes the rest waits, on some processors, for its last result. */
+    __m512i places = _mm512_mask_compress_epi8(counting, bits, counting);
 
     for (unsigned done = 0;; places = _mm512_alignr_epi32(places, places, 4)) {
         __m512i sixteen = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(places));
@@ -54,6 +55,14 @@ AVX512 static inline void list_bits_avx512(uint32_t *list, uint64_t bits, uint32
     }
 }
 
-DEFINE_SCAN_PATH(avx2, AVX2, has_avx2, match_avx2, prefix_xor_clmul, list_bits_by_eights);
-DEFINE_SCAN_PATH(avx512, AVX512, has_avx512, match_avx512, prefix_xor_clmul, list_bits_avx512);
+AVX512 static inline void list_ends_avx512(uint32_t *list, uint64_t ends, uint64_t separators,
+                                           uint32_t first)
+{
+    list_bits_avx512(list, _pext_u64(ends, separators), first);
+}
+
+DEFINE_SCAN_PATH(avx2, AVX2, has_avx2, match_avx2, prefix_xor_clmul, list_ends_by_threes,
+                 list_bits_by_eights);
+DEFINE_SCAN_PATH(avx512, AVX512, has_avx512, match_avx512, prefix_xor_clmul, list_ends_avx512,
+                 list_bits_avx512);
 #endif

@@ -1,5 +1,7 @@
 #include "key/batch.h"
 
+#include "key/usual.h"
+
 static void add_finding(struct parser *parser, struct text record, struct finding finding)
 {
     finding.start = (uint32_t)(record.data - parser->batch->data.data);
@@ -38,6 +40,7 @@ static bool add_part(struct parser *parser, const struct fields *fields,
     if (UNLIKELY(!end))
         return parser_fault(parser, fields, part->column, parser->encoder.fault);
     buffer_end_at(keys, end);
+    parser->head = parser->head ? parser->head : keys->size - parser->key;
     parser_note_clues(parser, fields, part->column, parser->encoder.clues);
     return true;
 }
@@ -54,6 +57,7 @@ static bool add_whole_record(struct parser *parser, const struct fields *fields,
         if (!add_part(parser, fields, &part, keys))
             return false;
     buffer_add_byte(keys, (char)HEAD_NO_MORE_FIELDS);
+    parser->head += count == 0;
     return true;
 }
 
@@ -71,129 +75,49 @@ static bool is_record(struct parser *parser, const struct fields *fields)
     return true;
 }
 
-/* Takes any record of the last scan. Returns whether it is to be a row. */
-static bool add_key_slowly(struct parser *parser, const char *base, size_t index)
+/* Takes any record of the last scan, which began at base. */
+static void add_record(struct parser *parser, const char *base, size_t index)
 {
     const struct key_spec *spec = &parser->layout->keys;
+    struct batch *batch = parser->batch;
     struct fields fields = fields_at(&parser->splitter.scan, &parser->splitter, base, index);
+    struct text record = fields_record(&fields);
     bool good = is_record(parser, &fields);
 
+    parser->key = batch->keys.size;
+    parser->head = 0;
     if (good && spec->whole_record)
-        return add_whole_record(parser, &fields, &parser->batch->keys);
+        good = add_whole_record(parser, &fields, &batch->keys);
     for (size_t i = 0; good && i < spec->count; i++)
-        good = add_part(parser, &fields, &spec->parts[i], &parser->batch->keys);
-    return good;
-}
-
-enum { QUICK_PARTS = 6 };
-
-/* What a usual record is like: one that can have no finding, and whose values have fast exits. */
-struct usual {
-    size_t least_fields, more_fields;
-    char unfilled[2]; /* it does not begin with one of these */
-    size_t count;
-    struct usual_part {
-        size_t column;
-        uint64_t flip;
-        enum key_route route;
-        unsigned clues; /* those that are not news */
-    } parts[QUICK_PARTS];
-};
-
-static struct usual describe_usual(const struct parser *parser)
-{
-    const struct layout *layout = parser->layout;
-    struct usual usual = {2, .unfilled = {'\n', '\n'},
-                          .count = min_size(layout->keys.count, QUICK_PARTS)};
-    bool possible = !layout->keys.whole_record && usual.count == layout->keys.count;
-
-    if (layout->drop_unfilled)
-        memcpy(usual.unfilled, (char[]){parser->batch->block.dialect.delimiter, ' '}, 2);
-    for (size_t i = 0; i < usual.count; i++) {
-        const struct key_part *part = &layout->keys.parts[i];
-        usual.parts[i] = (struct usual_part){
-            part->column, -(uint64_t)part->descending, key_route_of(part, &layout->rules),
-            part->column < parser->clues.size ? (unsigned)parser->clues.data[part->column] : 0};
-        usual.least_fields = max_size(usual.least_fields, part->column + 1);
-        possible &= usual.parts[i].route != ROUTE_NONE;
-    }
-    if (!possible || usual.least_fields > layout->width)
-        usual.least_fields = SIZE_MAX / 2;
+        good = add_part(parser, &fields, &spec->parts[i], &batch->keys);
+    if (good && (!parser->layout->extract || parser_extract(parser, &fields)))
+        batch_rows(batch)[batch->count++] = (struct row){(uint32_t)(record.data - batch->data.data),
+                                                         (uint32_t)record.size,
+                                                         (uint32_t)parser->key,
+                                                         {(uint32_t)parser->head}};
     else
-        usual.more_fields = layout->width - usual.least_fields;
-    return usual;
-}
-
-/* Returns the end of the key, or NULL if the record is not a usual one. */
-INLINE char *add_key_quickly(const struct usual *usual, const struct value_rules *rules,
-                             struct fields fields, char *out)
-{
-    const char *start = fields_record(&fields).data;
-
-    if (UNLIKELY(fields.count - usual->least_fields > usual->more_fields ||
-                 *start == usual->unfilled[0] || *start == usual->unfilled[1] ||
-                 memcmp(start, "\"\"", 2) == 0))
-        return NULL;
-    for (const struct usual_part *part = usual->parts; part < usual->parts + usual->count; part++) {
-        struct text value = field_present(&fields, part->column);
-        unsigned clues = 0;
-        if (fields.quoted)
-            value = field_decode(fields.splitter, value);
-        /* The commonest kind of part gets a copy of the code with its constants folded in. */
-        out = part->route == ROUTE_GUESS && !part->flip
-                  ? key_encode_quickly(rules, out, ROUTE_GUESS, 0, value, &clues)
-                  : key_encode_quickly(rules, out, part->route, part->flip, value, &clues);
-        if (UNLIKELY(!out || (clues & ~part->clues)))
-            return NULL;
-    }
-    return out;
+        batch->keys.size = parser->key;
 }
 
 /* Adds the records of the last scan, which began at base; returns how many it got through. */
 static size_t add_scanned(struct batch *batch, struct parser *parser, const char *base,
                           struct batch_limits limits)
 {
-    const struct layout *layout = parser->layout;
-    const struct usual usual = describe_usual(parser);
-    const struct scan scan = parser->splitter.scan;
-    size_t records = min_size(scan.records, limits.rows), done = 0, extra_size = layout->extra_size;
-    struct row *first = (void *)buffer_room(&batch->rows, (records + 1) * sizeof *first),
-               *row = first;
-    char *extra = buffer_room(&batch->extras, records * extra_size);
-    uint32_t origin = (uint32_t)(base - batch->data.data);
+    const struct usual usual = usual_describe(parser);
+    struct window window = {base, 0, min_size(parser->splitter.scan.records, limits.rows),
+                            limits.key_bytes};
 
-    for (size_t key = batch->keys.size; done < records && key < limits.key_bytes; done++) {
-        struct fields fields = fields_at(&scan, &parser->splitter, base, done);
-        size_t size = fields_record(&fields).size;
-        char *room = buffer_room(&batch->keys, (2 * size + KEY_OVERHEAD) * usual.count);
-        *row = (struct row){origin + fields.marks[0] + 1, (uint32_t)size, (uint32_t)key, 0};
-        /* Another thread read these lines last, and getting them back takes long. */
-        prefetch_for_writing(row + 64);
-        prefetch_for_writing(room + 1024);
-        char *end = add_key_quickly(&usual, &layout->rules, fields, room);
-        if (LIKELY(end))
-            buffer_end_at(&batch->keys, end);
-        bool kept = end || add_key_slowly(parser, base, done);
-        if (layout->extract && kept) {
-            struct fields copy = fields; /* so that fields itself can stay in registers */
-            parser->key = key;
-            prefetch_for_writing(extra + 2048);
-            kept = layout->extract(layout->context, parser, &copy, extra);
-            extra += kept ? extra_size : 0;
-        }
-        if (LIKELY(kept)) {
-            row++;
-            key = batch->keys.size;
-        } else {
-            batch->keys.size = key;
-            records = parser->stopped ? 0 : records;
-        }
+    buffer_room(&batch->rows, (window.records + 1) * sizeof(struct row));
+    buffer_room(&batch->extras, window.records * parser->layout->extra_size);
+    while (window.done < window.records && !parser->stopped &&
+           batch->keys.size < limits.key_bytes) {
+        window.done = usual_add(parser, &usual, &window);
+        if (window.done < window.records && !parser->stopped)
+            add_record(parser, base, window.done++);
     }
-    row->key = (uint32_t)batch->keys.size;
-    batch->count += (size_t)(row - first);
-    buffer_end_at(&batch->rows, (char *)row);
-    buffer_end_at(&batch->extras, extra);
-    return done;
+    batch_rows(batch)[batch->count].key = (uint32_t)batch->keys.size;
+    batch->rows.size = batch->count * sizeof(struct row);
+    return window.done;
 }
 
 size_t batch_parse(struct batch *batch, struct parser *parser, size_t from,

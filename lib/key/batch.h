@@ -10,7 +10,11 @@
 struct row {
     uint32_t start, size; /* of the record in data, without its line end */
     uint32_t key;         /* where its key starts in keys; the next row's is where it ends */
-    uint32_t shared;      /* how many bytes of its key the row before has too; see order.h */
+    union {
+        uint32_t head; /* the size of its key's first part */
+        uint32_t
+            shared; /* after the order check: how many bytes of its key the row before has too */
+    };
 };
 
 /* A fault in a record, or else clues that its parser had not met in that column before. */
@@ -54,8 +58,8 @@ struct parser {
     struct key_encoder encoder;
     struct buffer clues; /* a byte for each column */
     struct batch *batch;
-    size_t key;   /* where the current record's key starts */
-    bool stopped; /* by a fault */
+    size_t key, head; /* as the current record's row will have them */
+    bool stopped;     /* by a fault */
 };
 
 /* Parsing pauses once a batch has this many rows or this many bytes of keys. */
@@ -79,11 +83,16 @@ bool parser_fault(struct parser *parser, const struct fields *fields, size_t col
 void parser_note_new_clues(struct parser *parser, const struct fields *fields, size_t column,
                            unsigned clues);
 
+/* Those that the parser has met in a column. */
+INLINE unsigned parser_clues(const struct parser *parser, size_t column)
+{
+    return column < parser->clues.size ? (unsigned)parser->clues.data[column] : 0;
+}
+
 INLINE void parser_note_clues(struct parser *parser, const struct fields *fields, size_t column,
                               unsigned clues)
 {
-    if (clues &&
-        UNLIKELY(column >= parser->clues.size || (clues & ~(unsigned)parser->clues.data[column])))
+    if (clues && UNLIKELY(clues & ~parser_clues(parser, column)))
         parser_note_new_clues(parser, fields, column, clues);
 }
 

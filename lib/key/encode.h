@@ -57,8 +57,7 @@ INLINE char *key_put_text(char *out, struct text text, uint64_t flip)
         unsigned special = bytes_between(text.data + at, 0, 1);
         if (UNLIKELY(special) && at + lowest_bit(special) < text.size)
             return key_put_escaped(out, text, flip);
-        store_word(out + at, load_word(text.data + at) ^ flip);
-        store_word(out + at + 8, load_word(text.data + at + 8) ^ flip);
+        *(lanes *)(out + at) = *(const lanes *)(text.data + at) ^ (unsigned char)flip;
         at += 16;
     } while (at < text.size);
     out[text.size] = (char)flip;
@@ -91,8 +90,10 @@ INLINE char *key_put_short_number(char *out, struct short_number number, struct 
                                   bool spelled, uint64_t flip)
 {
     uint64_t sign = flip ^ -(uint64_t)number.negative;
-    unsigned zeros = leading_zeros(number.digits) / 4;
-    unsigned kept = (unsigned)max_size(16 - lowest_bit(number.digits) / 4, number.whole);
+    unsigned zeros = number.digits >> 60 && !number.fraction ? 0 : leading_zeros(number.digits) / 4;
+    unsigned kept = number.fraction
+                        ? (unsigned)max_size(16 - lowest_bit(number.digits) / 4, number.whole)
+                        : number.whole;
     uint64_t digits = (number.digits << 4 * zeros) + (EVERY_BYTE * 0x11 & top_digits(kept - zeros));
 
     out[0] = key_number_head(HEAD_UNDER_ONE + number.whole - zeros, sign);
@@ -155,7 +156,11 @@ INLINE enum key_route key_route_of(const struct key_part *part, const struct val
                                          : ROUTE_TIME;
 }
 
-/* Writes at most twice the value plus KEY_OVERHEAD. Returns NULL if it needs key_encode_any. */
+/* The most that a fast exit makes of a value of some size; what it writes beyond fits the padding.
+ */
+#define QUICK_GROWTH(size) (2 * (size) + 4)
+
+/* Returns NULL if the value needs key_encode_any. */
 INLINE char *key_encode_quickly(const struct value_rules *rules, char *out, enum key_route route,
                                 uint64_t flip, struct text value, unsigned *clues)
 {
@@ -176,20 +181,25 @@ INLINE char *key_encode_quickly(const struct value_rules *rules, char *out, enum
         *clues |= guessed ? 0 : CLUE_DATED_TIME;
         return key_put_moment(out, &moment, value, guessed, flip);
     }
-    if (route >= ROUTE_NUMBER && short_number_parse(&number, rules, value) &&
-        LIKELY(number.digits)) {
-        *clues |= clue_of_mark(number.mark) | (route == ROUTE_TIME ? CLUE_NUMERIC_TIME : 0);
-        return key_put_short_number(out, number, value, guessed, flip);
-    }
-    return NULL;
+    if (!short_number_parse(&number, rules, value) || UNLIKELY(!number.digits))
+        return NULL;
+    *clues |= clue_of_mark(number.mark) | (route == ROUTE_TIME ? CLUE_NUMERIC_TIME : 0);
+    /* For a plain whole number, the compiler can fold most of this call away. */
+    if (!number.mark && !number.negative && number.digits >> 60)
+        return key_put_short_number(out, (struct short_number){number.digits, number.whole}, value,
+                                    guessed, flip);
+    return key_put_short_number(out, number, value, guessed, flip);
 }
 
 /* Writes the key of a padded, decoded value and returns its end, or NULL after a fault. */
 INLINE char *key_encode(struct key_encoder *encoder, char *out, const struct key_part *part,
                         struct text value)
 {
-    char *end = key_encode_quickly(encoder->rules, out, key_route_of(part, encoder->rules),
-                                   -(uint64_t)part->descending, value, &encoder->clues);
+    enum key_route route = key_route_of(part, encoder->rules);
+    char *end = route == ROUTE_NONE
+                    ? NULL
+                    : key_encode_quickly(encoder->rules, out, route, -(uint64_t)part->descending,
+                                         value, &encoder->clues);
     return end ? end : key_encode_any(encoder, out, part, value);
 }
 

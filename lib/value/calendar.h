@@ -16,20 +16,26 @@ INLINE int64_t floor_divide(int64_t value, int64_t divisor)
     return value / divisor - (value % divisor < 0);
 }
 
+/* Of a year with no leap day, by month. */
+INLINE unsigned common_days_in(int month)
+{
+    static const uint8_t days[] = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    return days[month];
+}
+
 INLINE int days_in_month(int year, int month)
 {
-    if (month == 2)
-        return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28;
-    return 30 + ((month ^ month >> 3) & 1);
+    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    return (int)common_days_in(month) + (month == 2 && leap);
 }
 
 INLINE bool date_is_valid(struct date date)
 {
-    if (date.year < 1 || date.year > 9999 || date.month < 1 || date.month > 12 || date.day < 1)
+    if (UNLIKELY((unsigned)date.year - 1 >= 9999) || UNLIKELY((unsigned)date.month - 1 >= 12))
         return false;
-    /* With no branch on the month, only 29 February costs a misprediction. */
-    int usual = 28 + (0x3bbeecc >> 2 * date.month & 3);
-    return LIKELY(date.day <= usual) || date.day <= days_in_month(date.year, date.month);
+    unsigned day = (unsigned)date.day - 1;
+    return LIKELY(day < common_days_in(date.month)) ||
+           day < (unsigned)days_in_month(date.year, date.month);
 }
 
 /*
@@ -40,10 +46,9 @@ enum { YEAR_BIAS = 40000, DAY_BIAS = 719468 + YEAR_BIAS / 400 * 146097 };
 
 INLINE int64_t date_to_days(struct date date)
 {
-    uint32_t early = date.month <= 2;
-    uint32_t year = (uint32_t)(date.year + YEAR_BIAS) - early;
-    uint32_t month = (uint32_t)date.month + 12 * early - 3;
-    uint32_t days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5;
+    static const uint16_t before[] = {0, 306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275};
+    uint32_t year = (uint32_t)(date.year + YEAR_BIAS) - (date.month <= 2), century = year / 100;
+    uint32_t days = year * 1461 / 4 - century + century / 4 + before[date.month];
 
     return (int64_t)days + date.day - 1 - DAY_BIAS;
 }

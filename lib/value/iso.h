@@ -6,63 +6,83 @@
 #include "value/moment.h"
 #include "value/number.h"
 
-/* Where 2024-01-31T09:30 has its digits and its marks, as masks of 16 bytes. */
-enum { ISO_DATE_SIZE = 10, ISO_SECONDS_SIZE = 19, ISO_DIGITS = 0xdb6f, ISO_MARKS = 0x2090 };
+enum { ISO_DATE_SIZE = 10, ISO_SECONDS_SIZE = 19, ISO_OFFSET_SIZE = 6 };
 
-/* The two digits of packed that begin at a place from 0 to 14. */
-INLINE int pair_at(uint64_t packed, unsigned place)
+/* Bit n says whether n bytes can be a whole time: to the second, or with 1 to 9 digits more. */
+enum { ISO_TIME_SIZES = 1 << ISO_SECONDS_SIZE | 0x1ff << (ISO_SECONDS_SIZE + 2) };
+
+/* How many leading bytes could be those of a time with no offset. */
+INLINE size_t iso_shaped(const char *text)
 {
-    unsigned pair = packed >> (56 - 4 * place) & 0xff;
-    return (int)(pair - pair / 16 * 6);
+    static const char least[32] = "0000-00-00 00:00:00.000000000!!",
+                      most[32] = "9999-19-39T29:59:59.999999999!!";
+
+    return lowest_bit(
+        ~(bytes_within(text, least, most) | bytes_within(text + 16, least + 16, most + 16) << 16) |
+        1U << 29);
 }
 
-/* Reads :SS, a fraction and a Z. Returns the seconds, or 60 if something else is there. */
-INLINE int iso_parse_seconds(struct moment *moment, struct text text)
+/* Lane i is the number that the digits at i and i + 1 make. */
+INLINE lanes digit_pairs(const char *text)
 {
-    const char *at = text.data + ISO_SECONDS_SIZE;
-    bool utc = text.data[text.size - 1] == 'Z';
-    size_t rest = text.size - utc - ISO_SECONDS_SIZE; /* the point and the fraction */
+    lanes tens = *(const lanes *)text - '0', twice = tens + tens;
+    return twice + twice + twice + twice + twice + (*(const lanes *)(text + 1) - '0');
+}
 
-    if (at[-3] != ':' || !is_digit(at[-2]) || !is_digit(at[-1]))
-        return 60;
-    moment->offset_style = utc ? OFFSET_Z : OFFSET_NONE;
-    moment->precision = TO_SECOND;
-    if (rest) {
-        if (rest - 2 >= 9 || *at != '.' || lowest_bit(~bytes_between(at + 1, '0', '9')) < rest - 1)
-            return 60;
-        moment->nanos =
-            (uint32_t)digits_value((pack_digits(at + 1) & top_digits((unsigned)rest - 1)) >> 28);
-        moment->precision = (enum precision)(TO_SECOND + rest - 1);
+/* The value of count digits, 1 to 9, after the point. */
+INLINE uint32_t nanos_of(const char *digits, unsigned count)
+{
+    uint64_t packed = pack_digits(digits) & top_digits(count);
+    uint32_t eight = (uint32_t)(packed >> 32);
+
+    eight -= (eight >> 4 & 0x0f0f0f0f) * (16 - 10);
+    eight -= (eight >> 8 & 0x00ff00ff) * (256 - 100);
+    return (eight - (eight >> 16) * (65536 - 10000)) * 10 + (uint32_t)packed / (1U << 28);
+}
+
+/* Takes what follows the clock: nothing, Z or +HH:MM. */
+INLINE bool iso_parse_offset(struct moment *moment, const struct value_rules *rules,
+                             struct text text)
+{
+    if (text.size <= 1) {
+        moment->offset_style = text.size ? OFFSET_Z : OFFSET_NONE;
+        return text.size ? text.data[0] == 'Z' : !rules->zone;
     }
-    return (at[-2] - '0') * 10 + at[-1] - '0';
+    lanes pairs = digit_pairs(text.data);
+    int size = pairs[1] * 3600 + pairs[4] * 60;
+    moment->offset_style = OFFSET_HH_MM;
+    moment->offset = text.data[0] == '-' ? -size : size;
+    moment->seconds -= moment->offset;
+    return text.size == ISO_OFFSET_SIZE && pairs[1] < 24 &&
+           (text.data[0] == '+' || moment->offset < 0) &&
+           (~bytes_within(text.data, "+00:00..........", "-29:59..........") & 0x3f) == 0;
 }
 
 /* Takes padded text: a date, perhaps with a time to the second or finer. It declines all else. */
 INLINE bool iso_parse(struct moment *moment, const struct value_rules *rules, struct text text)
 {
-    bool timed = text.size >= ISO_SECONDS_SIZE;
-    unsigned shape = (bytes_between(text.data, '0', '9') & ISO_DIGITS) |
-                     (bytes_same(text.data, "0000-00-00T00:00") & ISO_MARKS);
-    unsigned wanted = (ISO_DIGITS | ISO_MARKS) & (timed ? 0xffff : 0x3ff);
+    size_t shaped = min_size(iso_shaped(text.data), text.size);
+    lanes pairs = digit_pairs(text.data + 2);
+    int century = (text.data[0] - '0') * 10 + text.data[1] - '0';
+    struct date date = {century * 100 + pairs[0], pairs[3], pairs[6]};
 
-    if ((shape & wanted) != wanted || (!timed && text.size != ISO_DATE_SIZE))
-        return false;
-    uint64_t packed = pack_digits(text.data);
-    struct date date = {pair_at(packed, 0) * 100 + pair_at(packed, 2), pair_at(packed, 5),
-                        pair_at(packed, 8)};
-    if (!date_is_valid(date))
+    if (shaped < ISO_DATE_SIZE || !date_is_valid(date))
         return false;
     *moment = (struct moment){date_to_days(date) * DAY_SECONDS, .iso = true};
-    if (timed) {
-        int hour = pair_at(packed, 11), minute = pair_at(packed, 14),
-            second = iso_parse_seconds(moment, text);
-        moment->spaced = text.data[ISO_DATE_SIZE] == ' ';
-        moment->seconds += hour * 3600 + minute * 60 + second;
-        if (hour > 23 || minute > 59 || second > 59 ||
-            (!moment->spaced && text.data[ISO_DATE_SIZE] != 'T'))
-            return false;
+    if (text.size == ISO_DATE_SIZE)
+        return !rules->zone;
+    moment->spaced = text.data[ISO_DATE_SIZE] == ' ';
+    if (!(ISO_TIME_SIZES >> shaped & 1) || pairs[9] > 23 ||
+        (!moment->spaced && text.data[ISO_DATE_SIZE] != 'T'))
+        return false;
+    moment->seconds += pairs[9] * 3600 + pairs[12] * 60 + pairs[15];
+    moment->precision = TO_SECOND;
+    if (shaped > ISO_SECONDS_SIZE) {
+        unsigned digits = (unsigned)shaped - ISO_SECONDS_SIZE - 1;
+        moment->nanos = nanos_of(text.data + ISO_SECONDS_SIZE + 1, digits);
+        moment->precision = (enum precision)(TO_SECOND + digits);
     }
-    return !rules->zone || moment->offset_style;
+    return iso_parse_offset(moment, rules, text_from(text, shaped));
 }
 
 #endif

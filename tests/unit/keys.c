@@ -222,6 +222,50 @@ static void test_spellings_stay_apart(void)
     }
 }
 
+static void check_each_flag(struct text value)
+{
+    static const struct value_rules usual = {.missing = DEFAULT_MISSING};
+    static struct buffer key;
+
+    subjects[0] = value;
+    for (size_t flag = 0; flag < COUNT_OF(every_flag); flag++) {
+        key.size = 0;
+        add_checked_key(&key, &usual, &every_flag[flag], value);
+    }
+}
+
+/* The fast exits must decline whatever is one byte away from their shapes, and means something
+ * else. */
+static void test_near_misses(void)
+{
+    static const char *const shapes[] = {"2024-02-29",
+                                         "0001-01-01 00:00:00",
+                                         "2023-12-31T23:59:59.5Z",
+                                         "1999-10-20T19:50:50.123456789-09:30",
+                                         "9999-02-28 20:00:00+00:00",
+                                         "2000-11-30T00:00:00.000+23:59",
+                                         "1700000000",
+                                         "-1234567890.12345",
+                                         "0.50",
+                                         "3fa85f64-5717-4562",
+                                         "31dec2024",
+                                         "12345e12",
+                                         "21st May 2024"};
+    char text[64];
+
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        size_t size = strlen(shapes[i]);
+        for (size_t at = 0; at <= size; at++) {
+            memcpy(text, shapes[i], size);
+            check_each_flag((struct text){text, at});
+            for (int byte = 0; byte < 256; byte++) {
+                text[at] = (char)byte;
+                check_each_flag((struct text){text, max_size(size, at + 1)});
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const size_t choices = 2 * COUNT_OF(every_flag);
@@ -234,5 +278,6 @@ int main(void)
         test_two_columns(parts);
     }
     test_spellings_stay_apart();
+    test_near_misses();
     return 0;
 }

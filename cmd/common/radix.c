@@ -1,0 +1,347 @@
+/*
+ * An entry is one word: some bits of a key above its row's number. To sort a range of entries whose
+ * keys agree up to some depth:
+ *
+ *   1. find which bits of the next 32 bytes differ anywhere in the range;
+ *   2. pack as many of just those as fit into the entries;
+ *   3. sort the entries as numbers, by counting;
+ *   4. do the same, deeper, for each run of entries whose bits tie.
+ *
+ * Ids, times and amounts have few bits that differ, so one round usually settles all. A long shared
+ * prefix costs one look at each of its bytes, and equal keys are never compared with each other.
+ *
+ * A few names of different lengths, such as symbols or states, differ in many bits and push what
+ * follows out of line. So where the keys' first parts, their heads, are few, the first round takes
+ * each head's rank for its bytes, and counts depth from its end.
+ */
+#include "common/pile.h"
+
+#include "common/digits.h"
+#include "csv/tuned.h"
+
+enum {
+    WORDS = 4,
+    WINDOW = 8 * WORDS,
+    KEY_BITS = 64 - PLACE_BITS,
+    FEW = 3,       /* entries that are best compared by their keys */
+    CACHED = 2048, /* entries whose keys stay in the cache from one look to the next */
+    SAMPLE = 256,
+    ROWS_PER_HEAD = 16, /* at the least, for numbering the heads to pay */
+};
+
+struct range {
+    uint32_t first, count, depth;
+};
+
+/* A range at work. */
+struct round {
+    const struct page *pages;
+    uint64_t *entries;
+    size_t count, depth;
+    size_t fetched;  /* for how many entries to fetch the keys of later ones */
+    bool past_heads; /* each entry holds the number of its head, and ranks gives their order */
+    const size_t *ranks;
+};
+
+struct survey {
+    uint64_t varying[WORDS];
+    size_t longest; /* of the keys */
+};
+
+/* The bits that a round sorts by. */
+struct selection {
+    struct pick {
+        size_t offset;
+        uint64_t mask;
+        unsigned width;
+    } picks[WORDS];
+    size_t count;
+    unsigned bits;
+    size_t bytes; /* how many key bytes they settle */
+};
+
+/* WINDOW bytes, of which those past the key's end are zeros and the others all ones. */
+INLINE const char *window_mask(struct text key, size_t depth)
+{
+    static const uint64_t ramp[2 * WORDS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    return (const char *)ramp + WINDOW - min_size(key.size - depth, WINDOW);
+}
+
+INLINE struct text next_key(const struct round *round, size_t i)
+{
+    if (i < round->fetched) {
+        const char *coming = entry_key(round->pages, round->entries[i + LOOK_AHEAD]).data;
+        __builtin_prefetch(entry_row(round->pages, round->entries[i + 2 * (size_t)LOOK_AHEAD]));
+        __builtin_prefetch(coming + round->depth);
+        __builtin_prefetch(coming + round->depth + WINDOW - 1);
+    }
+    struct text key = entry_key(round->pages, round->entries[i]);
+    return round->past_heads ? text_from(key, entry_row(round->pages, round->entries[i])->head)
+                             : key;
+}
+
+#define WINDOW_OF(key, depth)                                                                      \
+    (*(const stripe *)((key).data + (depth)) & *(const stripe *)window_mask(key, depth))
+
+INLINE struct survey survey_keys(struct round round)
+{
+    struct text key = next_key(&round, 0);
+    stripe first = WINDOW_OF(key, round.depth), found = {0};
+    struct survey survey = {0};
+
+    for (size_t i = 0; i < round.count; i++) {
+        key = next_key(&round, i);
+        found |= WINDOW_OF(key, round.depth) ^ first;
+        survey.longest = max_size(survey.longest, key.size);
+    }
+    for (size_t w = 0; w < WORDS; w++)
+        survey.varying[w] = big_endian(found[w]);
+    return survey;
+}
+
+INLINE struct selection select_bits(const uint64_t varying[WORDS], size_t most)
+{
+    struct selection selection;
+
+    selection.count = selection.bits = 0;
+    selection.bytes = WINDOW;
+    for (size_t w = 0; w < WORDS && selection.bytes == WINDOW; w++) {
+        uint64_t mask = varying[w];
+        unsigned width = count_bits(mask);
+        for (; selection.bits + width > most; width--)
+            mask &= mask - 1;
+        if (mask != varying[w])
+            selection.bytes = 8 * w + leading_zeros(varying[w] ^ mask) / 8;
+        selection.picks[selection.count] = (struct pick){8 * w, mask, width};
+        selection.count += width > 0;
+        selection.bits += width;
+    }
+    return selection;
+}
+
+/* The bits of word under mask, closed up. Without BMI2, it takes a step for each run of ones. */
+INLINE uint64_t extract(bool avx2, uint64_t word, uint64_t mask)
+{
+    uint64_t bits = 0;
+
+#ifdef __x86_64__
+    if (avx2) {
+        __asm__("pext %2, %1, %0" : "=r"(bits) : "r"(word), "rm"(mask));
+        return bits;
+    }
+#endif
+    (void)avx2;
+    for (unsigned filled = 0; mask;) {
+        unsigned start = lowest_bit(mask), width = lowest_bit(~(mask >> start));
+        bits |= (word >> start & low_bits(width)) << filled;
+        mask ^= low_bits(width) << start;
+        filled += width;
+    }
+    return bits;
+}
+
+/* Returns whether the entries are in order already. */
+INLINE bool pack_words(bool avx2, struct round round, const struct selection *shared, size_t words)
+{
+    const struct selection selection = *shared; /* which stores to entries then cannot change */
+    uint64_t previous = 0;
+    bool ordered = true;
+
+    for (size_t i = 0; i < round.count; i++) {
+        struct text key = next_key(&round, i);
+        const char *bytes = key.data + round.depth, *valid = window_mask(key, round.depth);
+        uint64_t bits = 0;
+#pragma GCC unroll 4
+        for (size_t w = 0; w < words; w++) {
+            struct pick pick = selection.picks[w];
+            uint64_t word = load_word(bytes + pick.offset) & load_word(valid + pick.offset);
+            bits = bits << pick.width | extract(avx2, big_endian(word), pick.mask);
+        }
+        ordered &= previous <= bits;
+        previous = bits;
+        if (round.past_heads)
+            bits |= round.ranks[round.entries[i] >> PLACE_BITS] << selection.bits;
+        round.entries[i] = bits << PLACE_BITS | round.entries[i] % PILE_PLACES;
+    }
+    return ordered;
+}
+
+INLINE bool pack(bool avx2, struct round round, const struct selection *selection)
+{
+    return selection->count == 0   ? pack_words(avx2, round, selection, 0)
+           : selection->count == 1 ? pack_words(avx2, round, selection, 1)
+           : selection->count == 2 ? pack_words(avx2, round, selection, 2)
+           : selection->count == 3 ? pack_words(avx2, round, selection, 3)
+                                   : pack_words(avx2, round, selection, WORDS);
+}
+
+INLINE void sort_few(struct round round)
+{
+    for (size_t i = 1; i < round.count; i++) {
+        uint64_t entry = round.entries[i];
+        struct text key = entry_key(round.pages, entry);
+        size_t place = i;
+        for (; place && key_compare_from(key, entry_key(round.pages, round.entries[place - 1]),
+                                         round.depth) < 0;
+             place--)
+            round.entries[place] = round.entries[place - 1];
+        round.entries[place] = entry;
+    }
+}
+
+/* From the last to the first, so that they come off the stack in order. */
+INLINE void queue_ties(struct pile *pile, struct round round, uint32_t origin)
+{
+    const uint64_t *entries = round.entries;
+
+    for (uint32_t end = (uint32_t)round.count; end > 1; end--) {
+        if ((entries[end - 1] ^ entries[end - 2]) >= PILE_PLACES)
+            continue;
+        uint32_t first = end - 2;
+        while (first && (entries[first - 1] ^ entries[first]) < PILE_PLACES)
+            first--;
+        uint32_t head = round.past_heads ? entry_row(round.pages, entries[first])->head : 0;
+        *BUFFER_PUSH(&pile->ranges, struct range) =
+            (struct range){origin + first, end - first, head + (uint32_t)round.depth};
+        end = first + 1;
+    }
+}
+
+INLINE struct round round_of(const struct pile *pile, struct range range)
+{
+    /* After the first round the keys lie scattered. Fetching past the end serves the next range. */
+    size_t left = range.count < pile->count ? pile->count - range.first : 0;
+
+    return (struct round){BUFFER_ITEMS(&pile->pages, struct page),
+                          BUFFER_ITEMS(&pile->entries, uint64_t) + range.first, range.count,
+                          range.depth, left - min_size(left, 2 * (size_t)LOOK_AHEAD)};
+}
+
+INLINE void sort_range(bool avx2, struct pile *pile, struct range range)
+{
+    struct round round = round_of(pile, range);
+    struct survey survey;
+    struct selection selection;
+
+    do {
+        /* No key is a prefix of another, so if one has ended they are all equal. */
+        if (entry_key(round.pages, round.entries[0]).size <= round.depth)
+            return;
+        if (round.count <= FEW) {
+            sort_few(round);
+            return;
+        }
+        survey = survey_keys(round);
+        selection = select_bits(survey.varying, min_size(sortable_bits(round.count), KEY_BITS));
+        round.fetched = round.count < CACHED ? 0 : round.fetched;
+        round.depth += selection.bits ? 0 : WINDOW;
+    } while (selection.bits == 0);
+    if (!pack(avx2, round, &selection))
+        sort_words(round.entries, BUFFER_ITEMS(&pile->spare, uint64_t), round.count, PLACE_BITS,
+                   selection.bits);
+    round.depth += selection.bytes;
+    if (survey.longest > round.depth)
+        queue_ties(pile, round, range.first);
+}
+
+INLINE void sort_each_range(bool avx2, struct pile *pile)
+{
+    while (pile->ranges.size) {
+        pile->ranges.size -= sizeof(struct range);
+        sort_range(avx2, pile, *(struct range *)(void *)(pile->ranges.data + pile->ranges.size));
+    }
+}
+
+/* Puts the number of its head into each entry. Gives up if there are too many. */
+INLINE bool number_heads(struct keymap *heads, struct round round)
+{
+    for (size_t i = 0; i < round.count; i++) {
+        uint64_t entry = round.entries[i];
+        struct text head = {entry_key(round.pages, entry).data,
+                            entry_row(round.pages, entry)->head};
+        round.entries[i] = keymap_add(heads, head) << PLACE_BITS | entry % PILE_PLACES;
+        if (UNLIKELY(heads->count > round.count / ROWS_PER_HEAD))
+            return false;
+    }
+    return true;
+}
+
+static const size_t *rank_heads(struct pile *pile)
+{
+    size_t count = pile->heads.count;
+
+    if (BUFFER_COUNT(&pile->ranks, size_t) != count) {
+        size_t *order = BUFFER_ITEMS(&pile->spare, size_t);
+        for (size_t number = 0; number < count; number++)
+            order[number] = number;
+        keymap_sort(&pile->heads, order, count);
+        pile->ranks.size = 0;
+        size_t *ranks = buffer_extend(&pile->ranks, count * sizeof *ranks);
+        for (size_t rank = 0; rank < count; rank++)
+            ranks[order[rank]] = rank;
+    }
+    return BUFFER_ITEMS(&pile->ranks, size_t);
+}
+
+static void give_up_heads(struct pile *pile)
+{
+    keymap_free(&pile->heads);
+    pile->ranks.size = 0;
+    pile->pause = 2 * pile->pause + 1;
+    pile->paused = pile->pause / 2;
+}
+
+/* A first round on each head's rank, and then on the bits behind it. False if that would not pay.
+ */
+INLINE bool sort_ranks(bool avx2, struct pile *pile)
+{
+    struct round round = round_of(pile, (struct range){0, (uint32_t)pile->count, 0}),
+                 sample = round;
+
+    sample.count = SAMPLE;
+    struct survey survey = survey_keys(sample);
+    if (select_bits(survey.varying, KEY_BITS).bytes >= survey.longest)
+        return false;
+    if (!number_heads(&pile->heads, round)) {
+        give_up_heads(pile);
+        return false;
+    }
+    pile->pause = 0;
+    unsigned rank_bits = 64 - leading_zeros(pile->heads.count);
+    round.past_heads = true;
+    round.ranks = rank_heads(pile);
+    survey = survey_keys(round);
+    struct selection selection = select_bits(survey.varying, KEY_BITS - rank_bits);
+    unsigned settled = pack(avx2, round, &selection) ? selection.bits : 0;
+    sort_words(round.entries, BUFFER_ITEMS(&pile->spare, uint64_t), round.count,
+               PLACE_BITS + settled, rank_bits + selection.bits - settled);
+    round.depth = selection.bytes;
+    if (survey.longest > round.depth)
+        queue_ties(pile, round, 0);
+
+    return true;
+}
+
+DEFINE_TUNED(void, sort_ranges, (struct pile * pile), (pile), sort_each_range(avx2, pile))
+DEFINE_TUNED(bool, sort_by_heads, (struct pile * pile), (pile), sort_ranks(avx2, pile))
+
+void pile_sort_from(struct pile *pile, size_t depth)
+{
+    buffer_room(&pile->spare, pile->entries.size);
+    if (pile->count > 1)
+        *BUFFER_PUSH(&pile->ranges, struct range) =
+            (struct range){0, (uint32_t)pile->count, (uint32_t)depth};
+    sort_ranges(pile);
+}
+
+void pile_sort(struct pile *pile)
+{
+    bool worth_trying = !pile->paused && pile->count >= CACHED;
+
+    pile->paused -= pile->paused > 0;
+    buffer_room(&pile->spare, pile->entries.size);
+    if (worth_trying && sort_by_heads(pile))
+        sort_ranges(pile);
+    else
+        pile_sort_from(pile, 0);
+}

@@ -1,0 +1,132 @@
+#include "key/usual.h"
+
+#include "csv/tuned.h"
+
+struct usual usual_describe(const struct parser *parser)
+{
+    const struct layout *layout = parser->layout;
+    struct usual usual = {.possible =
+                              !layout->keys.whole_record && layout->keys.count <= USUAL_PARTS,
+                          .filled = layout->drop_unfilled,
+                          .delimiter = parser->batch->block.dialect.delimiter,
+                          .least_fields = 2,
+                          .rules = layout->rules,
+                          .count = layout->keys.count};
+
+    for (size_t i = 0; usual.possible && i < usual.count; i++) {
+        const struct key_part *part = &layout->keys.parts[i];
+        enum key_route route = key_route_of(part, &layout->rules);
+        usual.parts[i] = (struct usual_part){part->column, -(uint64_t)part->descending, route,
+                                             route == ROUTE_GUESS && !part->descending,
+                                             ~parser_clues(parser, part->column)};
+        usual.least_fields = max_size(usual.least_fields, part->column + 1);
+        usual.possible = route != ROUTE_NONE;
+    }
+    usual.possible &= usual.least_fields <= layout->width;
+    usual.more_fields = layout->width - usual.least_fields;
+    return usual;
+}
+
+INLINE bool has_usual_shape(const struct usual *usual, const struct fields *fields)
+{
+    const char *start = fields_record(fields).data;
+
+    if (UNLIKELY(fields->count - usual->least_fields > usual->more_fields))
+        return false;
+    return !usual->filled ||
+           LIKELY(*start != usual->delimiter && *start != ' ' && memcmp(start, "\"\"", 2) != 0);
+}
+
+/* Returns the end of the part, or NULL if the value is not a usual one. */
+INLINE char *put_part(const struct usual *usual, size_t number, const struct fields *fields,
+                      char *out)
+{
+    const struct usual_part *part = &usual->parts[number];
+    struct text value = field_present(fields, part->column);
+    unsigned clues = 0;
+
+    if (fields->quoted && UNLIKELY(!field_unquote(&value)))
+        return NULL;
+    /* The commonest kind of part gets a copy of the code with its constants folded in. */
+    out = LIKELY(part->commonest)
+              ? key_encode_quickly(&usual->rules, out, ROUTE_GUESS, 0, value, &clues)
+              : key_encode_quickly(&usual->rules, out, part->route, part->flip, value, &clues);
+    return UNLIKELY(clues & part->news) ? NULL : out;
+}
+
+/* The same for a key of so many parts. */
+INLINE char *put_key(const struct usual *usual, size_t parts, const struct fields *fields,
+                     struct row *row, char *out)
+{
+    char *end = parts ? put_part(usual, 0, fields, out) : out;
+
+    row->head = (uint32_t)((uintptr_t)end - (uintptr_t)out);
+    for (size_t i = 1; i < parts && LIKELY(end); i++)
+        end = put_part(usual, i, fields, end);
+    return end;
+}
+
+/* Takes the fields by value, so that the caller's can stay in registers. */
+INLINE bool extract(struct parser *parser, struct fields fields, const struct row *row,
+                    const char *key_end)
+{
+    parser->key = row->key;
+    buffer_end_at(&parser->batch->keys, key_end);
+    return parser_extract(parser, &fields);
+}
+
+INLINE size_t add_rows(struct parser *parser, struct usual usual, struct window window,
+                       size_t parts, bool extracting)
+{
+    struct batch *batch = parser->batch;
+    const struct scan scan = parser->splitter.scan;
+    struct row *row = batch_rows(batch) + batch->count;
+    char *const keys = batch->keys.data, *out = keys + batch->keys.size;
+    const char *const full = keys + min_size(window.key_bytes, batch->keys.capacity);
+    const uint32_t origin = (uint32_t)(window.base - batch->data.data) + 1;
+
+    for (; window.done < window.records; window.done++, row++) {
+        struct fields fields = fields_at(&scan, &parser->splitter, window.base, window.done);
+        size_t size = fields_record(&fields).size;
+        if (UNLIKELY((ptrdiff_t)(QUICK_GROWTH(size) * parts) >= full - out) ||
+            !has_usual_shape(&usual, &fields))
+            break;
+        *row = (struct row){origin + fields.marks[0], (uint32_t)size, (uint32_t)(out - keys)};
+        /* Another thread read these lines last, and getting them back takes long. */
+        prefetch_for_writing(row + 64);
+        prefetch_for_writing(out + 1024);
+        char *end = put_key(&usual, parts, &fields, row, out);
+        if (UNLIKELY(!end))
+            break;
+        if (extracting && UNLIKELY(!extract(parser, fields, row, end))) {
+            window.done++;
+            break;
+        }
+        out = end;
+    }
+    buffer_end_at(&batch->keys, out);
+    batch->count = (size_t)(row - batch_rows(batch));
+    return window.done;
+}
+
+/* A loop of its own for each common case leaves the compiler the registers that it needs. */
+#define DEFINE_LOOP(name, parts, extracting)                                                       \
+    DEFINE_TUNED(size_t, name,                                                                     \
+                 (struct parser * parser, const struct usual *usual, const struct window *window), \
+                 (parser, usual, window), add_rows(parser, *usual, *window, parts, extracting))
+
+DEFINE_LOOP(add_with_one_part, 1, false)
+DEFINE_LOOP(add_with_two_parts, 2, false)
+DEFINE_LOOP(add_with_any_parts, usual->count, false)
+DEFINE_LOOP(add_extracting, usual->count, true)
+
+size_t usual_add(struct parser *parser, const struct usual *usual, const struct window *window)
+{
+    if (!usual->possible)
+        return window->done;
+    if (parser->layout->extract)
+        return add_extracting(parser, usual, window);
+    return usual->count == 1   ? add_with_one_part(parser, usual, window)
+           : usual->count == 2 ? add_with_two_parts(parser, usual, window)
+                               : add_with_any_parts(parser, usual, window);
+}
