@@ -186,22 +186,37 @@ bool same_file(const char *path, const char *other)
            one.st_ino == two.st_ino;
 }
 
-/* Some file systems first write out the very bytes to be freed. That shows as sleep, and ends this.
- */
-void release_range(int fd, uint64_t start, uint64_t end)
-{
 #ifdef FALLOC_FL_PUNCH_HOLE
-    static _Atomic long patience = 16;
+/* Says whether it could be done without sleeping. */
+static bool punch_hole(int fd, uint64_t start, uint64_t end)
+{
     struct rusage before, after;
-    struct stat status;
 
-    if (patience <= 0 || fstat(fd, &status) != 0 || status.st_nlink != 0)
-        return;
     getrusage(RUSAGE_THREAD, &before);
     int result = fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)start,
                            (off_t)(end - start));
     getrusage(RUSAGE_THREAD, &after);
-    patience += result != 0 || after.ru_nvcsw > before.ru_nvcsw ? -1 : patience < 64;
+    return result == 0 && after.ru_nvcsw == before.ru_nvcsw;
+}
+#endif
+
+/*
+ * A hole is cheap while the bytes are only in memory. Once they are on the disk, or on a file
+ * system that first writes them there, it is enough to drop them from the cache, and to try a hole
+ * now and then.
+ */
+void release_range(int fd, uint64_t start, uint64_t end)
+{
+#ifdef FALLOC_FL_PUNCH_HOLE
+    static _Atomic long patience = 16, calls;
+    struct stat status;
+
+    if (fstat(fd, &status) != 0 || status.st_nlink != 0)
+        return;
+    if (patience > 0 || ++calls % 32 == 0)
+        patience += punch_hole(fd, start, end) ? patience < 64 : -(patience > 0);
+    else
+        posix_fadvise(fd, (off_t)start, (off_t)(end - start), POSIX_FADV_DONTNEED);
 #else
     (void)fd, (void)start, (void)end;
 #endif
