@@ -223,22 +223,13 @@ void release_range(int fd, uint64_t start, uint64_t end)
 }
 
 /* Other file systems gain nothing, and some then give up compressing. */
-bool reserving_pays(int fd)
-{
-#ifdef __linux__
-    struct statfs system;
-    return fstatfs(fd, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC &&
-           !(fcntl(fd, F_GETFL) & O_APPEND);
-#else
-    (void)fd;
-    return false;
-#endif
-}
-
 void reserve_space(int fd, size_t size)
 {
 #ifdef __linux__
-    fallocate(fd, FALLOC_FL_KEEP_SIZE, lseek(fd, 0, SEEK_CUR), (off_t)size);
+    struct statfs system;
+
+    if (fstatfs(fd, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC)
+        fallocate(fd, FALLOC_FL_KEEP_SIZE, lseek(fd, 0, SEEK_CUR), (off_t)size);
 #else
     (void)fd, (void)size;
 #endif

@@ -49,9 +49,9 @@ void release_range(int fd, uint64_t start, uint64_t end);
 /* Dies unless it has read them all. */
 void read_exactly(int fd, const char *name, char *to, size_t size, uint64_t offset);
 
-/* ext4 takes a third less time over a write whose blocks were all allocated in one call before it.
+/* ext4 takes a quarter less time over a write whose blocks were all allocated in one call before
+ * it.
  */
-bool reserving_pays(int fd);
 void reserve_space(int fd, size_t size);
 
 #endif

@@ -85,7 +85,7 @@ struct sink sink_on_output(const char *path)
         die_errno("%s: cannot write", path);
     sink.packer = path ? packer_for(path, false) : NULL;
     sink.terminal = isatty(sink.fd);
-    sink.reserving = reserving_pays(sink.fd);
+
     enlarge_pipe(sink.fd);
     return sink;
 }
@@ -134,7 +134,7 @@ static void start_write_back(struct sink *sink)
  */
 static void write_all(struct sink *sink, struct text text)
 {
-    if (sink->reserving && text.size >= SINK_BUFFER_SIZE)
+    if (!sink->temporary && text.size >= SINK_BUFFER_SIZE / 2)
         reserve_space(sink->fd, text.size);
     if (sink->terminal && text.size)
         progress_stop();

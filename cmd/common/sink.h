@@ -22,8 +22,8 @@ struct sink {
     uint64_t written;
 
     bool reader_may_leave; /* a closed pipe then drops the rest, and does not end the tool */
-    bool temporary;        /* a failed write then names -T */
-    bool terminal, reserving;
+    bool temporary;        /* it is soon read and released; a failed write names -T */
+    bool terminal;
 
     /* For -o. */
     char *destination;
