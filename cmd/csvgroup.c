@@ -63,8 +63,7 @@ struct job {
 
 static struct fields current_fields(struct job *job)
 {
-    const struct cursor *cursor = &job->feed.cursor;
-    return fields_split(&job->splitter, &cursor->batch->block.dialect, cursor_record(cursor));
+    return cursor_fields(&job->feed.cursor, &job->splitter);
 }
 
 static void copy_head(struct job *job, struct sink *sink, uint64_t count)

@@ -1,11 +1,59 @@
-/* Tallying a group's samples, and printing the results. */
+/* From a record to its samples, and from those to a group's tallies. */
 #include "common/aggregate.h"
 
-#include "common/rank.h"
-#include "common/rows.h"
+#include "common/stamp.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+size_t aggregation_samples_size(const struct aggregation *aggregation)
+{
+    return MEASURE_COUNT(aggregation) * sizeof(struct sample);
+}
+
+/* min and max take times as well as numbers. */
+static enum fault parse_ordered(struct decimal *value, unsigned *clues,
+                                const struct value_rules *rules, struct text text)
+{
+    struct stamp stamp;
+
+    if (rules->time_format || !decimal_parse_short(value, clues, rules, text)) {
+        enum fault fault = stamp_parse(&stamp, clues, rules, text);
+        if (!fault && stamp.kind != STAMP_NUMBER) {
+            *value = (struct decimal){stamp.ticks, TICK_SCALE, false};
+            return FAULT_NONE;
+        }
+        if (fault == FAULT_TWO_WAY_DATE || fault == FAULT_OTHER_DATE_ORDER ||
+            (fault = decimal_parse_any(value, clues, rules, text)))
+            return fault;
+    }
+    *clues |= CLUE_NUMERIC_TIME;
+    return FAULT_NONE;
+}
+
+bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
+                         const struct fields *fields, struct sample *samples)
+{
+    const struct value_rules *rules = &parser->layout->rules;
+
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
+        const struct measure *measure = &MEASURES(aggregation)[i];
+        struct text raw = field_raw(fields, measure->column),
+                    value = field_value(fields, measure->column);
+        enum fault fault = FAULT_NONE;
+        unsigned clues = 0;
+
+        samples[i].start = (uint32_t)(raw.data - fields_record(fields).data);
+        samples[i].size = value_is_missing(rules, value) ? 0 : (uint32_t)raw.size;
+        if (samples[i].size && measure->numeric)
+            fault = decimal_parse(&samples[i].value, &clues, rules, value);
+        else if (samples[i].size && (measures(measure, STAT_MIN) || measures(measure, STAT_MAX)))
+            fault = parse_ordered(&samples[i].value, &clues, rules, value);
+        if (!parser_note(parser, fields, measure->column, fault, clues))
+            return false;
+    }
+    return true;
+}
 
 size_t group_size(const struct aggregation *aggregation)
 {
@@ -52,12 +100,6 @@ INLINE void add_to_sum(struct sum *sum, const struct decimal *value, bool first)
         *sum = (struct sum){.exact.scale = value->scale};
     if (UNLIKELY(!decimal_add(&sum->exact, value)))
         add_inexact(sum, decimal_approximate(value));
-}
-
-static long double sum_value(const struct sum *sum)
-{
-    long double exact = decimal_approximate(&sum->exact);
-    return sum->inexact ? exact + sum->rest + sum->lost : exact;
 }
 
 static void add_weighted(struct tally *tally, const struct decimal *value,
@@ -132,143 +174,6 @@ void group_add(struct aggregation *aggregation, struct group *group, const char 
                        (struct text){record + samples[i].start, samples[i].size});
         else if (samples[i + 1].size)
             add_weighted(&group->tallies[i], &samples[i].value, &samples[i + 1].value);
-    }
-}
-
-/* Only then can a number hold the delimiter. */
-static void quote_number(const struct aggregation *aggregation, struct buffer *out, size_t start)
-{
-    char delimiter = aggregation->table->header.dialect.delimiter;
-
-    if (delimiter == output_mark(aggregation->table) || delimiter == '-')
-        quote_if_needed(out, start, delimiter);
-}
-
-void aggregation_print_number(const struct aggregation *aggregation, struct buffer *out,
-                              long double value)
-{
-    size_t start = out->size;
-
-    computed_print(out, value, output_mark(aggregation->table));
-    quote_number(aggregation, out, start);
-}
-
-static void print_exact(const struct aggregation *aggregation, struct buffer *out,
-                        const struct decimal *value)
-{
-    size_t start = out->size;
-
-    decimal_print(out, value, output_mark(aggregation->table));
-    quote_number(aggregation, out, start);
-}
-
-static void print_spelling(struct aggregation *aggregation, struct buffer *out,
-                           const struct spelling *spelling)
-{
-    const struct dialect *dialect = &aggregation->table->header.dialect;
-    struct text raw = {spelling->size <= sizeof spelling->small ? spelling->small
-                                                                : spelling->large.data,
-                       spelling->size};
-
-    if (dialect->quotes && (unsigned char)raw.data[0] <= '"')
-        field_encode(out, dialect, field_decode(&aggregation->splitter, raw));
-    else
-        buffer_add_padded(out, raw);
-}
-
-static void print_percentile(const struct aggregation *aggregation, struct buffer *out,
-                             const struct tally *tally, struct decimal fraction)
-{
-    wide place = fraction.digits * (tally->count - 1), unit = powers_of_ten[fraction.scale];
-    struct decimal found[2], share = {place % unit, fraction.scale, false};
-
-    find_rank(tally->values, (uint64_t)(place / unit), found);
-    struct decimal result = {-found[0].digits, found[0].scale, found[0].rounded};
-    if (share.digits == 0 || decimal_compare(&found[0], &found[1]) == 0)
-        print_exact(aggregation, out, &found[0]);
-    else if (decimal_add_any(&result, &found[1]) && decimal_multiply(&result, &share) &&
-             decimal_add(&result, &found[0]))
-        print_exact(aggregation, out, &result);
-    else
-        aggregation_print_number(aggregation, out,
-                                 decimal_approximate(&found[0]) *
-                                         (1 - decimal_approximate(&share)) +
-                                     decimal_approximate(&found[1]) * decimal_approximate(&share));
-}
-
-static void print_mean(const struct aggregation *aggregation, struct buffer *out,
-                       const struct tally *tally)
-{
-    struct decimal mean;
-
-    if (!tally->sum.inexact && decimal_divide(&mean, &tally->sum.exact, tally->count))
-        print_exact(aggregation, out, &mean);
-    else
-        aggregation_print_number(aggregation, out,
-                                 sum_value(&tally->sum) / (long double)tally->count);
-}
-
-static void print_stddev(const struct aggregation *aggregation, struct buffer *out,
-                         const struct tally *tally)
-{
-    long double count = (long double)tally->count;
-    long double squares = tally->squares - tally->deviations * tally->deviations / count;
-
-    if (tally->count > 1)
-        aggregation_print_number(aggregation, out, squares < 0 ? 0 : sqrtl(squares / (count - 1)));
-}
-
-static void print_result(struct aggregation *aggregation, struct buffer *out,
-                         const struct result *result, const struct tally *tally)
-{
-    switch (result->statistic) {
-    case STAT_SUM:
-        if (tally->sum.inexact)
-            aggregation_print_number(aggregation, out, sum_value(&tally->sum));
-        else
-            print_exact(aggregation, out, &tally->sum.exact);
-        break;
-    case STAT_MEAN:
-        print_mean(aggregation, out, tally);
-        break;
-    case STAT_WEIGHTED_MEAN:
-        if (sum_value(&tally->weights) != 0)
-            aggregation_print_number(aggregation, out,
-                                     sum_value(&tally->sum) / sum_value(&tally->weights));
-        break;
-    case STAT_STDDEV:
-        print_stddev(aggregation, out, tally);
-        break;
-    case STAT_PERCENTILE:
-        print_percentile(aggregation, out, tally, result->fraction);
-        break;
-    default:
-        print_spelling(aggregation, out,
-                       result->statistic == STAT_MIN     ? &tally->min
-                       : result->statistic == STAT_MAX   ? &tally->max
-                       : result->statistic == STAT_FIRST ? &tally->first
-                                                         : &tally->last);
-    }
-}
-
-void group_print(struct aggregation *aggregation, struct group *group, struct buffer *out)
-{
-    for (size_t i = 0; i < RESULT_COUNT(aggregation); i++) {
-        const struct result *result = &RESULTS(aggregation)[i];
-        uint64_t count =
-            result->statistic == STAT_ROWS ? group->rows : group->tallies[result->measure].count;
-        if (i)
-            buffer_add_byte(out, aggregation->table->header.dialect.delimiter);
-        if (result->statistic == STAT_ROWS || result->statistic == STAT_COUNT)
-            whole_print(out, count);
-        else if (count)
-            print_result(aggregation, out, result, &group->tallies[result->measure]);
-    }
-    group->rows = 0;
-    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
-        group->tallies[i].count = 0;
-        if (group->tallies[i].values)
-            spool_clear(group->tallies[i].values);
     }
 }
 

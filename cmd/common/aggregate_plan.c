@@ -1,8 +1,5 @@
-/* From the text of --agg to measures and results, and from a record to its samples. */
+/* From the text of --agg to measures and results. */
 #include "common/aggregate.h"
-
-#include "common/rows.h"
-#include "common/timeline.h"
 
 #include <stdio.h>
 
@@ -58,8 +55,7 @@ static struct result read_function(const char *name)
         result.fraction.scale > 12 ||
         decimal_compare(&result.fraction, &(struct decimal){100, 0, false}) > 0)
         die("unknown function %s in --agg; use count, sum, mean, min, max, first, last, stddev, "
-            "median, "
-            "p0 to p100, ohlc or wmean",
+            "median, p0 to p100, ohlc or wmean",
             QUOTED(text_of(name)));
     result.fraction.scale += 2;
     return result;
@@ -143,69 +139,4 @@ void aggregation_start(struct aggregation *aggregation, const struct table *tabl
 {
     aggregation->table = table;
     aggregation->spill = spill_with(table->settings->tmpdir, memory);
-}
-
-void aggregation_print_names(const struct aggregation *aggregation, struct buffer *out)
-{
-    const struct header *header = &aggregation->table->header;
-
-    for (size_t i = 0; i < RESULT_COUNT(aggregation); i++) {
-        const struct result *result = &RESULTS(aggregation)[i];
-        struct text name = result->statistic == STAT_ROWS
-                               ? text_of("")
-                               : header_name(header, MEASURES(aggregation)[result->measure].column);
-        if (i)
-            buffer_add_byte(out, header->dialect.delimiter);
-        add_column_name(out, &header->dialect, name, result->ending);
-    }
-}
-
-size_t aggregation_samples_size(const struct aggregation *aggregation)
-{
-    return MEASURE_COUNT(aggregation) * sizeof(struct sample);
-}
-
-/* min and max take times as well as numbers. */
-static enum fault parse_ordered(struct decimal *value, unsigned *clues,
-                                const struct value_rules *rules, struct text text)
-{
-    struct stamp stamp;
-
-    if (rules->time_format || !decimal_parse_short(value, clues, rules, text)) {
-        enum fault fault = stamp_parse(&stamp, clues, rules, text);
-        if (!fault && stamp.kind != STAMP_NUMBER) {
-            *value = (struct decimal){stamp.ticks, TICK_SCALE, false};
-            return FAULT_NONE;
-        }
-        if (fault == FAULT_TWO_WAY_DATE || fault == FAULT_OTHER_DATE_ORDER ||
-            (fault = decimal_parse_any(value, clues, rules, text)))
-            return fault;
-    }
-    *clues |= CLUE_NUMERIC_TIME;
-    return FAULT_NONE;
-}
-
-bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
-                         const struct fields *fields, struct sample *samples)
-{
-    const struct value_rules *rules = &parser->layout->rules;
-
-    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
-        const struct measure *measure = &MEASURES(aggregation)[i];
-        struct text raw = field_raw(fields, measure->column),
-                    value = field_value(fields, measure->column);
-        enum fault fault = FAULT_NONE;
-        unsigned clues = 0;
-
-        samples[i].start = (uint32_t)(raw.data - fields_record(fields).data);
-        samples[i].size = value_is_missing(rules, value) ? 0 : (uint32_t)raw.size;
-        if (samples[i].size && measure->numeric)
-            fault = decimal_parse(&samples[i].value, &clues, rules, value);
-        else if (samples[i].size && (measures(measure, STAT_MIN) || measures(measure, STAT_MAX)))
-            fault = parse_ordered(&samples[i].value, &clues, rules, value);
-        if (UNLIKELY(fault))
-            return parser_fault(parser, fields, measure->column, fault);
-        parser_note_clues(parser, fields, measure->column, clues);
-    }
-    return true;
 }

@@ -1,7 +1,7 @@
 #include "common/child.h"
 
+#include "common/progress.h"
 #include "common/report.h"
-#include "common/source.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,13 +2,10 @@
 
 #include "common/workers.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 
-/* The lock covers these and every table's clues. */
+/* Over the rejects and every table's clues. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct sink rejects;
-static uint64_t rejected;
 
 struct whereabouts whereabouts_of(struct place place)
 {
@@ -97,31 +94,14 @@ static const char *describe(struct buffer *what, const struct table *table,
     if (finding->fault == FAULT_WIDE_ROW) {
         buffer_format(what, "%" PRIu32 " fields, but the header has %zu", finding->column,
                       table->layout.width);
-        return table->header.columns == 1
-                   ? "check -d and --skip, or let such rows through with --ragged"
-                   : "quote the field that holds a delimiter, or let such rows through with "
-                     "--ragged";
+        return table->header.columns == 1 ? "check -d and --skip"
+                                          : "quote the field that holds a delimiter";
     }
     buffer_format(what, "%s in column %s %s",
                   excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
                   table_column_label(table, finding->column).string,
                   record_complaints[finding->fault].what);
     return record_complaints[finding->fault].remedy;
-}
-
-static void set_aside(struct place place, struct text reason, struct text record)
-{
-    const struct dialect comma = {',', true, false, false};
-    struct buffer *row = &rejects.pending;
-
-    field_encode(row, &comma, text_of(place.name));
-    buffer_format(row, place.line ? ",%" PRIu64 "," : ",byte %" PRIu64 ",",
-                  place.line ? place.line : place.offset);
-    field_encode(row, &comma, reason);
-    buffer_add_byte(row, ',');
-    field_encode(row, &comma, record);
-    sink_end_record(&rejects); /* writes hold whole rows, so processes can share the file */
-    rejected++;
 }
 
 static void settle_clues(struct table *table, const struct batch *batch,
@@ -168,13 +148,13 @@ void settle_findings(struct table *table, struct batch *batch, size_t end)
         if (finding->fault < FIRST_RECORD_FAULT)
             complain_of_framing(place, finding->fault);
         const char *remedy = describe(&what, table, batch, finding);
+        bool ragged_helps = finding->fault == FAULT_WIDE_ROW && !table->never_ragged;
         if (!table->layout.keep_going)
-            die("%s: %s; %s (--rejects FILE sets such records aside)", WHERE(place), what.data,
-                remedy);
-        set_aside(place, buffer_text(&what), record_of(batch, finding));
+            die("%s: %s; %s%s (--rejects FILE sets such records aside)", WHERE(place), what.data,
+                remedy, ragged_helps ? ", or let such rows through with --ragged" : "");
+        rejects_add(place, buffer_text(&what), record_of(batch, finding));
     }
-    if (rejects.pending.size)
-        sink_flush(&rejects);
+    rejects_flush();
     pthread_mutex_unlock(&lock);
     buffer_free(&what);
     batch->findings.size = 0;
@@ -188,10 +168,7 @@ void complain_of_disorder(const struct table *table, const struct batch *batch,
     struct words command = {0};
 
     words_add(&command, "csvxsort");
-    for (size_t i = 0; i < keys->count; i++) {
-        words_add(&command, "-k");
-        words_add(&command, keys->items[i]);
-    }
+    words_add_options(&command, "-k", keys);
     options_forward(&table->settings->line, OPTIONS_READING, &command);
     if (name[0] == '-')
         words_add(&command, "--");
@@ -200,29 +177,4 @@ void complain_of_disorder(const struct table *table, const struct batch *batch,
     die_with(status, "%s: %s is out of order; %ssort the input first: %s",
              WHERE(place_in(batch, row->start)), QUOTED(row_record(batch, row)),
              table->order_remedy ? table->order_remedy : "", shell_line(&command));
-}
-
-void rejects_open(const struct settings *settings)
-{
-    const char *path = settings->rejects;
-
-    if (!path || rejects.name)
-        return;
-    for (size_t i = 0; i < settings->inputs.count; i++)
-        if (same_file(path, settings->inputs.items[i]))
-            die("%s: --rejects names an input; give another file", path);
-    rejects = sink_on_fd(open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666), path);
-    if (rejects.fd < 0)
-        die_errno("%s: cannot write", path);
-    if (settings->output && same_file(path, settings->output))
-        die("%s: --rejects names the output; give another file", path);
-}
-
-void rejects_close(void)
-{
-    if (rejects.name)
-        sink_close(&rejects);
-    if (rejected)
-        notice("set %" PRIu64 " bad record%s aside in %s", rejected, rejected == 1 ? "" : "s",
-               rejects.name);
 }

@@ -38,4 +38,11 @@ struct excerpt excerpt_of_field(const struct batch *batch, struct text record, s
 void rejects_open(const struct settings *settings);
 void rejects_close(void);
 
+/* Dies if --rejects and -o name one file. */
+void rejects_check(const struct settings *settings);
+
+/* For settle_findings. */
+void rejects_add(struct place place, struct text reason, struct text record);
+void rejects_flush(void);
+
 #endif

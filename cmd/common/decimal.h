@@ -2,8 +2,7 @@
 #ifndef COMMON_DECIMAL_H
 #define COMMON_DECIMAL_H
 
-#include "csv/buffer.h"
-#include "value/number.h"
+#include "key/batch.h"
 
 /* Aligned as a word, which keeps what the parsing threads hand over small. */
 __extension__ typedef __int128 wide __attribute__((aligned(8)));
@@ -18,6 +17,12 @@ struct decimal {
 };
 
 extern const wide powers_of_ten[DECIMAL_DIGITS + 1];
+
+INLINE wide floor_divide_wide(wide value, wide divisor)
+{
+    wide quotient = value / divisor;
+    return quotient - (quotient * divisor > value);
+}
 
 enum fault decimal_parse_any(struct decimal *value, unsigned *clues,
                              const struct value_rules *rules, struct text text);
@@ -43,6 +48,16 @@ INLINE enum fault decimal_parse(struct decimal *value, unsigned *clues,
     return decimal_parse_short(value, clues, rules, text)
                ? FAULT_NONE
                : decimal_parse_any(value, clues, rules, text);
+}
+
+/* The same for an extract function, on a value of the column that is not missing. */
+INLINE bool decimal_extract(struct decimal *value, struct parser *parser,
+                            const struct fields *fields, size_t column, struct text text)
+{
+    unsigned clues = 0;
+    enum fault fault = decimal_parse(value, &clues, &parser->layout->rules, text);
+
+    return parser_note(parser, fields, column, fault, clues);
 }
 
 /* Reads an option's argument: a number with a point or a comma, and no unit. */
@@ -75,17 +90,18 @@ INLINE int decimal_compare(const struct decimal *a, const struct decimal *b)
     return (a->digits > b->digits) - (a->digits < b->digits);
 }
 
+long double times_power_of_ten(long double value, int64_t exponent);
 long double decimal_approximate(const struct decimal *value);
 
 /* a - b, rounded only after the subtraction where it can be. */
 long double decimal_difference(const struct decimal *a, const struct decimal *b);
 
-/* Both print no trailing zeros. A computed number has at most COMPUTED_DIGITS digits. */
-void decimal_print(struct buffer *out, const struct decimal *value, char mark);
-void whole_print(struct buffer *out, uint64_t value);
-
 /* dividend / divisor to COMPUTED_DIGITS, rounded half to even. False if that takes long numbers. */
 bool decimal_divide(struct decimal *quotient, const struct decimal *dividend, uint64_t divisor);
+
+/* These print no trailing zeros. A computed number has at most COMPUTED_DIGITS digits. */
+void whole_print(struct buffer *out, uint64_t value);
+void decimal_print(struct buffer *out, const struct decimal *value, char mark);
 void computed_print(struct buffer *out, long double value, char mark);
 
 #endif

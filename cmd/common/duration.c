@@ -1,5 +1,4 @@
-/* Durations and epoch units, as options give them. */
-#include "common/timeline.h"
+#include "common/duration.h"
 
 #include <stdio.h>
 

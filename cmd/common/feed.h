@@ -23,8 +23,7 @@ struct feed {
     struct batch_limits limits;
     struct feed_slot *slots, *current;
     pthread_t *threads;
-    /* The cursor's own: for the rest of a block, and for blocks further on. Each must go forward.
-     */
+    /* The cursor's own, each going forward: for the rest of a block, and for later blocks. */
     struct parser parser, helper;
     struct buffer last_key;
     pthread_mutex_t reading, lock;

@@ -2,18 +2,13 @@
 
 #include "common/report.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#ifdef __linux__
-#include <linux/magic.h>
-#include <sys/vfs.h>
-#endif
 
 struct text directory_of(const char *path)
 {
@@ -21,9 +16,32 @@ struct text directory_of(const char *path)
     return (struct text){path, slash ? (size_t)(slash - path) + 1 : 0};
 }
 
+char *directory_path(const char *path)
+{
+    return format_string("%.*s.", (int)directory_of(path).size, path);
+}
+
+char *find_file(const char *prefix, bool (*matches)(const char *rest, const void *context),
+                const void *context)
+{
+    char *directory = directory_path(prefix), *found = NULL;
+    struct text start = text_from(text_of(prefix), directory_of(prefix).size);
+    DIR *listing = opendir(directory);
+
+    if (!listing)
+        die_errno("%s", directory);
+    for (const struct dirent *entry; !found && (entry = readdir(listing));)
+        if (strncmp(entry->d_name, start.data, start.size) == 0 &&
+            matches(entry->d_name + start.size, context))
+            found = format_string("%s%s", prefix, entry->d_name + start.size);
+    closedir(listing);
+    free(directory);
+    return found;
+}
+
 static int open_directory_of(const char *path, int flags, mode_t mode)
 {
-    char *directory = format_string("%.*s.", (int)directory_of(path).size, path);
+    char *directory = directory_path(path);
     int fd = open(directory, flags | O_CLOEXEC, mode);
 
     free(directory);
@@ -184,65 +202,4 @@ bool same_file(const char *path, const char *other)
     struct stat one, two;
     return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
            one.st_ino == two.st_ino;
-}
-
-#ifdef FALLOC_FL_PUNCH_HOLE
-/* Says whether it could be done without sleeping. */
-static bool punch_hole(int fd, uint64_t start, uint64_t end)
-{
-    struct rusage before, after;
-
-    getrusage(RUSAGE_THREAD, &before);
-    int result = fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)start,
-                           (off_t)(end - start));
-    getrusage(RUSAGE_THREAD, &after);
-    return result == 0 && after.ru_nvcsw == before.ru_nvcsw;
-}
-#endif
-
-/*
- * A hole is cheap while the bytes are only in memory. Once they are on the disk, or on a file
- * system that first writes them there, it is enough to drop them from the cache, and to try a hole
- * now and then.
- */
-void release_range(int fd, uint64_t start, uint64_t end)
-{
-#ifdef FALLOC_FL_PUNCH_HOLE
-    static _Atomic long patience = 16, calls;
-    struct stat status;
-
-    if (fstat(fd, &status) != 0 || status.st_nlink != 0)
-        return;
-    if (patience > 0 || ++calls % 32 == 0)
-        patience += punch_hole(fd, start, end) ? patience < 64 : -(patience > 0);
-    else
-        posix_fadvise(fd, (off_t)start, (off_t)(end - start), POSIX_FADV_DONTNEED);
-#else
-    (void)fd, (void)start, (void)end;
-#endif
-}
-
-/* Other file systems gain nothing, and some then give up compressing. */
-void reserve_space(int fd, size_t size)
-{
-#ifdef __linux__
-    struct statfs system;
-
-    if (fstatfs(fd, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC)
-        fallocate(fd, FALLOC_FL_KEEP_SIZE, lseek(fd, 0, SEEK_CUR), (off_t)size);
-#else
-    (void)fd, (void)size;
-#endif
-}
-
-void read_exactly(int fd, const char *name, char *to, size_t size, uint64_t offset)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t got = pread(fd, to + done, size - done, (off_t)(offset + done));
-        if (got == 0)
-            die("%s: the file shrank while it was being read", name);
-        if (got < 0 && errno != EINTR)
-            die_errno("%s: cannot read", name);
-        done += got < 0 ? 0 : (size_t)got;
-    }
 }

@@ -34,6 +34,13 @@ int rename_new(const char *from, const char *to);
 /* The part of path up to its last slash, that included. */
 struct text directory_of(const char *path);
 
+/* The same as a path that can be opened, in new memory. */
+char *directory_path(const char *path);
+
+/* The path of some file that begins with prefix and whose name's rest matches, or NULL. */
+char *find_file(const char *prefix, bool (*matches)(const char *rest, const void *context),
+                const void *context);
+
 /* mkdir -p for the directories that path has before its last slash. */
 void make_parents(const char *path);
 
@@ -41,17 +48,5 @@ void make_parents(const char *path);
 void sync_directory_of(const char *path);
 
 bool same_file(const char *path, const char *other);
-
-/* Frees bytes of a file that has no name left, where that is cheap. The output can then reuse them.
- */
-void release_range(int fd, uint64_t start, uint64_t end);
-
-/* Dies unless it has read them all. */
-void read_exactly(int fd, const char *name, char *to, size_t size, uint64_t offset);
-
-/* ext4 takes a quarter less time over a write whose blocks were all allocated in one call before
- * it.
- */
-void reserve_space(int fd, size_t size);
 
 #endif

@@ -83,8 +83,7 @@ static bool only_titles_above(const struct search *search, const struct header *
     return titles && line.start == header->start;
 }
 
-/* Looks further down for a line that would do. Past the titles, it does not wait for a live input.
- */
+/* Looks further down for a line that would do. Past the titles, it waits for no live input. */
 static bool find_later_header(const struct search *search, struct header *line)
 {
     struct reader *reader = search->reader;

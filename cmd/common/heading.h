@@ -1,5 +1,4 @@
-/* Finding an input's header: past titles, with the columns asked for, and like the first input's.
- */
+/* Finding an input's header: past titles, with the columns asked for, and like the first one. */
 #ifndef COMMON_HEADING_H
 #define COMMON_HEADING_H
 

@@ -44,11 +44,9 @@ INLINE void *keymap_value(const struct keymap *map, size_t number)
 /* A short key, as ids are, takes one multiplication and no branch on its size. */
 INLINE uint64_t keymap_hash(struct text key)
 {
-    static const uint64_t ramp[4] = {UINT64_MAX, UINT64_MAX};
-
     if (key.size > 16)
         return keymap_hash_long(key);
-    const char *valid = (const char *)ramp + 16 - key.size;
+    const char *valid = leading_ones(key.size);
     __extension__ unsigned __int128 product =
         (load_word(key.data) & load_word(valid)) ^ 0x9e3779b97f4a7c15;
     product *= (load_word(key.data + 8) & load_word(valid + 8)) ^ 0xbf58476d1ce4e5b9;
@@ -62,10 +60,8 @@ INLINE uint64_t *keymap_slot(const struct keymap *map, struct text key, uint64_t
         uint64_t *slot = &map->slots[at & (map->slot_count - 1)];
         if (*slot == 0)
             return slot;
-        if ((*slot ^ hash) > KEYMAP_NUMBERS)
-            continue;
-        struct text other = keymap_key(map, (*slot & KEYMAP_NUMBERS) - 1);
-        if (other.size == key.size && common_prefix(other.data, key.data, key.size) == key.size)
+        if ((*slot ^ hash) <= KEYMAP_NUMBERS &&
+            padded_equal(keymap_key(map, (*slot & KEYMAP_NUMBERS) - 1), key))
             return slot;
     }
 }

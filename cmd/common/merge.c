@@ -17,7 +17,7 @@ struct merger {
     struct merge_order order;
     struct tape *tapes;
     size_t block_size;
-    struct cutter cutter;
+    struct slicer slicer;
 
     pthread_mutex_t lock; /* over the tapes and the next three */
     pthread_cond_t changed;
@@ -89,7 +89,7 @@ static void write_slice(struct worker *worker)
         pile->count = min_size(pile->count, limit - merger->written);
     }
     /* Only huge records leave a slice too large to be copied aside until its turn. */
-    if (worker->slice.size <= 2 * merger->cutter.size) {
+    if (worker->slice.size <= 2 * merger->slicer.size) {
         worker->out.pending.size = 0;
         pile_write(pile, &worker->out);
         await_turn(worker);
@@ -111,11 +111,11 @@ static void cut_next(struct worker *worker)
     merger->cutting = true;
     worker->turn = merger->slices++;
     pthread_mutex_unlock(&merger->lock);
-    slice_cut(&worker->slice, &merger->cutter);
+    slice_cut(&worker->slice, &merger->slicer);
     pthread_mutex_lock(&merger->lock);
     for (size_t i = 0; i < merger->order.count; i++)
         tape_advance(&merger->tapes[i], worker->slice.ends[i]);
-    merger->wanted = merger->cutter.reach + merger->cutter.reach / 2;
+    merger->wanted = merger->slicer.reach + merger->slicer.reach / 2;
     merger->cutting = false;
     pthread_cond_broadcast(&merger->changed);
 }
@@ -198,7 +198,7 @@ static void share_memory(struct merger *merger, size_t memory, size_t jobs)
     merger->block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / blocks_per_tape),
                                     2 * KIB, 256 * KIB);
     /* A slice may be twice that size, and its pile as large again. */
-    merger->cutter.size = min_size(max_size(count * 16 * KIB, MIB), memory / 24 / jobs);
+    merger->slicer.size = min_size(max_size(count * 16 * KIB, MIB), memory / 24 / jobs);
 }
 
 uint64_t merge(const struct merge_order *order)
@@ -209,7 +209,7 @@ uint64_t merge(const struct merge_order *order)
     struct merger merger = {
         .order = *order,
         .tapes = tapes,
-        .cutter = {tapes, order->count, .reach = 64},
+        .slicer = {tapes, order->count, .reach = 64},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .wanted = 1,
@@ -223,6 +223,6 @@ uint64_t merge(const struct merge_order *order)
     for (size_t i = 0; i < order->count; i++)
         tape_free(&tapes[i]);
     free(tapes);
-    buffer_free(&merger.cutter.bound);
+    buffer_free(&merger.slicer.bound);
     return merger.written;
 }

@@ -17,7 +17,7 @@ void pair_prepare(struct pair *pair)
         die("name the key columns with -k");
     pair->left.path = settings->inputs.items[0];
     pair->right.path = settings->inputs.items[1];
-    if (strcmp(pair->left.path, "-") == 0 && strcmp(pair->right.path, "-") == 0)
+    if (is_stdin(pair->left.path) && is_stdin(pair->right.path))
         die("standard input is named twice");
     pair->left.keys = settings->keys;
     pair->right.keys = pair->right_keys.count
@@ -51,13 +51,11 @@ static void start_sort(const struct pair *pair, struct side *side)
                     OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_REJECTS | OPTIONS_TMPDIR |
                         OPTIONS_JOBS | OPTIONS_TALK | (side->prepare ? 0 : OPTIONS_ORIGINAL),
                     &command);
-    for (size_t i = 0; i < side->keys.count; i++)
-        words_add_all(&command,
-                      &(struct words){(const char *[]){"-k", side->keys.items[i]}, 2, {0}});
-    words_add_all(
-        &command,
-        &(struct words){
-            (const char *[]){"-S", memory, "--", side->prepare ? "-" : side->path}, 4, {0}});
+    words_add_options(&command, "-k", &side->keys);
+    words_add(&command, "-S");
+    words_add(&command, memory);
+    words_add(&command, "--");
+    words_add(&command, side->prepare ? "-" : side->path);
     make_pipe(sorted);
     if (side->prepare)
         make_pipe(unsorted);
@@ -87,7 +85,7 @@ static void await_sort(void *context)
 
 static void open_side(const struct pair *pair, struct side *side)
 {
-    const char *name = strcmp(side->path, "-") == 0 ? stdin_name : side->path;
+    const char *name = source_name(side->path);
 
     side->settings = *pair->settings;
     side->settings.memory /= pair->sort ? 4 : 2;

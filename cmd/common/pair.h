@@ -15,8 +15,7 @@ struct side {
     struct feed feed;
     struct splitter splitter;
 
-    /* Optional, under --sort: writes the input to the sort in place of the file. On its own thread.
-     */
+    /* Optional, under --sort: writes the sort its input, on a thread of its own. */
     void (*prepare)(struct side *, struct sink *sort);
 
     struct leftover *sort;
@@ -81,7 +80,7 @@ INLINE struct fields side_split(struct side *side, struct text record)
 
 INLINE struct fields side_fields(struct side *side)
 {
-    return side_split(side, cursor_record(&side->feed.cursor));
+    return cursor_fields(&side->feed.cursor, &side->splitter);
 }
 
 /* Appends a field of a side to a row of the output, as it stands if it can. */

@@ -23,7 +23,7 @@ void pile_drop_repeats(struct pile *pile, struct text before)
     for (size_t i = 0; i < pile->count; i++) {
         struct text key = entry_key(BUFFER_ITEMS(&pile->pages, struct page), entries[i]);
         entries[kept] = entries[i];
-        kept += key.size != before.size || key_compare(key, before) != 0;
+        kept += !padded_equal(key, before);
         before = key;
     }
     pile->count = kept;
@@ -46,9 +46,9 @@ INLINE size_t copy_records(const struct pile *pile, size_t at, struct sink *sink
     const char *full = out + sink_room(sink);
 
     for (; at < count; at++) {
-        if (at + 2 * (size_t)LOOK_AHEAD < count) {
-            struct text coming = entry_record(pages, entries[at + LOOK_AHEAD]);
-            __builtin_prefetch(entry_row(pages, entries[at + 2 * (size_t)LOOK_AHEAD]));
+        if (at + 2 * (size_t)LOOK_ALEAD < count) {
+            struct text coming = entry_record(pages, entries[at + LOOK_ALEAD]);
+            __builtin_prefetch(entry_row(pages, entries[at + 2 * (size_t)LOOK_ALEAD]));
             __builtin_prefetch(coming.data);
             __builtin_prefetch(coming.data + 63);
             __builtin_prefetch(coming.data + coming.size);
@@ -85,5 +85,5 @@ void pile_free(struct pile *pile)
     buffer_free(&pile->spare);
     buffer_free(&pile->ranges);
     buffer_free(&pile->ranks);
-    keymap_free(&pile->heads);
+    keymap_free(&pile->leads);
 }

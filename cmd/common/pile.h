@@ -14,7 +14,7 @@
 enum { PLACE_BITS = 20, PILE_PLACES = 1 << PLACE_BITS, PAGE_ROWS = 256 };
 
 /* How many entries ahead to fetch a row's bytes; the row itself is fetched twice as far ahead. */
-enum { LOOK_AHEAD = 64 };
+enum { LOOK_ALEAD = 64 };
 
 /* What a pile takes for each row. */
 #define PILE_ROW_MEMORY (3 * sizeof(uint64_t))
@@ -28,17 +28,17 @@ struct page {
 struct pile {
     size_t count;
     struct buffer pages, entries;
-    /* The sort's. It keeps the heads that it has met, or pauses ever longer while they are too
+    /* The sort's. It keeps the leads that it has met, or pauses ever longer while they are too
      * many. */
     struct buffer spare, ranges, ranks;
-    struct keymap heads;
+    struct keymap leads;
     size_t pause, paused;
 };
 
 /* Each call begins a new page. */
 void pile_add(struct pile *pile, const struct batch *batch, size_t first, size_t count);
 
-/* Both are stable. The first takes rows as they were parsed, with their heads still marked. */
+/* Both are stable. The first takes rows as they were parsed, with their leads still marked. */
 void pile_sort(struct pile *pile);
 
 /* The keys are known to share their first depth bytes. */

@@ -11,8 +11,8 @@
  * prefix costs one look at each of its bytes, and equal keys are never compared with each other.
  *
  * A few names of different lengths, such as symbols or states, differ in many bits and push what
- * follows out of line. So where the keys' first parts, their heads, are few, the first round takes
- * each head's rank for its bytes, and counts depth from its end.
+ * follows out of line. So where the keys' first parts, their leads, are few, the first round takes
+ * each lead's rank for its bytes, and counts depth from its end.
  */
 #include "common/pile.h"
 
@@ -26,7 +26,7 @@ enum {
     FEW = 3,       /* entries that are best compared by their keys */
     CACHED = 2048, /* entries whose keys stay in the cache from one look to the next */
     SAMPLE = 256,
-    ROWS_PER_HEAD = 16, /* at the least, for numbering the heads to pay */
+    ROWS_PER_LEAD = 16, /* at the least, for numbering the leads to pay */
 };
 
 struct range {
@@ -39,7 +39,7 @@ struct round {
     uint64_t *entries;
     size_t count, depth;
     size_t fetched;  /* for how many entries to fetch the keys of later ones */
-    bool past_heads; /* each entry holds the number of its head, and ranks gives their order */
+    bool past_leads; /* each entry holds the number of its lead, and ranks gives their order */
     const size_t *ranks;
 };
 
@@ -60,28 +60,22 @@ struct selection {
     size_t bytes; /* how many key bytes they settle */
 };
 
-/* WINDOW bytes, of which those past the key's end are zeros and the others all ones. */
-INLINE const char *window_mask(struct text key, size_t depth)
-{
-    static const uint64_t ramp[2 * WORDS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    return (const char *)ramp + WINDOW - min_size(key.size - depth, WINDOW);
-}
-
 INLINE struct text next_key(const struct round *round, size_t i)
 {
     if (i < round->fetched) {
-        const char *coming = entry_key(round->pages, round->entries[i + LOOK_AHEAD]).data;
-        __builtin_prefetch(entry_row(round->pages, round->entries[i + 2 * (size_t)LOOK_AHEAD]));
+        const char *coming = entry_key(round->pages, round->entries[i + LOOK_ALEAD]).data;
+        __builtin_prefetch(entry_row(round->pages, round->entries[i + 2 * (size_t)LOOK_ALEAD]));
         __builtin_prefetch(coming + round->depth);
         __builtin_prefetch(coming + round->depth + WINDOW - 1);
     }
     struct text key = entry_key(round->pages, round->entries[i]);
-    return round->past_heads ? text_from(key, entry_row(round->pages, round->entries[i])->head)
+    return round->past_leads ? text_from(key, entry_row(round->pages, round->entries[i])->lead)
                              : key;
 }
 
+/* With zeros past the key's end. A macro, since a function that returns a stripe needs AVX. */
 #define WINDOW_OF(key, depth)                                                                      \
-    (*(const stripe *)((key).data + (depth)) & *(const stripe *)window_mask(key, depth))
+    (*(const stripe *)((key).data + (depth)) & *(const stripe *)leading_ones((key).size - (depth)))
 
 INLINE struct survey survey_keys(struct round round)
 {
@@ -149,7 +143,7 @@ INLINE bool pack_words(bool avx2, struct round round, const struct selection *sh
 
     for (size_t i = 0; i < round.count; i++) {
         struct text key = next_key(&round, i);
-        const char *bytes = key.data + round.depth, *valid = window_mask(key, round.depth);
+        const char *bytes = key.data + round.depth, *valid = leading_ones(key.size - round.depth);
         uint64_t bits = 0;
 #pragma GCC unroll 4
         for (size_t w = 0; w < words; w++) {
@@ -159,7 +153,7 @@ INLINE bool pack_words(bool avx2, struct round round, const struct selection *sh
         }
         ordered &= previous <= bits;
         previous = bits;
-        if (round.past_heads)
+        if (round.past_leads)
             bits |= round.ranks[round.entries[i] >> PLACE_BITS] << selection.bits;
         round.entries[i] = bits << PLACE_BITS | round.entries[i] % PILE_PLACES;
     }
@@ -200,9 +194,9 @@ INLINE void queue_ties(struct pile *pile, struct round round, uint32_t origin)
         uint32_t first = end - 2;
         while (first && (entries[first - 1] ^ entries[first]) < PILE_PLACES)
             first--;
-        uint32_t head = round.past_heads ? entry_row(round.pages, entries[first])->head : 0;
+        uint32_t lead = round.past_leads ? entry_row(round.pages, entries[first])->lead : 0;
         *BUFFER_PUSH(&pile->ranges, struct range) =
-            (struct range){origin + first, end - first, head + (uint32_t)round.depth};
+            (struct range){origin + first, end - first, lead + (uint32_t)round.depth};
         end = first + 1;
     }
 }
@@ -214,7 +208,7 @@ INLINE struct round round_of(const struct pile *pile, struct range range)
 
     return (struct round){BUFFER_ITEMS(&pile->pages, struct page),
                           BUFFER_ITEMS(&pile->entries, uint64_t) + range.first, range.count,
-                          range.depth, left - min_size(left, 2 * (size_t)LOOK_AHEAD)};
+                          range.depth, left - min_size(left, 2 * (size_t)LOOK_ALEAD)};
 }
 
 INLINE void sort_range(bool avx2, struct pile *pile, struct range range)
@@ -252,29 +246,29 @@ INLINE void sort_each_range(bool avx2, struct pile *pile)
     }
 }
 
-/* Puts the number of its head into each entry. Gives up if there are too many. */
-INLINE bool number_heads(struct keymap *heads, struct round round)
+/* Puts the number of its lead into each entry. Gives up if there are too many. */
+INLINE bool number_leads(struct keymap *leads, struct round round)
 {
     for (size_t i = 0; i < round.count; i++) {
         uint64_t entry = round.entries[i];
-        struct text head = {entry_key(round.pages, entry).data,
-                            entry_row(round.pages, entry)->head};
-        round.entries[i] = keymap_add(heads, head) << PLACE_BITS | entry % PILE_PLACES;
-        if (UNLIKELY(heads->count > round.count / ROWS_PER_HEAD))
+        struct text lead = {entry_key(round.pages, entry).data,
+                            entry_row(round.pages, entry)->lead};
+        round.entries[i] = keymap_add(leads, lead) << PLACE_BITS | entry % PILE_PLACES;
+        if (UNLIKELY(leads->count > round.count / ROWS_PER_LEAD))
             return false;
     }
     return true;
 }
 
-static const size_t *rank_heads(struct pile *pile)
+static const size_t *rank_leads(struct pile *pile)
 {
-    size_t count = pile->heads.count;
+    size_t count = pile->leads.count;
 
     if (BUFFER_COUNT(&pile->ranks, size_t) != count) {
         size_t *order = BUFFER_ITEMS(&pile->spare, size_t);
         for (size_t number = 0; number < count; number++)
             order[number] = number;
-        keymap_sort(&pile->heads, order, count);
+        keymap_sort(&pile->leads, order, count);
         pile->ranks.size = 0;
         size_t *ranks = buffer_extend(&pile->ranks, count * sizeof *ranks);
         for (size_t rank = 0; rank < count; rank++)
@@ -283,16 +277,15 @@ static const size_t *rank_heads(struct pile *pile)
     return BUFFER_ITEMS(&pile->ranks, size_t);
 }
 
-static void give_up_heads(struct pile *pile)
+static void give_up_leads(struct pile *pile)
 {
-    keymap_free(&pile->heads);
+    keymap_free(&pile->leads);
     pile->ranks.size = 0;
     pile->pause = 2 * pile->pause + 1;
     pile->paused = pile->pause / 2;
 }
 
-/* A first round on each head's rank, and then on the bits behind it. False if that would not pay.
- */
+/* A first round on each lead's rank and the bits behind it. False if that would not pay. */
 INLINE bool sort_ranks(bool avx2, struct pile *pile)
 {
     struct round round = round_of(pile, (struct range){0, (uint32_t)pile->count, 0}),
@@ -302,14 +295,14 @@ INLINE bool sort_ranks(bool avx2, struct pile *pile)
     struct survey survey = survey_keys(sample);
     if (select_bits(survey.varying, KEY_BITS).bytes >= survey.longest)
         return false;
-    if (!number_heads(&pile->heads, round)) {
-        give_up_heads(pile);
+    if (!number_leads(&pile->leads, round)) {
+        give_up_leads(pile);
         return false;
     }
     pile->pause = 0;
-    unsigned rank_bits = 64 - leading_zeros(pile->heads.count);
-    round.past_heads = true;
-    round.ranks = rank_heads(pile);
+    unsigned rank_bits = 64 - leading_zeros(pile->leads.count);
+    round.past_leads = true;
+    round.ranks = rank_leads(pile);
     survey = survey_keys(round);
     struct selection selection = select_bits(survey.varying, KEY_BITS - rank_bits);
     unsigned settled = pack(avx2, round, &selection) ? selection.bits : 0;
@@ -323,7 +316,7 @@ INLINE bool sort_ranks(bool avx2, struct pile *pile)
 }
 
 DEFINE_TUNED(void, sort_ranges, (struct pile * pile), (pile), sort_each_range(avx2, pile))
-DEFINE_TUNED(bool, sort_by_heads, (struct pile * pile), (pile), sort_ranks(avx2, pile))
+DEFINE_TUNED(bool, sort_by_leads, (struct pile * pile), (pile), sort_ranks(avx2, pile))
 
 void pile_sort_from(struct pile *pile, size_t depth)
 {
@@ -340,7 +333,7 @@ void pile_sort(struct pile *pile)
 
     pile->paused -= pile->paused > 0;
     buffer_room(&pile->spare, pile->entries.size);
-    if (worth_trying && sort_by_heads(pile))
+    if (worth_trying && sort_by_leads(pile))
         sort_ranges(pile);
     else
         pile_sort_from(pile, 0);

@@ -1,20 +1,11 @@
 #include "common/settings.h"
 
-#include "common/cleanup.h"
-#include "common/progress.h"
 #include "common/workers.h"
 #include "value/zone.h"
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
-enum { MAX_JOBS = 256, MAX_DESCRIPTORS = 2048, RESERVED_DESCRIPTORS = 4 };
+enum { MAX_JOBS = 256 };
 
 static struct settings settings = {
     .rules.missing = DEFAULT_MISSING, .memory = 256 * MIB, .limit = NO_LIMIT, .run_rows = NO_LIMIT};
@@ -160,6 +151,8 @@ struct settings *settings_parse(const struct tool *tool, int argc, char **argv)
             *BUFFER_PUSH(&settings.line.specs, const struct option_spec *) = &shared[i];
     options_parse(&settings.line, argc, argv);
 
+    if (settings.tapes && settings.fan_in)
+        die("--tapes T merges T-1 files at once; drop --fan-in");
     settings.jobs = min_size(settings.jobs, MAX_JOBS);
     if (settings.output && strcmp(settings.output, "-") == 0)
         settings.output = NULL;
@@ -167,75 +160,4 @@ struct settings *settings_parse(const struct tool *tool, int argc, char **argv)
                           : settings.quiet ? LOUDNESS_QUIET
                                            : LOUDNESS_NORMAL);
     return &settings;
-}
-
-static void add_listed_inputs(const char *list)
-{
-    FILE *file = strcmp(list, "-") == 0 ? stdin : fopen(list, "rb");
-    char *name = NULL;
-    size_t room = 0, operands = settings.inputs.count;
-
-    if (!file)
-        die_errno("%s", list);
-    for (ssize_t size; (size = getdelim(&name, &room, settings.nul ? '\0' : '\n', file)) > 0;) {
-        if (!settings.nul && strlen(name) != (size_t)size)
-            die("%s: the names end in NUL; give -0", list);
-        while (!settings.nul && size && (name[size - 1] == '\n' || name[size - 1] == '\r'))
-            name[--size] = '\0';
-        if (*name)
-            words_add(&settings.inputs, format_string("%s", name));
-    }
-    if (ferror(file))
-        die_errno("%s", list);
-    if (settings.inputs.count == operands)
-        die("%s: the list names no file; check the command that made it", list);
-    for (size_t i = 0; file == stdin && i < settings.inputs.count; i++)
-        if (strcmp(settings.inputs.items[i], "-") == 0)
-            die("standard input cannot be both the list and an input; put the list in a file");
-    if (file != stdin)
-        fclose(file);
-    free(name);
-}
-
-/* A file opened later must not be taken for a standard stream that was closed. */
-static void fill_standard_descriptors(void)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", fd ? O_RDONLY : O_WRONLY) != fd)
-            die_errno("/dev/null");
-}
-
-struct settings *tool_start(const struct tool *tool, int argc, char **argv)
-{
-#ifdef __GLIBC__
-    /* Freed buffers must go back to the system, or -S would not hold. */
-    mallopt(M_MMAP_THRESHOLD, 128 * KIB);
-    mallopt(M_ARENA_MAX, 1);
-#endif
-    fill_standard_descriptors();
-    settings_parse(tool, argc, argv);
-    words_add_all(&settings.inputs, &settings.line.operands);
-    if (settings.files_from)
-        add_listed_inputs(settings.files_from);
-    if (settings.inputs.count == 0)
-        words_add(&settings.inputs, "-");
-    if (settings.range.given && settings.inputs.count > 1)
-        die("--range takes one file");
-    cleanup_start();
-    if (!settings.quiet)
-        progress_start();
-    return &settings;
-}
-
-size_t spare_descriptors(void)
-{
-    struct rlimit limit = {0};
-    size_t spare = 0;
-
-    getrlimit(RLIMIT_NOFILE, &limit);
-    size_t most = min_size(limit.rlim_cur, MAX_DESCRIPTORS);
-    /* Inherited descriptors have low numbers. */
-    for (size_t fd = 0; fd < most; fd++)
-        spare += fd >= 64 || fcntl((int)fd, F_GETFD) < 0;
-    return spare > RESERVED_DESCRIPTORS ? spare - RESERVED_DESCRIPTORS : 0;
 }

@@ -73,7 +73,4 @@ struct settings *tool_start(const struct tool *tool, int argc, char **argv);
 /* Only parses. */
 struct settings *settings_parse(const struct tool *tool, int argc, char **argv);
 
-/* How many more files the process can have open, less a few for its libraries. */
-size_t spare_descriptors(void);
-
 #endif

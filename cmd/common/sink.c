@@ -1,19 +1,15 @@
 #include "common/sink.h"
 
 #include "common/pack.h"
+#include "common/progress.h"
 #include "common/report.h"
-#include "common/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-enum { MAX_LINKS = 40 };
 
 struct sink sink_on_fd(int fd, const char *name)
 {
@@ -23,86 +19,6 @@ struct sink sink_on_fd(int fd, const char *name)
 struct sink sink_in_memory(void)
 {
     return sink_on_fd(-1, "memory");
-}
-
-/* Where a chain of symbolic links ends, whether or not a file is there. */
-static char *follow_links(const char *path)
-{
-    char *current = format_string("%s", path), target[PATH_MAX];
-
-    for (int links = 0; links < MAX_LINKS; links++) {
-        ssize_t size = readlink(current, target, sizeof target);
-        if (size <= 0)
-            return current;
-        int kept = target[0] == '/' ? 0 : (int)directory_of(current).size;
-        char *next = format_string("%.*s%.*s", kept, current, (int)size, target);
-        free(current);
-        current = next;
-    }
-    errno = ELOOP;
-    die_errno("%s", path);
-}
-
-/* Devices, FIFOs and names for open descriptors cannot be replaced by a rename. */
-static bool is_written_in_place(const char *path)
-{
-    struct stat status;
-
-    return strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/dev/std", 8) == 0 ||
-           strncmp(path, "/proc/", 6) == 0 ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
-}
-
-static void open_beside(struct sink *sink, const char *path)
-{
-    struct stat old;
-
-    sink->destination = follow_links(path);
-    bool exists = stat(sink->destination, &old) == 0;
-    if (exists && S_ISDIR(old.st_mode))
-        errno = EISDIR;
-    if (exists ? S_ISDIR(old.st_mode) || access(sink->destination, W_OK) != 0 : errno != ENOENT)
-        die_errno("%s: cannot write", path);
-    sink->fd = temp_create_nameless(sink->destination, exists ? 0600 : 0666);
-    if (sink->fd < 0)
-        sink->temp = temp_create(sink->destination, exists ? 0600 : 0666, &sink->fd);
-    if (!exists)
-        return;
-    /* Under another group, the old mode could let the wrong people in. */
-    if (fchown(sink->fd, old.st_uid, old.st_gid) != 0 &&
-        fchown(sink->fd, (uid_t)-1, old.st_gid) != 0)
-        old.st_mode &= ~(mode_t)S_IRWXG | (old.st_mode & S_IRWXO) << 3;
-    fchmod(sink->fd, old.st_mode & 07777);
-}
-
-struct sink sink_on_output(const char *path)
-{
-    struct sink sink = sink_on_fd(STDOUT_FILENO, path ? path : "standard output");
-
-    if (path && !is_written_in_place(path))
-        open_beside(&sink, path);
-    else if (path && (sink.fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC)) < 0)
-        die_errno("%s: cannot write", path);
-    sink.packer = path ? packer_for(path, false) : NULL;
-    sink.terminal = isatty(sink.fd);
-
-    enlarge_pipe(sink.fd);
-    return sink;
-}
-
-void check_output(const char *path)
-{
-    struct sink trial = {0};
-
-    if (!path || is_written_in_place(path))
-        return;
-    open_beside(&trial, path);
-    close(trial.fd);
-    if (trial.temp) {
-        unlink(trial.temp->path);
-        temp_keep(trial.temp);
-    }
-    free(trial.destination);
 }
 
 static noreturn void refuse_write(const struct sink *sink)
@@ -129,9 +45,17 @@ static void start_write_back(struct sink *sink)
 }
 
 /*
- * Linux caches a file in pieces as large as the writes that made it. With all of one size, the
- * memory that a run gives up as it is merged is what the output takes next.
+ * Linux caches a file in pieces as large as the writes that made it. With none larger than a run's,
+ * the memory that a run gives up as it is merged is what the output takes next. Writes end at line
+ * ends, since processes under xargs -P may share a file.
  */
+static size_t write_size(struct text text)
+{
+    const char *end =
+        text.size > 2 * SINK_BUFFER_SIZE ? memrchr(text.data, '\n', SINK_BUFFER_SIZE) : NULL;
+    return end ? (size_t)(end + 1 - text.data) : text.size;
+}
+
 static void write_all(struct sink *sink, struct text text)
 {
     if (!sink->temporary && text.size >= SINK_BUFFER_SIZE / 2)
@@ -139,8 +63,7 @@ static void write_all(struct sink *sink, struct text text)
     if (sink->terminal && text.size)
         progress_stop();
     while (text.size) {
-        size_t step = SINK_BUFFER_SIZE - sink->written % SINK_BUFFER_SIZE;
-        ssize_t put = write(sink->fd, text.data, min_size(text.size, step));
+        ssize_t put = write(sink->fd, text.data, write_size(text));
         if (put >= 0) {
             sink->written += (uint64_t)put;
             text = text_from(text, (size_t)put);
@@ -176,7 +99,7 @@ void sink_spill(struct sink *sink)
     struct buffer *pending = &sink->pending;
     size_t kept = (sink->written + pending->size) % SINK_BUFFER_SIZE;
 
-    if (sink->packer || pending->size > 2 * SINK_BUFFER_SIZE) {
+    if (!sink->temporary || sink->packer || pending->size > 2 * SINK_BUFFER_SIZE) {
         sink_flush(sink);
         return;
     }

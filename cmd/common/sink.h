@@ -2,6 +2,7 @@
 #ifndef COMMON_SINK_H
 #define COMMON_SINK_H
 
+#include "common/descriptor.h"
 #include "common/files.h"
 #include "csv/buffer.h"
 
@@ -43,7 +44,7 @@ void check_output(const char *path);
 void sink_write(struct sink *sink, struct text text);
 void sink_flush(struct sink *sink);
 
-/* Writes most of a full buffer: as much as makes the file end on a round size. */
+/* Writes a full buffer. A temporary file gets round sizes, which are cheapest to cache. */
 void sink_spill(struct sink *sink);
 void sink_close(struct sink *sink);
 

@@ -11,7 +11,7 @@
 #include "common/tape.h"
 
 /* One thread at a time cuts. */
-struct cutter {
+struct slicer {
     const struct tape *tapes;
     size_t count;
     size_t size;         /* in bytes, to aim at; no slice has twice as many but by its first rows */
@@ -29,7 +29,7 @@ struct slice {
 };
 
 /* Takes ends at the rows loaded, of which each tape that has not ended must have some to deal. */
-void slice_cut(struct slice *slice, struct cutter *cutter);
+void slice_cut(struct slice *slice, struct slicer *slicer);
 
 void slice_sort(struct slice *slice, bool unique);
 void slice_free(struct slice *slice);

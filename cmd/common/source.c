@@ -1,6 +1,6 @@
 #include "common/source.h"
 
-#include "common/files.h"
+#include "common/descriptor.h"
 #include "common/report.h"
 
 #include <errno.h>
@@ -102,25 +102,16 @@ static void release_file(struct source *source)
         close(((struct file *)source)->fd);
 }
 
-void enlarge_pipe(int fd)
-{
-#ifdef F_SETPIPE_SZ
-    fcntl(fd, F_SETPIPE_SZ, (int)MIB);
-#else
-    (void)fd;
-#endif
-}
-
 static struct file *open_file(const char *path, bool run)
 {
     struct file *file = allocate(1, sizeof *file);
-    bool standard = strcmp(path, "-") == 0;
+
     struct stat status;
 
-    file->source = (struct source){read_file, release_file, .name = standard ? stdin_name : path};
+    file->source = (struct source){read_file, release_file, .name = source_name(path)};
     file->attachment = attachment_of(path);
     file->fd = file->attachment ? file->attachment->fd
-               : standard       ? STDIN_FILENO
+               : is_stdin(path) ? STDIN_FILENO
                                 : open(path, (run ? O_RDWR : O_RDONLY) | O_CLOEXEC);
     if (file->fd < 0 || fstat(file->fd, &status) != 0)
         die_errno("%s", file->source.name);
@@ -200,14 +191,19 @@ uint64_t source_size(const char *path)
 
     if (attachment_of(path))
         return PROGRESS_UNKNOWN;
-    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
+    if ((is_stdin(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
         die_errno("%s", path);
     return S_ISREG(status.st_mode) ? (uint64_t)status.st_size : PROGRESS_UNKNOWN;
 }
 
+bool source_is_file(const char *path)
+{
+    return !is_stdin(path) && source_size(path) != PROGRESS_UNKNOWN;
+}
+
 size_t source_unpacking_memory(const char *path)
 {
-    if (strcmp(path, "-") == 0 || source_size(path) == PROGRESS_UNKNOWN)
+    if (!source_is_file(path))
         return 0; /* looking would use the bytes up */
     struct file *file = open_file(path, false);
     const struct signature *signature = sniff(file);

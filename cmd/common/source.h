@@ -18,6 +18,19 @@ struct source {
 /* What messages call standard input. */
 extern const char stdin_name[];
 
+INLINE bool is_stdin(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+INLINE const char *source_name(const char *path)
+{
+    return is_stdin(path) ? stdin_name : path;
+}
+
+/* Whether the path names a regular file, which can be read again. Dies if there is none. */
+bool source_is_file(const char *path);
+
 /*
  * The path "-" is standard input. encoding may be NULL. A run that has been unlinked gives its
  * space back as it is read.
@@ -51,15 +64,11 @@ uint64_t source_size(const char *path);
 /* The memory that unpacking the file may take. */
 size_t source_unpacking_memory(const char *path);
 
-/* For layers. source_refill adds to held what below has next, and says whether that was anything.
- */
+/* For layers. source_refill adds what below has next to held; false if there was nothing. */
 void *source_layer(struct source *below, size_t size);
 bool source_refill(struct source *layer);
 struct source *gunzip_layer(struct source *below);
 struct source *unzstd_layer(struct source *below);
 struct source *recode_layer(struct source *below, const char *encoding);
-
-/* A larger pipe means fewer switches between its two ends. */
-void enlarge_pipe(int fd);
 
 #endif

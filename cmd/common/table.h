@@ -18,6 +18,7 @@ struct table {
     void *context;
     const struct words *sorted_by; /* the keys that a message about disorder names; default keys */
     const char *order_remedy;      /* optional: a further way out of disorder */
+    bool never_ragged;             /* the tool refuses --ragged */
 
     const char *first_name; /* NULL until an input has had a header */
     struct preamble preamble;
@@ -34,8 +35,7 @@ struct input {
     struct reader reader;
 };
 
-/* Leaves the reader at the first record. Returns false, and closes, if there is not even a header.
- */
+/* Leaves the reader at the first record. Returns false, and closes, if there is no header. */
 bool input_open(struct input *input, struct table *table, const char *path);
 void input_close(struct input *input);
 

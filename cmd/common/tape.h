@@ -1,5 +1,4 @@
-/* One input of a merge: a ring of parsed batches, whose rows are numbered from the input's start.
- */
+/* One input of a merge: a ring of parsed batches. Rows are numbered from the start. */
 #ifndef COMMON_TAPE_H
 #define COMMON_TAPE_H
 

@@ -17,6 +17,14 @@ void words_add_all(struct words *words, const struct words *more)
         words_add(words, more->items[i]);
 }
 
+void words_add_options(struct words *words, const char *option, const struct words *arguments)
+{
+    for (size_t i = 0; i < arguments->count; i++) {
+        words_add(words, option);
+        words_add(words, arguments->items[i]);
+    }
+}
+
 static int by_bytes(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

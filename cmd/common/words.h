@@ -14,6 +14,9 @@ struct words {
 void words_add(struct words *words, const char *word);
 void words_add_all(struct words *words, const struct words *more);
 
+/* Adds the option once for each argument. */
+void words_add_options(struct words *words, const char *option, const struct words *arguments);
+
 /* In byte order. */
 void words_sort(struct words *words);
 

@@ -1,58 +1,8 @@
+/* What all back ends share: statements, their results, and users' text as SQL. */
 #include "csvload/database.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
-
-#ifndef WITH_SQLITE
-const struct backend sqlite_backend;
-#endif
-#ifndef WITH_POSTGRESQL
-const struct backend postgresql_backend;
-#endif
-#ifndef WITH_MARIADB
-const struct backend mariadb_backend;
-#endif
-
-static bool has_password(const char *address)
-{
-    const char *query = strchr(address, '?');
-    /* A password may hold a bare / or ?, and the query an @. */
-    size_t before_query = max_size(strcspn(address, "/"), strcspn(address, "?"));
-    const char *colon = memchr(address, ':', before_query);
-
-    if (colon && memchr(colon, '@', before_query - (size_t)(colon - address)))
-        return true;
-    for (; query; query = strchr(query + 1, '&'))
-        if (strncasecmp(query + 1, "password=", 9) == 0 ||
-            strncasecmp(query + 1, "sslpassword=", 12) == 0)
-            return true;
-    return false;
-}
-
-const struct backend *backend_for(const char *target)
-{
-    const char *address = strstr(target, "://");
-    char scheme[16];
-
-    snprintf(scheme, sizeof scheme, "%.*s", address ? (int)(address - target) : 0, target);
-    int kind = address ? find_choice("postgresql|postgres|mysql|mariadb", scheme) : 0;
-    if (kind < 0)
-        die("the target must be a SQLite file, postgresql://... or mysql://...");
-    if (address && has_password(address + 3))
-        die("the target holds a password, which ps shows to everyone; put it in %s",
-            kind < 2 ? "~/.pgpass or $PGPASSWORD" : "~/.my.cnf or $MYSQL_PWD");
-    const struct backend *backend = !address   ? &sqlite_backend
-                                    : kind < 2 ? &postgresql_backend
-                                               : &mariadb_backend;
-    if (!backend->connect)
-        die("this csvload was built without %s; install its -dev package and build again",
-            !address   ? "libsqlite3"
-            : kind < 2 ? "libpq"
-                       : "libmariadb");
-    return backend;
-}
 
 bool connection_fail(struct connection *connection, const char *message)
 {
@@ -72,48 +22,6 @@ void connection_free(struct connection *connection)
     buffer_free(&connection->names);
     buffer_free(&connection->cells);
     free(connection);
-}
-
-static char *put_escaped(char *out, struct text value)
-{
-    static const char special[] = "\\\t\n\r", letters[] = "\\tnr";
-
-    for (size_t at = 0; at < value.size; at++) {
-        const char *found = value.data[at] ? strchr(special, value.data[at]) : NULL;
-        if (found)
-            *out++ = '\\';
-        *out++ = *(found ? &letters[found - special] : &value.data[at]);
-    }
-    return out;
-}
-
-INLINE bool needs_escapes(struct text text)
-{
-    return text_has_between(text, '\t', '\r') || text_has_between(text, '\\', '\\');
-}
-
-void shipment_to_text(struct shipment *shipment, struct buffer *out, size_t size)
-{
-    for (out->size = 0; shipment->first < shipment->end && out->size < size; shipment->first++) {
-        struct text record = row_record(shipment->batch, shipment->first);
-        struct fields fields =
-            fields_split(shipment->splitter, &shipment->batch->block.dialect, record);
-        char *to = buffer_room(out, 2 * record.size + 3 * shipment->columns);
-        bool plain = !needs_escapes(record);
-        for (size_t column = 0; column < shipment->columns; column++) {
-            if (is_null(&fields, column)) {
-                *to++ = '\\';
-                *to++ = 'N';
-            } else {
-                struct text value = field_value(&fields, column);
-                to = plain || !needs_escapes(value) ? copy_padded(to, value)
-                                                    : put_escaped(to, value);
-            }
-            *to++ = '\t';
-        }
-        to[-1] = '\n';
-        buffer_end_at(out, to);
-    }
 }
 
 bool sql_try(struct connection *connection, const char *format, ...)

@@ -39,8 +39,7 @@ struct backend {
     const char *begin;                  /* a transaction that will write */
     const char *before_hex, *after_hex; /* make a string of hex digits */
     const char *name_type, *text_type, *table_options;
-    /* With a name between them, these select a row if that table cannot roll back. NULL: all can.
-     */
+    /* Around a name, these select a row if that table cannot roll back. NULL: all can. */
     const char *before_check, *after_check;
 };
 

@@ -50,8 +50,7 @@ static bool read_pieces(struct load *load, struct connection *connection)
     }
     if (start != end)
         die("the ledger's pieces do not cover this file, digest %s; give the options of the first "
-            "run, "
-            "or delete all its rows from " LEDGER,
+            "run, or delete all its rows from " LEDGER,
             load->digest);
     return true;
 }

@@ -193,8 +193,7 @@ bool load_pieces(struct load *load, struct connection *first)
     statistic("%" PRIu64 " rows, %zu pieces", crew.rows, crew.outcomes[LOADED]);
     if (crew.outcomes[REJECTED])
         warn("%zu of %zu pieces are not loaded; mend the table and run the same command again. A "
-             "corrected "
-             "file is a new load, so first delete the rows that this one put in",
+             "corrected file is a new load, so first delete the rows that this one put in",
              PIECE_COUNT(load) - crew.outcomes[LOADED] - crew.outcomes[SKIPPED], PIECE_COUNT(load));
     return crew.outcomes[REJECTED] == 0;
 }

@@ -37,7 +37,7 @@ static void start_tap(struct tap *tap, struct load *load, struct input *input)
     struct reader *reader = &input->reader;
     char preface[32];
 
-    load->fd = strcmp(load->path, "-") == 0 ? -1 : source_plain_file(input->source);
+    load->fd = is_stdin(load->path) ? -1 : source_plain_file(input->source);
     load->fd = load->fd < 0 ? -1 : dup(load->fd);
     *tap = (struct tap){*reader, XXH3_createState(), .offset = reader->offset};
     if (!tap->hash)
@@ -80,11 +80,11 @@ bool survey_file(struct load *load)
     struct feed feed = {.stream = {&load->table, &(struct words){&load->path, 1, {0}}}};
     struct tap tap;
 
-    load->table.settings = load->settings;
+    load->table = (struct table){load->settings, .never_ragged = true};
     if (!feed_open(&feed))
         return false;
-    load->table.layout.width =
-        load->table.header.columns; /* with -H too: a further field has no column */
+    /* With -H too, since a further field has no column. */
+    load->table.layout.width = load->table.header.columns;
     start_tap(&tap, load, &feed.stream.input);
     cut_pieces(load, &feed.cursor);
     feed_close(&feed);

@@ -1,6 +1,5 @@
 /* csvmerge: merge sorted files, plan such a merge, or check their order. */
-#include "common/complain.h"
-#include "common/feed.h"
+#include "csvmerge/sequence.h"
 #include "csvmerge/steps.h"
 
 #include <errno.h>
@@ -31,11 +30,6 @@ static const struct tool tool = {
     options,
 };
 
-static bool is_stdin(const char *path)
-{
-    return strcmp(path, "-") == 0;
-}
-
 static void check_options(const struct settings *settings)
 {
     size_t from_stdin = 0;
@@ -52,40 +46,6 @@ static void check_options(const struct settings *settings)
         die("--concatenate goes with none of --check, --plan and --remove-inputs");
     if (remove_inputs && !settings->output)
         die("--remove-inputs needs -o, so that the output is safe before the inputs go");
-    if (settings->tapes && settings->fan_in)
-        die("--tapes T merges T-1 files at once; drop --fan-in");
-}
-
-static void check_order(struct table *table)
-{
-    for (size_t i = 0; i < table->settings->inputs.count; i++) {
-        struct words path = {table->settings->inputs.items + i, 1, {0}};
-        struct feed feed = {.stream = {table, &path}, .ordered = true, .disorder_is_no = true};
-        feed_open(&feed);
-        while (cursor_next(&feed.cursor))
-            if (table->settings->unique && feed.cursor.row->shared == cursor_key(&feed.cursor).size)
-                die_with(STATUS_NO, "%s: this record repeats the key of the one before",
-                         FEED_WHERE(&feed));
-        feed_close(&feed);
-    }
-    rejects_close();
-}
-
-static void copy_in_order(struct table *table)
-{
-    const struct settings *settings = table->settings;
-    struct feed feed = {.stream = {table, &settings->inputs}, .ordered = true};
-    struct sink out = sink_on_output(settings->output);
-    uint64_t written = 0;
-
-    feed_open(&feed);
-    table_write_header(table, &out);
-    for (bool repeats; (repeats = cursor_next_in_group(&feed.cursor)) || feed.cursor.row;)
-        if (!(repeats && settings->unique) && written++ < settings->limit)
-            sink_record(&out, cursor_record(&feed.cursor));
-    rejects_close();
-    sink_close(&out);
-    feed_close(&feed);
 }
 
 static struct schedule make_schedule(const struct settings *settings)
@@ -116,8 +76,7 @@ static struct words removable_inputs(const struct settings *settings)
         die("%s: --remove-inputs needs -o to be a regular file", settings->output);
     for (size_t i = 0; i < settings->inputs.count; i++) {
         const char *path = settings->inputs.items[i];
-        if (!is_stdin(path) && source_size(path) != PROGRESS_UNKNOWN &&
-            !same_file(path, settings->output))
+        if (source_is_file(path) && !same_file(path, settings->output))
             words_add(&paths, path);
     }
     return paths;

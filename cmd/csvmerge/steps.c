@@ -46,8 +46,7 @@ void check_headers(struct table *table, size_t from)
     for (size_t i = from; i < table->settings->inputs.count; i++) {
         const char *path = table->settings->inputs.items[i];
         struct input input;
-        if (strcmp(path, "-") != 0 && source_size(path) != PROGRESS_UNKNOWN &&
-            input_open(&input, table, path))
+        if (source_is_file(path) && input_open(&input, table, path))
             input_close(&input);
     }
 }

@@ -1,5 +1,4 @@
-#include "common/rows.h"
-
+/* The header and the rows of a join. */
 #include "common/keymap.h"
 #include "csvmjoin/join.h"
 

@@ -1,3 +1,4 @@
+/* Which column of the left file goes with which of the right, and which are compared. */
 #include "common/heading.h"
 #include "csvrecon/recon.h"
 #include "key/fold.h"
@@ -159,73 +160,6 @@ static void check_all_linked(struct matching *matching)
         if (!is_trailing(matching->right, column))
             refuse_lone_column(matching->right, column, matching->left);
         pair->right.table.layout.width = min_size(pair->right.table.layout.width, column);
-    }
-}
-
-static bool check_number(struct parser *parser, const struct fields *fields, size_t column,
-                         struct text value)
-{
-    struct decimal number;
-    unsigned clues = 0;
-    enum fault fault = value_is_missing(&parser->layout->rules, value)
-                           ? FAULT_NONE
-                           : decimal_parse(&number, &clues, &parser->layout->rules, value);
-
-    if (fault)
-        return parser_fault(parser, fields, column, fault);
-    parser_note_clues(parser, fields, column, clues);
-    return true;
-}
-
-/* In the parsing threads, so that a bad number is reported, or set aside, like any other. */
-static bool check_numbers(const void *context, struct parser *parser, const struct fields *fields,
-                          void *extra)
-{
-    const struct recon *recon = context;
-    bool left = parser->layout == &recon->pair.left.table.layout;
-
-    (void)extra;
-    for (size_t column = 0; column < recon->columns; column++) {
-        const struct link *each = &recon->links[column];
-        if (each->tolerant && !check_number(parser, fields, left ? column : each->right,
-                                            left ? left_value(recon, fields, column)
-                                                 : field_value(fields, each->right)))
-            return false;
-    }
-    return true;
-}
-
-static void apply_tolerances(struct recon *recon)
-{
-    struct layout *left = &recon->pair.left.table.layout, *right = &recon->pair.right.table.layout;
-
-    for (size_t i = 0, column; i < recon->tolerances.count; i++) {
-        const char *amount = read_assignment(&recon->pair.left.table, "--tolerance",
-                                             recon->tolerances.items[i], &column);
-        struct link *each = &recon->links[column];
-        if (!decimal_from_string(&each->tolerance, text_of(amount)) || each->tolerance.digits < 0)
-            die("--tolerance needs a number from 0 after the '=', not %s", QUOTED(text_of(amount)));
-        if (!each->compared || each->right == NO_COLUMN)
-            die("--tolerance %s names a key or an ignored column", recon->tolerances.items[i]);
-        each->tolerant = true;
-        left->extract = right->extract = check_numbers;
-        left->context = right->context = recon;
-    }
-}
-
-/* Under --sort the left file has been translated on its way there. */
-static void apply_translations(struct recon *recon)
-{
-    const struct table *left = &recon->pair.left.table;
-
-    for (size_t i = 0, column; i < recon->translations.count && !recon->pair.sort; i++) {
-        const char *path =
-            read_assignment(left, "--translate", recon->translations.items[i], &column);
-        for (size_t key = 0; key < left->layout.keys.count; key++)
-            if (left->layout.keys.parts[key].column == column)
-                die("translating the key column %s changes its order; give --sort",
-                    table_column_label(left, column).string);
-        recon->links[column].translation = translation_load(recon->pair.settings, path);
     }
 }
 

@@ -2,19 +2,12 @@
 #include "common/rows.h"
 #include "csvrecon/recon.h"
 
-#include <math.h>
-
 struct text left_value(const struct recon *recon, const struct fields *left, size_t column)
 {
     const struct translation *translation =
         column < recon->columns ? recon->links[column].translation : NULL;
     return translation ? translate(translation, field_value(left, column))
                        : field_value(left, column);
-}
-
-INLINE bool same_text(struct text a, struct text b)
-{
-    return a.size == b.size && common_prefix(a.data, b.data, a.size) == a.size;
 }
 
 /* Ragged records' fields beyond the header pair off by place. */
@@ -43,31 +36,6 @@ static bool is_tolerant(const struct recon *recon, size_t column)
     return column < recon->columns && recon->links[column].tolerant;
 }
 
-/* The parsers have checked that it is a number, if it is not missing. */
-static bool read_number(const struct side *side, struct text value, struct decimal *number)
-{
-    unsigned clues;
-    return !value_is_missing(&side->table.layout.rules, value) &&
-           !decimal_parse(number, &clues, &side->table.layout.rules, value);
-}
-
-static bool numbers_differ(const struct recon *recon, struct text old, struct text new,
-                           const struct decimal *tolerance)
-{
-    struct decimal a, b;
-    bool has_a = read_number(&recon->pair.left, old, &a),
-         has_b = read_number(&recon->pair.right, new, &b);
-
-    if (!has_a || !has_b)
-        return has_a != has_b;
-    struct decimal gap = {-b.digits, b.scale, b.rounded};
-    if (!decimal_add_any(&gap, &a))
-        return decimal_compare(&a, &b) != 0 &&
-               !(fabsl(decimal_difference(&a, &b)) <= decimal_approximate(tolerance));
-    gap.digits = gap.digits < 0 ? -gap.digits : gap.digits;
-    return decimal_compare(&gap, tolerance) > 0;
-}
-
 bool cell_changed(const struct recon *recon, const struct fields *left, const struct fields *right,
                   size_t column)
 {
@@ -75,7 +43,7 @@ bool cell_changed(const struct recon *recon, const struct fields *left, const st
         return false;
     struct text old = left_value(recon, left, column),
                 new = field_value(right, right_column(recon, column));
-    if (same_text(old, new))
+    if (padded_equal(old, new))
         return false;
     return !is_tolerant(recon, column) ||
            numbers_differ(recon, old, new, &recon->links[column].tolerance);
@@ -83,14 +51,14 @@ bool cell_changed(const struct recon *recon, const struct fields *left, const st
 
 bool records_identical(struct recon *recon, struct text left, struct text right)
 {
-    if (recon->same_bytes_agree && same_text(left, right))
+    if (recon->same_bytes_agree && padded_equal(left, right))
         return true;
     struct fields old = side_split(&recon->pair.left, left),
                   new = side_split(&recon->pair.right, right);
     for (size_t column = 0, count = columns_to_compare(recon, &old, &new); column < count; column++)
         if (is_compared(recon, column) &&
-            !same_text(left_value(recon, &old, column),
-                       field_value(&new, right_column(recon, column))))
+            !padded_equal(left_value(recon, &old, column),
+                          field_value(&new, right_column(recon, column))))
             return false;
     return true;
 }

@@ -43,8 +43,16 @@ void link_columns(struct recon *recon);
 const char *read_assignment(const struct table *table, const char *option, const char *text,
                             size_t *column);
 
-/* translate.c */
-const struct translation *translation_load(const struct settings *settings, const char *path);
+/* tolerance.c */
+void apply_tolerances(struct recon *recon);
+
+/* False if the value is missing. The parsers have checked that it is otherwise a number. */
+bool read_number(const struct side *side, struct text value, struct decimal *number);
+bool numbers_differ(const struct recon *recon, struct text old, struct text new,
+                    const struct decimal *tolerance);
+
+/* translate.c. Under --sort none is applied, since the left file is translated on its way there. */
+void apply_translations(struct recon *recon);
 struct text translate(const struct translation *translation, struct text code);
 
 /* Writes the left file with its codes translated, for a sort. */

@@ -1,4 +1,5 @@
 /* --translate: tables of codes. */
+#include "common/rows.h"
 #include "csvrecon/recon.h"
 
 #include <stdlib.h>
@@ -33,7 +34,7 @@ static void add_code(struct translation *translation, struct feed *feed,
     }
 }
 
-const struct translation *translation_load(const struct settings *settings, const char *path)
+static const struct translation *translation_load(const struct settings *settings, const char *path)
 {
     static struct loaded *all; /* they last as long as the process */
     struct loaded *loaded = allocate(1, sizeof *loaded);
@@ -52,8 +53,7 @@ const struct translation *translation_load(const struct settings *settings, cons
             path);
     loaded->table.layout.drop_unfilled = true;
     while (cursor_next(&feed.cursor)) {
-        struct fields fields =
-            fields_split(&splitter, &loaded->table.header.dialect, cursor_record(&feed.cursor));
+        struct fields fields = cursor_fields(&feed.cursor, &splitter);
         add_code(translation, &feed, &fields);
         if (keymap_memory(&translation->codes) + translation->values.size >
             settings->memory / 4 + MIB)
@@ -73,6 +73,21 @@ struct text translate(const struct translation *translation, struct text code)
         return code;
     const struct span *span = keymap_value(&translation->codes, number);
     return (struct text){translation->values.data + span->start, span->size};
+}
+
+void apply_translations(struct recon *recon)
+{
+    const struct table *left = &recon->pair.left.table;
+
+    for (size_t i = 0, column; i < recon->translations.count && !recon->pair.sort; i++) {
+        const char *path =
+            read_assignment(left, "--translate", recon->translations.items[i], &column);
+        for (size_t key = 0; key < left->layout.keys.count; key++)
+            if (left->layout.keys.parts[key].column == column)
+                die("translating the key column %s changes its order; give --sort",
+                    table_column_label(left, column).string);
+        recon->links[column].translation = translation_load(recon->pair.settings, path);
+    }
 }
 
 static void add_translated(struct buffer *row, const struct fields *fields,
@@ -114,8 +129,7 @@ void write_translated(const struct recon *recon, const struct side *left, struct
             keys->parts[i] = keys->parts[--keys->count];
     table_write_header(&table, out);
     while (cursor_next(&feed.cursor)) {
-        struct fields fields =
-            fields_split(&splitter, &table.header.dialect, cursor_record(&feed.cursor));
+        struct fields fields = cursor_fields(&feed.cursor, &splitter);
         add_translated(&out->pending, &fields, &table, translations);
         sink_end_record(out);
     }

@@ -72,12 +72,9 @@ void grid_check_record(struct grid *grid)
     if (!grid->settled)
         settle(grid);
     if (grid->calendar && series->point->stamp.kind == STAMP_OFFSET && !series->timeline.zone)
-        die("%s: %s in column %s has an offset, so it is not clear whose days are meant; give "
-            "--tz, such as --tz UTC",
-            FEED_WHERE(&series->feed),
-            excerpt_of_field(series->feed.cursor.batch, series_record(series), series->time_column)
-                .string,
-            table_column_label(&series->table, series->time_column).string);
+        refuse_time(
+            &series->feed, series->time_column,
+            "has an offset, so it is not clear whose days are meant; give --tz, such as --tz UTC");
 }
 
 static wide calendar_edge(const struct grid *grid, int64_t number)

@@ -1,3 +1,4 @@
+/* Opening the input as a series: its time column, its measures and its order. */
 #include "csvresample/resample.h"
 
 #include "common/rows.h"
@@ -75,7 +76,6 @@ bool series_open(struct series *series, const struct settings *settings)
 
 void series_add_id(struct series *series, struct buffer *out)
 {
-    struct fields fields = fields_split(
-        &series->splitter, &series->feed.cursor.batch->block.dialect, series_record(series));
+    struct fields fields = cursor_fields(&series->feed.cursor, &series->splitter);
     add_key_values(out, &series->table, &fields);
 }

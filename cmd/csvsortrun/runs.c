@@ -5,12 +5,10 @@
  *
  * so that those of several pieces or ranges sort in input order.
  */
+#include "common/complain.h"
 #include "common/pack.h"
 #include "csvsortrun/sorter.h"
 
-#include "common/complain.h"
-
-#include <dirent.h>
 #include <stdlib.h>
 
 enum { LONGEST_INPUT_NAME = 190, NUMBER_DIGITS = 9, OFFSET_DIGITS = 16 };
@@ -52,8 +50,9 @@ static void collect(struct run_store *store, struct run *run)
 }
 
 /* Whether a run, given the rest of its name after the stem, has records of the range. */
-static bool overlaps(const char *rest, struct byte_range range)
+static bool overlaps(const char *rest, const void *context)
 {
+    const struct byte_range range = *(const struct byte_range *)context;
     char *after;
     uint64_t start = strtoull(rest, &after, 10);
 
@@ -67,18 +66,12 @@ static bool overlaps(const char *rest, struct byte_range range)
 /* A merge of the directory would double their records. */
 static void refuse_earlier_runs(const char *directory, const char *stem, struct byte_range range)
 {
-    const char *prefix = stem + directory_of(stem).size;
-    DIR *listing = opendir(directory);
+    const char *run = find_file(stem, overlaps, &range);
 
-    if (!listing)
-        die_errno("%s", directory);
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0 &&
-            overlaps(entry->d_name + strlen(prefix), range))
-            die("%s already has runs of an input of this name, such as %s; remove them, or use "
-                "another directory",
-                directory, entry->d_name);
-    closedir(listing);
+    if (run)
+        die("%s already has runs of an input of this name, such as %s; remove them, or use "
+            "another directory",
+            directory, run + directory_of(run).size);
 }
 
 static void publish(struct run_files *files, const struct settings *settings)
@@ -105,11 +98,10 @@ static void publish(struct run_files *files, const struct settings *settings)
 void sort_into_runs(struct stream *stream, const char *directory)
 {
     const struct settings *settings = stream->table->settings;
-    const char *input = settings->inputs.items[0];
-    char *stem =
-        format_string("%s%srun-%.*s.", directory,
-                      directory[strlen(directory) - 1] == '/' ? "" : "/", LONGEST_INPUT_NAME,
-                      strcmp(input, "-") == 0 ? stdin_name : input + directory_of(input).size);
+    const char *input = source_name(settings->inputs.items[0]);
+    char *stem = format_string("%s%srun-%.*s.", directory,
+                               directory[strlen(directory) - 1] == '/' ? "" : "/",
+                               LONGEST_INPUT_NAME, input + directory_of(input).size);
     struct run_files files = {{begin, end, collect},
                               stream->table,
                               stem,

@@ -81,7 +81,7 @@ static void write_run(struct worker *worker)
         pile_add(pile, batch, 0, batch->count);
         pile_sort(pile);
         if (table->settings->unique)
-            pile_drop_repeats(pile, text_of(""));
+            pile_drop_repeats(pile, buffer_text(&(struct buffer){0}));
         pile->count = min_size(pile->count, table->settings->limit);
         struct run *run = BUFFER_PUSH(&worker->runs, struct run);
         sorter->store->begin(sorter->store, run, output_size(batch, table));

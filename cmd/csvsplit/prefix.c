@@ -1,9 +1,6 @@
 /* The names of pieces, and the checks before any is written. */
 #include "csvsplit/split.h"
 
-#include <dirent.h>
-#include <stdlib.h>
-
 char *numbered_piece(const char *prefix, uint64_t number)
 {
     if (number >= (uint64_t)powers_of_ten[NUMBER_DIGITS])
@@ -12,39 +9,27 @@ char *numbered_piece(const char *prefix, uint64_t number)
 }
 
 /* rest is a file's name after the prefix. */
-static bool is_piece(const char *rest, bool numbered)
+static bool is_piece(const char *rest, const void *numbered)
 {
     size_t size = strlen(rest), stem = size - min_size(size, strlen(".csv"));
 
     if (stem == 0 || strcmp(rest + stem, ".csv") != 0)
         return false;
-    return !numbered || (stem == NUMBER_DIGITS && strspn(rest, "0123456789") == stem);
+    return !*(const bool *)numbered ||
+           (stem == NUMBER_DIGITS && strspn(rest, "0123456789") == stem);
 }
 
 void claim_prefix(const char *prefix, bool numbered)
 {
-    struct text directory = directory_of(prefix);
-    const char *start = prefix + directory.size;
-    char *path = format_string("%.*s.", (int)directory.size, prefix);
-
     make_parents(prefix);
-    DIR *listing = opendir(path);
-    if (!listing)
-        die_errno("%s", path);
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strncmp(entry->d_name, start, strlen(start)) == 0 &&
-            is_piece(entry->d_name + strlen(start), numbered))
-            die("%.*s%s: the prefix has pieces already; remove them, or choose another with -p",
-                (int)directory.size, prefix, entry->d_name);
-    closedir(listing);
-    free(path);
+    const char *piece = find_file(prefix, is_piece, &numbered);
+    if (piece)
+        die("%s: the prefix has pieces already; remove them, or choose another with -p", piece);
 }
 
 void need_regular_files(const struct settings *settings, const char *option)
 {
-    for (size_t i = 0; i < settings->inputs.count; i++) {
-        const char *path = settings->inputs.items[i];
-        if (strcmp(path, "-") == 0 || source_size(path) == PROGRESS_UNKNOWN)
+    for (size_t i = 0; i < settings->inputs.count; i++)
+        if (!source_is_file(settings->inputs.items[i]))
             die("%s needs a regular file, given by name; save the input to one first", option);
-    }
 }

@@ -3,6 +3,7 @@
  * into strata of equal bytes, and each gives the record at a pseudo-random place in it, so a key
  * weighs as much as its records do. The same input always gives the same bounds.
  */
+#include "common/rows.h"
 #include "csvsplit/bounds.h"
 
 #include <stdlib.h>
@@ -49,17 +50,13 @@ static void add_row(struct buffer *rows, const struct key_spec *keys, const stru
 static void draw(struct sample *sample, const struct key_spec *keys, const struct cursor *cursor,
                  uint64_t weight)
 {
-    struct fields fields =
-        fields_split(&sample->splitter, &cursor->batch->block.dialect, cursor_record(cursor));
+    struct fields fields = cursor_fields(cursor, &sample->splitter);
 
     sample->key.size = 0;
     for (size_t i = 0; i < keys->count; i++) {
         struct text value = field_value(&fields, keys->parts[i].column);
-        char *room = buffer_room(&sample->key, KEY_GROWTH * value.size + KEY_OVERHEAD);
-        char *end = key_encode(&sample->encoder, room, &keys->parts[i], value);
-        if (!end)
+        if (!key_append(&sample->encoder, &sample->key, &keys->parts[i], value))
             return;
-        buffer_end_at(&sample->key, end);
     }
     struct drawn *drawn = drawn_at(sample, keymap_add(&sample->keys, buffer_text(&sample->key)));
     if (drawn->weight == 0) {

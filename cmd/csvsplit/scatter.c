@@ -20,7 +20,7 @@ void scatter_start(struct scatter *scatter, bool numbered)
 {
     const struct split *split = scatter->split;
     const char *prefix = split->request->prefix;
-    char *directory = format_string("%.*s.", (int)directory_of(prefix).size, prefix);
+    char *directory = directory_path(prefix);
 
     claim_prefix(prefix, numbered);
     scatter->staging = temp_directory(directory, true);
@@ -48,9 +48,7 @@ static void append(struct scatter *scatter, struct piece *piece)
     cleanup_unlock();
     if (is_new) {
         sink_write(&file, buffer_text(&scatter->header.pending));
-        uint32_t size = (uint32_t)strlen(name) + 1;
-        memcpy(spool_extend(&scatter->names, sizeof size), &size, sizeof size);
-        memcpy(spool_extend(&scatter->names, size), name, size);
+        spool_add_text(&scatter->names, (struct text){name, strlen(name) + 1});
         scatter->files++;
     }
     sink_write(&file, buffer_text(&piece->records));
@@ -71,7 +69,8 @@ static void append_all(struct scatter *scatter)
     scatter->held = 0;
 }
 
-struct buffer *scatter_piece(struct scatter *scatter, struct text key)
+/* Makes sure that the padded key's piece exists. */
+static struct buffer *scatter_piece(struct scatter *scatter, struct text key)
 {
     if (UNLIKELY(scatter->held > scatter->budget))
         append_all(scatter);
@@ -130,4 +129,30 @@ void scatter_finish(struct scatter *scatter)
     }
     buffer_free(&sorted.storage);
     buffer_free(&reader.window);
+}
+
+/* The number must be padded. */
+static struct text number_key(const uint64_t *number)
+{
+    return (struct text){(const char *)number, sizeof *number};
+}
+
+void scatter_numbered(struct scatter *scatter, uint64_t count)
+{
+    struct split *split = scatter->split;
+    uint64_t number[PADDING / sizeof(uint64_t)] = {0};
+
+    split->table.layout.extra_size = sizeof(uint64_t);
+    scatter_start(scatter, count > 0);
+    for (; *number < count; ++*number)
+        scatter_piece(scatter, number_key(number));
+    while (cursor_next(&split->feed.cursor))
+        scatter_record(scatter, number_key(cursor_extra(&split->feed.cursor)));
+    scatter_finish(scatter);
+}
+
+void ignore_direction(struct split *split)
+{
+    for (size_t i = 0; i < split->table.layout.keys.count; i++)
+        split->table.layout.keys.parts[i].descending = false;
 }

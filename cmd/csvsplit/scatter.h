@@ -26,11 +26,19 @@ struct scatter {
 
 void scatter_start(struct scatter *scatter, bool numbered);
 
-/* Makes sure that the padded key's piece exists. scatter_record also adds the cursor's record. */
-struct buffer *scatter_piece(struct scatter *scatter, struct text key);
+/* Adds the cursor's record to the piece of a padded key. */
 void scatter_record(struct scatter *scatter, struct text key);
 
 /* Names the files, and prints the names. */
 void scatter_finish(struct scatter *scatter);
+
+/*
+ * All three steps, for modes whose extract function gives each record a piece's number, which is
+ * then its key. The first count pieces are made even if they stay empty.
+ */
+void scatter_numbered(struct scatter *scatter, uint64_t count);
+
+/* Only ranges and widths depend on the direction of a key. */
+void ignore_direction(struct split *split);
 
 #endif

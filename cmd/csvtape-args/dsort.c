@@ -47,8 +47,7 @@ static char *absolute(const char *path, bool make_directory)
     return real;
 }
 
-/* Reading all of a terabyte would take too long, so a file is known by its size, time and a sample.
- */
+/* A terabyte takes too long to read, so a file is known by its size, time and a sample. */
 static void add_fingerprint(struct buffer *identity, const char *path)
 {
     int fd = open(path, O_RDONLY);
@@ -109,8 +108,7 @@ static void check_dsort(const struct settings *settings)
 
     if (settings->keys.count == 0 || !work || slurm == (hosts != NULL))
         die("give -k KEYS, --work DIR, and one of --slurm and --parallel HOSTS");
-    if (operands->count != 1 || strcmp(operands->items[0], "-") == 0 ||
-        source_size(operands->items[0]) == PROGRESS_UNKNOWN)
+    if (operands->count != 1 || !source_is_file(operands->items[0]))
         die("give one regular file, which all the machines can read");
     if (tasks > MOST_TASKS)
         die("-n is at most 1000, which already makes a million pieces");

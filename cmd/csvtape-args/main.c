@@ -1,5 +1,5 @@
 /* csvtape-args: parses a script's command line, and prints what it needs as shell variables. */
-#include "common/table.h"
+#include "common/complain.h"
 #include "csvtape-args/script.h"
 
 #include <stdio.h>
@@ -68,10 +68,7 @@ int main(int argc, char **argv)
         print_columns(settings);
         finish(STATUS_DONE);
     }
-    if (settings->rejects && settings->output &&
-        (strcmp(settings->rejects, settings->output) == 0 ||
-         same_file(settings->rejects, settings->output)))
-        die("%s: --rejects names the output; give another file", settings->rejects);
+    rejects_check(settings);
     puts("# assignments");
     if (tools[job] == &dsort)
         describe_dsort(settings, argv[0]);

@@ -18,16 +18,13 @@ const struct tool xsort = {
     xsort_options,
 };
 
-/* Names pass between the stages with NULs after them, unless -0 would change the user's own list.
- */
+/* Names pass between the stages ended by NULs, unless -0 would change the user's own list. */
 void describe_xsort(const struct settings *settings)
 {
     const unsigned both = OPTIONS_KEY | OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_MEMORY |
                           OPTIONS_JOBS | OPTIONS_TALK | OPTIONS_SELECT | OPTIONS_COMPRESS;
     struct words sort = {0}, merge = {0};
 
-    if (settings->tapes && settings->fan_in)
-        die("--tapes T merges T-1 files at once; drop --fan-in");
     if (settings->files_from && !settings->nul && strchr(settings->tmpdir, '\n'))
         die("-T has a line break in its name; give -0, and a list with NULs");
     if (!explain)

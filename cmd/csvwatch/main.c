@@ -1,5 +1,7 @@
 /* csvwatch: run a command on batches of files as they arrive. */
-#include "common/timeline.h"
+#include "common/duration.h"
+#include "common/progress.h"
+#include "common/workers.h"
 #include "csvwatch/watch.h"
 
 #include <math.h>

@@ -94,8 +94,7 @@ INLINE struct text text_trim(struct text text)
     return text;
 }
 
-/* Compilers use this instruction only when told that the processor has it; all ignore it at worst.
- */
+/* Compilers emit this only when told that the processor has it, though at worst it is ignored. */
 INLINE void prefetch_for_writing(const void *address)
 {
 #ifdef __x86_64__
@@ -203,6 +202,19 @@ INLINE size_t common_prefix(const char *a, const char *b, size_t limit)
         if (differ || at + 32 >= limit)
             return min_size(at + lowest_bit(differ | UINT64_C(1) << 32), limit);
     }
+}
+
+/* text_equal for padded texts. */
+INLINE bool padded_equal(struct text a, struct text b)
+{
+    return a.size == b.size && common_prefix(a.data, b.data, a.size) == a.size;
+}
+
+/* 32 bytes, of which the first count are all ones and the rest zeros. */
+INLINE const char *leading_ones(size_t count)
+{
+    static const uint64_t ramp[8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    return (const char *)ramp + 32 - min_size(count, 32);
 }
 
 INLINE void copy_64(char *to, const char *from)

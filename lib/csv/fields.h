@@ -93,10 +93,4 @@ INLINE struct text field_value(const struct fields *fields, size_t column)
 /* Whether every field from column on is empty or blank. */
 bool fields_blank_from(const struct fields *fields, size_t column);
 
-/* Appends value in quotes. */
-void field_quote(struct buffer *out, struct text value);
-
-/* Appends value as a field, in quotes only if it needs them. */
-void field_encode(struct buffer *out, const struct dialect *dialect, struct text value);
-
 #endif

@@ -122,8 +122,7 @@ static size_t find_anchor(const struct dialect *dialect, struct text text)
     return 0;
 }
 
-/* Where the last record that ends after from does; else 0. A fault is left to the block's parser.
- */
+/* The end of the last record that ends after from, or 0. A fault is left to the block's parser. */
 static size_t scan_to_last_end(struct scan *scan, const struct dialect *dialect, struct text text,
                                size_t from)
 {

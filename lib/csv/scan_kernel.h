@@ -121,7 +121,7 @@ INLINE enum fault apply_quotes(struct primitives use, const struct dialect *dial
 }
 
 /* What a scan has found so far. */
-struct progress {
+struct scanned {
     struct stride stride;
     uint32_t *marks, *ends;
     size_t marked, records;
@@ -130,7 +130,7 @@ struct progress {
 
 /* Goes on to the stride that begins at or after end. Unless quoted, it stops short of any quote. */
 INLINE void scan_strides(struct primitives use, struct dialect dialect, struct text text,
-                         size_t end, bool quoted, struct progress *done)
+                         size_t end, bool quoted, struct scanned *done)
 {
     struct stride *stride = &done->stride;
 
@@ -154,7 +154,7 @@ INLINE void scan_strides(struct primitives use, struct dialect dialect, struct t
 INLINE void scan_kernel(struct primitives use, struct scan *scan, struct dialect dialect,
                         struct text text, size_t window)
 {
-    struct progress done = {{.may_open = 1}, scan->marks, scan->ends, 1};
+    struct scanned done = {{.may_open = 1}, scan->marks, scan->ends, 1};
     const struct dialect usual = {dialect.delimiter, .quotes = true};
     bool quoted = false;
 

@@ -32,17 +32,11 @@ void parser_note_new_clues(struct parser *parser, const struct fields *fields, s
 static bool add_part(struct parser *parser, const struct fields *fields,
                      const struct key_part *part, struct buffer *keys)
 {
-    struct text value = field_value(fields, part->column);
-    char *room = buffer_room(keys, KEY_GROWTH * value.size + KEY_OVERHEAD);
-
     parser->encoder.clues = 0;
-    char *end = key_encode(&parser->encoder, room, part, value);
-    if (UNLIKELY(!end))
+    if (UNLIKELY(!key_append(&parser->encoder, keys, part, field_value(fields, part->column))))
         return parser_fault(parser, fields, part->column, parser->encoder.fault);
-    buffer_end_at(keys, end);
-    parser->head = parser->head ? parser->head : keys->size - parser->key;
-    parser_note_clues(parser, fields, part->column, parser->encoder.clues);
-    return true;
+    parser->lead = parser->lead ? parser->lead : keys->size - parser->key;
+    return parser_note(parser, fields, part->column, FAULT_NONE, parser->encoder.clues);
 }
 
 /* Empty fields at the end are left out, so that a short row equals its filled-out form. */
@@ -57,7 +51,7 @@ static bool add_whole_record(struct parser *parser, const struct fields *fields,
         if (!add_part(parser, fields, &part, keys))
             return false;
     buffer_add_byte(keys, (char)HEAD_NO_MORE_FIELDS);
-    parser->head += count == 0;
+    parser->lead += count == 0;
     return true;
 }
 
@@ -85,7 +79,7 @@ static void add_record(struct parser *parser, const char *base, size_t index)
     bool good = is_record(parser, &fields);
 
     parser->key = batch->keys.size;
-    parser->head = 0;
+    parser->lead = 0;
     if (good && spec->whole_record)
         good = add_whole_record(parser, &fields, &batch->keys);
     for (size_t i = 0; good && i < spec->count; i++)
@@ -94,7 +88,7 @@ static void add_record(struct parser *parser, const char *base, size_t index)
         batch_rows(batch)[batch->count++] = (struct row){(uint32_t)(record.data - batch->data.data),
                                                          (uint32_t)record.size,
                                                          (uint32_t)parser->key,
-                                                         {(uint32_t)parser->head}};
+                                                         {(uint32_t)parser->lead}};
     else
         batch->keys.size = parser->key;
 }

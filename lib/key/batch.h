@@ -11,7 +11,7 @@ struct row {
     uint32_t start, size; /* of the record in data, without its line end */
     uint32_t key;         /* where its key starts in keys; the next row's is where it ends */
     union {
-        uint32_t head; /* the size of its key's first part */
+        uint32_t lead; /* the size of its key's first part */
         uint32_t
             shared; /* after the order check: how many bytes of its key the row before has too */
     };
@@ -58,7 +58,7 @@ struct parser {
     struct key_encoder encoder;
     struct buffer clues; /* a byte for each column */
     struct batch *batch;
-    size_t key, head; /* as the current record's row will have them */
+    size_t key, lead; /* as the current record's row will have them */
     bool stopped;     /* by a fault */
 };
 
@@ -67,8 +67,7 @@ struct batch_limits {
     size_t rows, key_bytes;
 };
 
-/* Adds rows from offset from of batch->data up to the end of batch->block; returns how far it got.
- */
+/* Adds rows from offset from of batch->data to the end of its block; returns how far it got. */
 size_t batch_parse(struct batch *batch, struct parser *parser, size_t from,
                    struct batch_limits limits);
 
@@ -89,11 +88,15 @@ INLINE unsigned parser_clues(const struct parser *parser, size_t column)
     return column < parser->clues.size ? (unsigned)parser->clues.data[column] : 0;
 }
 
-INLINE void parser_note_clues(struct parser *parser, const struct fields *fields, size_t column,
-                              unsigned clues)
+/* Notes how the reading of a value went. Returns whether it went well. */
+INLINE bool parser_note(struct parser *parser, const struct fields *fields, size_t column,
+                        enum fault fault, unsigned clues)
 {
+    if (UNLIKELY(fault))
+        return parser_fault(parser, fields, column, fault);
     if (clues && UNLIKELY(clues & ~parser_clues(parser, column)))
         parser_note_new_clues(parser, fields, column, clues);
+    return true;
 }
 
 INLINE struct text parser_key(const struct parser *parser)

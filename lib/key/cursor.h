@@ -41,6 +41,11 @@ INLINE struct text cursor_key(const struct cursor *cursor)
     return row_key(cursor->batch, cursor->row);
 }
 
+INLINE struct fields cursor_fields(const struct cursor *cursor, struct splitter *splitter)
+{
+    return fields_split(splitter, &cursor->batch->block.dialect, cursor_record(cursor));
+}
+
 /* What the layout's extract function made of the record. */
 INLINE const void *cursor_extra(const struct cursor *cursor)
 {

@@ -156,8 +156,7 @@ INLINE enum key_route key_route_of(const struct key_part *part, const struct val
                                          : ROUTE_TIME;
 }
 
-/* The most that a fast exit makes of a value of some size; what it writes beyond fits the padding.
- */
+/* The most that a fast exit makes of a value of some size. What it spills fits the padding. */
 #define QUICK_GROWTH(size) (2 * (size) + 4)
 
 /* Returns NULL if the value needs key_encode_any. */
@@ -201,6 +200,18 @@ INLINE char *key_encode(struct key_encoder *encoder, char *out, const struct key
                     : key_encode_quickly(encoder->rules, out, route, -(uint64_t)part->descending,
                                          value, &encoder->clues);
     return end ? end : key_encode_any(encoder, out, part, value);
+}
+
+/* The same onto the end of a buffer. False after a fault. */
+INLINE bool key_append(struct key_encoder *encoder, struct buffer *key, const struct key_part *part,
+                       struct text value)
+{
+    char *end =
+        key_encode(encoder, buffer_room(key, KEY_GROWTH * value.size + KEY_OVERHEAD), part, value);
+
+    if (end)
+        buffer_end_at(key, end);
+    return end != NULL;
 }
 
 /* The order of two padded keys, given that they share their first from bytes. */

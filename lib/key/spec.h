@@ -41,8 +41,7 @@ struct columns {
 /* By exact name; else by a name that differs only in case and outer blanks; else by number. */
 struct lookup column_find(struct columns columns, struct text word, size_t *column);
 
-/* The first item of a list with commas between: the longest that has a column's exact name in it.
- */
+/* The first item of a list with commas between: the longest with a column's exact name in it. */
 struct text column_list_item(struct columns columns, struct text list);
 
 /* Appends the parts of list to spec. */

@@ -60,7 +60,7 @@ INLINE char *put_key(const struct usual *usual, size_t parts, const struct field
 {
     char *end = parts ? put_part(usual, 0, fields, out) : out;
 
-    row->head = (uint32_t)((uintptr_t)end - (uintptr_t)out);
+    row->lead = (uint32_t)((uintptr_t)end - (uintptr_t)out);
     for (size_t i = 1; i < parts && LIKELY(end); i++)
         end = put_part(usual, i, fields, end);
     return end;

@@ -29,17 +29,6 @@ INLINE lanes digit_pairs(const char *text)
     return twice + twice + twice + twice + twice + (*(const lanes *)(text + 1) - '0');
 }
 
-/* The value of count digits, 1 to 9, after the point. */
-INLINE uint32_t nanos_of(const char *digits, unsigned count)
-{
-    uint64_t packed = pack_digits(digits) & top_digits(count);
-    uint32_t eight = (uint32_t)(packed >> 32);
-
-    eight -= (eight >> 4 & 0x0f0f0f0f) * (16 - 10);
-    eight -= (eight >> 8 & 0x00ff00ff) * (256 - 100);
-    return (eight - (eight >> 16) * (65536 - 10000)) * 10 + (uint32_t)packed / (1U << 28);
-}
-
 /* Takes what follows the clock: nothing, Z or +HH:MM. */
 INLINE bool iso_parse_offset(struct moment *moment, const struct value_rules *rules,
                              struct text text)
@@ -79,7 +68,8 @@ INLINE bool iso_parse(struct moment *moment, const struct value_rules *rules, st
     moment->precision = TO_SECOND;
     if (shaped > ISO_SECONDS_SIZE) {
         unsigned digits = (unsigned)shaped - ISO_SECONDS_SIZE - 1;
-        moment->nanos = nanos_of(text.data + ISO_SECONDS_SIZE + 1, digits);
+        uint64_t packed = pack_digits(text.data + ISO_SECONDS_SIZE + 1) & top_digits(digits);
+        moment->nanos = (uint32_t)digits_value(packed >> 28);
         moment->precision = (enum precision)(TO_SECOND + digits);
     }
     return iso_parse_offset(moment, rules, text_from(text, shaped));

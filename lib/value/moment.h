@@ -47,8 +47,7 @@ INLINE uint32_t three_letters(const char *text)
     return (uint32_t)(big_endian(load_word(text)) >> 40);
 }
 
-/* The name that the text begins like, or NULL. Every unflagged text key is asked, so it is quick.
- */
+/* The name that the text begins like, or NULL. It is asked of every unflagged text key. */
 INLINE const struct calendar_name *calendar_name_at(const char *text)
 {
     uint32_t letters = three_letters(text) | 0x202020;

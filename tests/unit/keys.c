@@ -1,5 +1,4 @@
-/* Keys must order as their values do. Values are made first and spelled after, so none is parsed.
- */
+/* Keys must order as their values do. Values are made first and then spelled: none is parsed. */
 #include "encoding.h"
 
 #include <ctype.h>

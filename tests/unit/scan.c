@@ -24,7 +24,9 @@ static void add_quoted(struct sample *sample, struct buffer *value)
     for (size_t count = sample->tricky ? below(below(20) ? 3 : 600) : 0; count; count--)
         buffer_add(value, text_of("x,\"y\",z\"\n\"w\";\n"));
     add_blanks(sample);
-    field_quote(&sample->file, buffer_text(value));
+    size_t most = 2 * value->size + 2;
+    sample->file.size +=
+        csv_write(buffer_room(&sample->file, most), most, buffer_text(value).data, value->size);
     add_blanks(sample);
 }
 

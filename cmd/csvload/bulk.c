@@ -1,0 +1,44 @@
+/* Records as the text that COPY and LOAD DATA read. */
+#include "csvload/database.h"
+
+static char *put_escaped(char *out, struct text value)
+{
+    static const char special[] = "\\\t\n\r", letters[] = "\\tnr";
+
+    for (size_t at = 0; at < value.size; at++) {
+        const char *found = value.data[at] ? strchr(special, value.data[at]) : NULL;
+        if (found)
+            *out++ = '\\';
+        *out++ = *(found ? &letters[found - special] : &value.data[at]);
+    }
+    return out;
+}
+
+INLINE bool needs_escapes(struct text text)
+{
+    return text_has_between(text, '\t', '\r') || text_has_between(text, '\\', '\\');
+}
+
+void shipment_to_text(struct shipment *shipment, struct buffer *out, size_t size)
+{
+    for (out->size = 0; shipment->first < shipment->end && out->size < size; shipment->first++) {
+        struct text record = row_record(shipment->batch, shipment->first);
+        struct fields fields =
+            fields_split(shipment->splitter, &shipment->batch->block.dialect, record);
+        char *to = buffer_room(out, 2 * record.size + 3 * shipment->columns);
+        bool plain = !needs_escapes(record);
+        for (size_t column = 0; column < shipment->columns; column++) {
+            if (is_null(&fields, column)) {
+                *to++ = '\\';
+                *to++ = 'N';
+            } else {
+                struct text value = field_value(&fields, column);
+                to = plain || !needs_escapes(value) ? copy_padded(to, value)
+                                                    : put_escaped(to, value);
+            }
+            *to++ = '\t';
+        }
+        to[-1] = '\n';
+        buffer_end_at(out, to);
+    }
+}

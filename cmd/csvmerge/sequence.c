@@ -1,0 +1,36 @@
+#include "csvmerge/sequence.h"
+
+#include "common/complain.h"
+#include "common/feed.h"
+
+void check_order(struct table *table)
+{
+    for (size_t i = 0; i < table->settings->inputs.count; i++) {
+        struct words path = {table->settings->inputs.items + i, 1, {0}};
+        struct feed feed = {.stream = {table, &path}, .ordered = true, .disorder_is_no = true};
+        feed_open(&feed);
+        while (cursor_next(&feed.cursor))
+            if (table->settings->unique && feed.cursor.row->shared == cursor_key(&feed.cursor).size)
+                die_with(STATUS_NO, "%s: this record repeats the key of the one before",
+                         FEED_WHERE(&feed));
+        feed_close(&feed);
+    }
+    rejects_close();
+}
+
+void copy_in_order(struct table *table)
+{
+    const struct settings *settings = table->settings;
+    struct feed feed = {.stream = {table, &settings->inputs}, .ordered = true};
+    struct sink out = sink_on_output(settings->output);
+    uint64_t written = 0;
+
+    feed_open(&feed);
+    table_write_header(table, &out);
+    for (bool repeats; (repeats = cursor_next_in_group(&feed.cursor)) || feed.cursor.row;)
+        if (!(repeats && settings->unique) && written++ < settings->limit)
+            sink_record(&out, cursor_record(&feed.cursor));
+    rejects_close();
+    sink_close(&out);
+    feed_close(&feed);
+}

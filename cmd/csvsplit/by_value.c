@@ -1,0 +1,88 @@
+/* --by-value: a piece for each key, named after it. */
+#include "common/stamp.h"
+#include "csvsplit/scatter.h"
+#include "key/fold.h"
+
+#include <xxhash.h>
+
+enum { LONGEST_NAME = 120, HASH_DIGITS = 32 };
+
+/* Capitals are encoded too, so that names differ where the file system ignores case. */
+static void percent_encode(struct buffer *out, struct text value)
+{
+    if (value.size == 0)
+        buffer_format(out, "%%empty");
+    for (size_t at = 0; at < min_size(value.size, LONGEST_NAME + 1); at++) {
+        char c = value.data[at];
+        if ((c >= 'a' && c <= 'z') || is_digit(c) || c == '_' || (at && (c == '.' || c == '-')))
+            buffer_add_byte(out, c);
+        else
+            buffer_format(out, "%%%02X", (unsigned char)c);
+    }
+}
+
+/* The one spelling of all the values that are the same key. False if some of it was lost. */
+static bool add_canonical(struct buffer *out, const struct key_part *part,
+                          const struct value_rules *rules, struct text value)
+{
+    struct decimal number;
+    struct stamp stamp;
+    unsigned clues;
+
+    out->size = 0;
+    if (part->folded) {
+        fold_case(out, value);
+    } else if (part->type < KEY_NUMBER) {
+        buffer_add(out, value);
+    } else if (value_is_missing(rules, value)) {
+        return true;
+    } else if (part->type == KEY_TIME && !stamp_parse(&stamp, &clues, rules, value) &&
+               stamp.kind != STAMP_NUMBER) {
+        stamp_print(out, (struct stamp){stamp.ticks, STAMP_UTC}, NULL);
+    } else if (!decimal_parse(&number, &clues, rules, value)) {
+        wide whole;
+        if (number.rounded || !decimal_at_scale(&number, TICK_SCALE, &whole) ||
+            decimal_compare(&number, &(struct decimal){whole, TICK_SCALE, false}) != 0) {
+            buffer_format(out, "number");
+            return false;
+        }
+        decimal_print(out, &(struct decimal){whole, TICK_SCALE, false}, '.');
+    }
+    return true;
+}
+
+static void name_by_value(struct split *split, struct text key, struct buffer *out)
+{
+    static struct splitter splitter;
+    static struct buffer canonical;
+    const struct layout *layout = &split->table.layout;
+    struct fields fields = cursor_fields(&split->feed.cursor, &splitter);
+    size_t start = out->size;
+    bool whole = true;
+
+    for (size_t i = 0; i < layout->keys.count; i++) {
+        const struct key_part *part = &layout->keys.parts[i];
+        whole &=
+            add_canonical(&canonical, part, &layout->rules, field_value(&fields, part->column));
+        if (i)
+            buffer_add_byte(out, ',');
+        percent_encode(out, buffer_text(&canonical));
+    }
+    if (!whole || out->size - start > LONGEST_NAME) {
+        XXH128_hash_t hash = XXH3_128bits(key.data, key.size);
+        out->size = min_size(out->size, start + LONGEST_NAME - HASH_DIGITS - 1);
+        buffer_format(out, "=%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    }
+}
+
+void split_by_value(struct split *split)
+{
+    static struct scatter scatter;
+
+    scatter = (struct scatter){.split = split, .name = name_by_value};
+    ignore_direction(split);
+    scatter_start(&scatter, false);
+    while (cursor_next(&split->feed.cursor))
+        scatter_record(&scatter, cursor_key(&split->feed.cursor));
+    scatter_finish(&scatter);
+}
