@@ -36,7 +36,6 @@ INLINE char *put_up_to_eight(char *out, uint64_t value)
 /* For up to 16 digits. */
 INLINE char *put_whole(char *out, uint64_t value)
 {
-
     if (value < EIGHT_DIGITS)
         return put_up_to_eight(out, value);
     return put_eight(put_up_to_eight(out, value / EIGHT_DIGITS),

@@ -134,14 +134,14 @@ static char *put_text(struct key_encoder *encoder, char *out, const struct key_p
                                      : key_put_text(out, value, flip);
 }
 
-/* Like 2024-01-31 or 31/01/2024: not worth trying as a number. */
+/* Like 2024-01-31, 31/01/2024 or 31-Jan-24: not worth trying as a number. */
 INLINE bool has_date_separator(struct text value)
 {
     unsigned others = ~bytes_between(value.data, '0', '9');
     size_t at = lowest_bit(others);
 
     return at && at + 1 < value.size && (value.data[at] == '-' || value.data[at] == '/') &&
-           is_digit(value.data[at + 1]);
+           (is_digit(value.data[at + 1]) || is_letter(value.data[at + 1]));
 }
 
 /* Returns NULL with FAULT_NOT_NUMBER or FAULT_NOT_TIME if the value is neither that part allows. */
@@ -154,7 +154,6 @@ static char *put_value(struct key_encoder *encoder, char *out, enum key_type typ
     struct moment moment;
 
     if (type == KEY_NUMBER || !rules->time_format || !moment_parse_format(&moment, rules, value)) {
-
         encoder->fault =
             has_date_separator(value)
                 ? FAULT_NOT_NUMBER

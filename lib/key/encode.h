@@ -140,6 +140,23 @@ INLINE bool is_surely_text(struct text value)
     return !may_begin_number && !calendar_name_at(value.data);
 }
 
+/* UUIDs and hashes. No number or time with anything but digits in its first ten goes on so long. */
+INLINE bool is_hex_id(struct text value)
+{
+    unsigned dashes = bytes_between(value.data, '-', '-') & ~1U;
+    unsigned others =
+        dashes | bytes_between(value.data, 'a', 'f') | bytes_between(value.data, 'A', 'F');
+
+    return value.size >= 16 && (others | bytes_between(value.data, '0', '9')) == 0xffff &&
+           (others & 0x3ff);
+}
+
+INLINE char *key_put_plain_text(char *out, struct text value, uint64_t flip)
+{
+    *out = (char)HEAD_TEXT;
+    return key_put_text(out + 1, value, flip);
+}
+
 /* Which fast exits a part has under some rules. */
 enum key_route { ROUTE_NONE, ROUTE_TEXT, ROUTE_NUMBER, ROUTE_TIME, ROUTE_GUESS };
 
@@ -171,17 +188,15 @@ INLINE char *key_encode_quickly(const struct value_rules *rules, char *out, enum
         *out = (char)HEAD_EMPTY;
         return out + 1;
     }
-    if (guessed ? is_surely_text(value) : route == ROUTE_TEXT) {
-        *out = (char)HEAD_TEXT;
-        return key_put_text(out + 1, value, flip);
-    }
+    if (guessed ? is_surely_text(value) : route == ROUTE_TEXT)
+        return key_put_plain_text(out, value, flip);
     if (route >= ROUTE_TIME && value.data[4] == '-' && value.size >= ISO_DATE_SIZE &&
         iso_parse(&moment, rules, value)) {
         *clues |= guessed ? 0 : CLUE_DATED_TIME;
         return key_put_moment(out, &moment, value, guessed, flip);
     }
     if (!short_number_parse(&number, rules, value) || UNLIKELY(!number.digits))
-        return NULL;
+        return guessed && is_hex_id(value) ? key_put_plain_text(out, value, flip) : NULL;
     *clues |= clue_of_mark(number.mark) | (route == ROUTE_TIME ? CLUE_NUMERIC_TIME : 0);
     /* For a plain whole number, the compiler can fold most of this call away. */
     if (!number.mark && !number.negative && number.digits >> 60)

@@ -5,25 +5,28 @@
 struct usual usual_describe(const struct parser *parser)
 {
     const struct layout *layout = parser->layout;
-    struct usual usual = {.possible =
-                              !layout->keys.whole_record && layout->keys.count <= USUAL_PARTS,
+    const struct scan *scan = &parser->splitter.scan;
+    struct usual usual = {.whole_record = layout->keys.whole_record,
                           .filled = layout->drop_unfilled,
                           .delimiter = parser->batch->block.dialect.delimiter,
                           .least_fields = 2,
                           .rules = layout->rules,
-                          .count = layout->keys.count};
+                          .count = layout->keys.whole_record && scan->records ? scan->ends[1]
+                                                                              : layout->keys.count};
 
+    usual.possible = usual.count <= USUAL_PARTS && !(usual.whole_record && layout->extract);
     for (size_t i = 0; usual.possible && i < usual.count; i++) {
-        const struct key_part *part = &layout->keys.parts[i];
-        enum key_route route = key_route_of(part, &layout->rules);
-        usual.parts[i] = (struct usual_part){part->column, -(uint64_t)part->descending, route,
-                                             route == ROUTE_GUESS && !part->descending,
-                                             ~parser_clues(parser, part->column)};
-        usual.least_fields = max_size(usual.least_fields, part->column + 1);
+        struct key_part part = usual.whole_record ? (struct key_part){i} : layout->keys.parts[i];
+        enum key_route route = key_route_of(&part, &layout->rules);
+        usual.parts[i] = (struct usual_part){part.column, -(uint64_t)part.descending, route,
+                                             route == ROUTE_GUESS && !part.descending,
+                                             ~parser_clues(parser, part.column)};
+        usual.least_fields = max_size(usual.least_fields, part.column + 1);
         usual.possible = route != ROUTE_NONE;
     }
-    usual.possible &= usual.least_fields <= layout->width;
-    usual.more_fields = layout->width - usual.least_fields;
+    usual.possible &= usual.least_fields <=
+                      (usual.whole_record ? min_size(usual.count, layout->width) : layout->width);
+    usual.more_fields = usual.whole_record ? 0 : layout->width - usual.least_fields;
     return usual;
 }
 
@@ -55,15 +58,18 @@ INLINE char *put_part(const struct usual *usual, size_t number, const struct fie
 }
 
 /* The same for a key of so many parts. */
-INLINE char *put_key(const struct usual *usual, size_t parts, const struct fields *fields,
-                     struct row *row, char *out)
+INLINE char *put_key(const struct usual *usual, size_t parts, bool whole_record,
+                     const struct fields *fields, struct row *row, char *out)
 {
     char *end = parts ? put_part(usual, 0, fields, out) : out;
 
     row->lead = (uint32_t)((uintptr_t)end - (uintptr_t)out);
     for (size_t i = 1; i < parts && LIKELY(end); i++)
         end = put_part(usual, i, fields, end);
-    return end;
+    if (!whole_record || !end)
+        return end;
+    *end = (char)HEAD_NO_MORE_FIELDS;
+    return field_value(fields, parts - 1).size ? end + 1 : NULL;
 }
 
 /* Takes the fields by value, so that the caller's can stay in registers. */
@@ -75,8 +81,10 @@ INLINE bool extract(struct parser *parser, struct fields fields, const struct ro
     return parser_extract(parser, &fields);
 }
 
+enum kind { KEYS_ALONE, WHOLE_RECORDS, EXTRACTING };
+
 INLINE size_t add_rows(struct parser *parser, struct usual usual, struct window window,
-                       size_t parts, bool extracting)
+                       size_t parts, enum kind kind)
 {
     struct batch *batch = parser->batch;
     const struct scan scan = parser->splitter.scan;
@@ -95,10 +103,10 @@ INLINE size_t add_rows(struct parser *parser, struct usual usual, struct window 
         /* Another thread read these lines last, and getting them back takes long. */
         prefetch_for_writing(row + 64);
         prefetch_for_writing(out + 1024);
-        char *end = put_key(&usual, parts, &fields, row, out);
+        char *end = put_key(&usual, parts, kind == WHOLE_RECORDS, &fields, row, out);
         if (UNLIKELY(!end))
             break;
-        if (extracting && UNLIKELY(!extract(parser, fields, row, end))) {
+        if (kind == EXTRACTING && UNLIKELY(!extract(parser, fields, row, end))) {
             window.done++;
             break;
         }
@@ -110,22 +118,27 @@ INLINE size_t add_rows(struct parser *parser, struct usual usual, struct window 
 }
 
 /* A loop of its own for each common case leaves the compiler the registers that it needs. */
-#define DEFINE_LOOP(name, parts, extracting)                                                       \
+#define DEFINE_LOOP(name, parts, kind)                                                             \
     DEFINE_TUNED(size_t, name,                                                                     \
                  (struct parser * parser, const struct usual *usual, const struct window *window), \
-                 (parser, usual, window), add_rows(parser, *usual, *window, parts, extracting))
+                 (parser, usual, window), add_rows(parser, *usual, *window, parts, kind))
 
-DEFINE_LOOP(add_with_one_part, 1, false)
-DEFINE_LOOP(add_with_two_parts, 2, false)
-DEFINE_LOOP(add_with_any_parts, usual->count, false)
-DEFINE_LOOP(add_extracting, usual->count, true)
+DEFINE_LOOP(add_with_one_part, 1, KEYS_ALONE)
+DEFINE_LOOP(add_with_two_parts, 2, KEYS_ALONE)
+DEFINE_LOOP(add_with_any_parts, usual->count, KEYS_ALONE)
+DEFINE_LOOP(add_whole_records, usual->count, WHOLE_RECORDS)
+DEFINE_LOOP(add_extracting, usual->count, EXTRACTING)
+DEFINE_LOOP(add_extracting_with_one_part, 1, EXTRACTING)
 
 size_t usual_add(struct parser *parser, const struct usual *usual, const struct window *window)
 {
     if (!usual->possible)
         return window->done;
+    if (usual->whole_record)
+        return add_whole_records(parser, usual, window);
     if (parser->layout->extract)
-        return add_extracting(parser, usual, window);
+        return (usual->count == 1 ? add_extracting_with_one_part : add_extracting)(parser, usual,
+                                                                                   window);
     return usual->count == 1   ? add_with_one_part(parser, usual, window)
            : usual->count == 2 ? add_with_two_parts(parser, usual, window)
                                : add_with_any_parts(parser, usual, window);

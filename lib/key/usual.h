@@ -7,11 +7,11 @@
 
 #include "key/batch.h"
 
-enum { USUAL_PARTS = 6 };
+enum { USUAL_PARTS = 12 };
 
 /* What a usual record is like, from now until the end of a scan. */
 struct usual {
-    bool possible;
+    bool possible, whole_record;
     bool filled; /* it must be seen to be more than bare delimiters */
     char delimiter;
     size_t least_fields, more_fields;

@@ -6,7 +6,7 @@
 #include "value/moment.h"
 #include "value/number.h"
 
-enum { ISO_DATE_SIZE = 10, ISO_SECONDS_SIZE = 19, ISO_OFFSET_SIZE = 6 };
+enum { ISO_DATE_SIZE = 10, ISO_SECONDS_SIZE = 19 };
 
 /* Bit n says whether n bytes can be a whole time: to the second, or with 1 to 9 digits more. */
 enum { ISO_TIME_SIZES = 1 << ISO_SECONDS_SIZE | 0x1ff << (ISO_SECONDS_SIZE + 2) };
@@ -29,7 +29,7 @@ INLINE lanes digit_pairs(const char *text)
     return twice + twice + twice + twice + twice + (*(const lanes *)(text + 1) - '0');
 }
 
-/* Takes what follows the clock: nothing, Z or +HH:MM. */
+/* Takes what follows the clock: nothing, Z, +HH or +HH:MM. */
 INLINE bool iso_parse_offset(struct moment *moment, const struct value_rules *rules,
                              struct text text)
 {
@@ -37,14 +37,16 @@ INLINE bool iso_parse_offset(struct moment *moment, const struct value_rules *ru
         moment->offset_style = text.size ? OFFSET_Z : OFFSET_NONE;
         return text.size ? text.data[0] == 'Z' : !rules->zone;
     }
+    bool minutes = text.size == sizeof "+HH:MM" - 1;
     lanes pairs = digit_pairs(text.data);
-    int size = pairs[1] * 3600 + pairs[4] * 60;
-    moment->offset_style = OFFSET_HH_MM;
+    int size = pairs[1] * 3600 + (minutes ? pairs[4] * 60 : 0);
+    moment->offset_style = minutes ? OFFSET_HH_MM : OFFSET_HH;
     moment->offset = text.data[0] == '-' ? -size : size;
     moment->seconds -= moment->offset;
-    return text.size == ISO_OFFSET_SIZE && pairs[1] < 24 &&
+    return (minutes || text.size == sizeof "+HH" - 1) && pairs[1] < 24 &&
            (text.data[0] == '+' || moment->offset < 0) &&
-           (~bytes_within(text.data, "+00:00..........", "-29:59..........") & 0x3f) == 0;
+           lowest_bit(~bytes_within(text.data, "+00:00..........", "-29:59..........")) >=
+               text.size;
 }
 
 /* Takes padded text: a date, perhaps with a time to the second or finer. It declines all else. */

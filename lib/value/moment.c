@@ -206,22 +206,37 @@ enum fault moment_parse(struct moment *moment, const struct value_rules *rules, 
     return finish(&in, rules, moment) ? FAULT_NONE : FAULT_NOT_TIME;
 }
 
-/* The first of the conversions in letters that format has, or NULL. */
-static const char *find_conversion(const char *format, const char *letters)
+/* What a format has, as far as strptime does not tell. */
+struct conversions {
+    const char *fraction; /* its %f, or NULL */
+    bool clock, offset;
+};
+
+static struct conversions find_conversions(const char *format)
 {
-    for (; (format = strchr(format, '%')) && format[1]; format += 2)
-        if (strchr(letters, format[1]))
-            return format;
-    return NULL;
+    static const bool of_clock[128] = {
+        ['H'] = 1, ['I'] = 1, ['k'] = 1, ['l'] = 1, ['R'] = 1, ['T'] = 1,
+        ['r'] = 1, ['X'] = 1, ['c'] = 1, ['s'] = 1, ['M'] = 1, ['S'] = 1};
+    struct conversions found = {0};
+
+    for (; *format; format++) {
+        if (*format != '%' || !format[1])
+            continue;
+        char letter = *++format;
+        found.fraction = letter == 'f' && !found.fraction ? format - 1 : found.fraction;
+        found.clock |= is_letter(letter) && of_clock[(unsigned char)letter];
+        found.offset |= letter == 'z' || letter == 's';
+    }
+    return found;
 }
 
 /*
  * strptime, and %f for the fraction of a second. The fraction is blanked out of both the string and
  * the format, since one call must see all the rest: %I and %p mean nothing apart.
  */
-static bool take_formatted(struct reading *in, char *string, const char *format, struct tm *fields)
+static bool take_formatted(struct reading *in, char *string, const char *format,
+                           const char *fraction, struct tm *fields)
 {
-    const char *fraction = find_conversion(format, "f");
     char copy[256];
 
     if (fraction && strlen(format) < sizeof copy) {
@@ -248,13 +263,14 @@ bool moment_parse_format(struct moment *moment, const struct value_rules *rules,
         return false;
     *copy_padded(string, text) = '\0';
     struct reading in = {.at = string, .end = string + text.size};
-    if (!take_formatted(&in, string, rules->time_format, &fields))
+    struct conversions has = find_conversions(rules->time_format);
+    if (!take_formatted(&in, string, rules->time_format, has.fraction, &fields))
         return false;
     in.date = (struct date){fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday};
     in.hour = fields.tm_hour, in.minute = fields.tm_min, in.second = fields.tm_sec;
-    if (find_conversion(rules->time_format, "HIklRTrXcsMS"))
+    if (has.clock)
         in.moment.precision = TO_SECOND;
-    if (find_conversion(rules->time_format, "zs")) {
+    if (has.offset) {
         in.moment.offset_style = OFFSET_HHMM;
         in.moment.offset = (int32_t)fields.tm_gmtoff;
     }

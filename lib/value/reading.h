@@ -30,7 +30,8 @@ INLINE bool take(struct reading *in, char c)
 static inline bool take_word(struct reading *in, const char *word)
 {
     size_t size = strlen(word);
-    bool found = (size_t)(in->end - in->at) >= size && strncasecmp(in->at, word, size) == 0;
+    bool found = (size_t)(in->end - in->at) >= size && (*in->at | 0x20) == (*word | 0x20) &&
+                 strncasecmp(in->at, word, size) == 0;
 
     in->at += found ? size : 0;
     return found;
