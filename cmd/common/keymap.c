@@ -23,8 +23,6 @@ static void grow(struct keymap *map)
     free(map->slots);
     map->slot_count = max_size(2 * map->slot_count, 64);
     map->slots = allocate(map->slot_count, sizeof *map->slots);
-    if (map->count == 0)
-        *BUFFER_PUSH(&map->key_ends, size_t) = 0;
     for (size_t number = 0; number < map->count; number++)
         fill_slot(map, number);
 }
@@ -34,6 +32,8 @@ size_t keymap_insert(struct keymap *map, struct text key)
     /* Small tables are kept sparse, since each collision is a mispredicted branch. */
     if (map->count * (map->slot_count < 65536 ? 8 : 2) >= map->slot_count)
         grow(map);
+    if (map->count == 0)
+        *BUFFER_PUSH(&map->key_ends, size_t) = 0;
     buffer_add(&map->keys, key);
     *BUFFER_PUSH(&map->key_ends, size_t) = map->keys.size;
     memset(buffer_extend(&map->values, map->value_size), 0, map->value_size);
@@ -61,6 +61,13 @@ size_t keymap_memory(const struct keymap *map)
 {
     return (map->keys.size + map->key_ends.size + map->values.size) * 2 +
            2 * map->slot_count * sizeof *map->slots;
+}
+
+void keymap_clear(struct keymap *map)
+{
+    if (map->count)
+        memset(map->slots, 0, map->slot_count * sizeof *map->slots);
+    map->count = map->keys.size = map->key_ends.size = map->values.size = 0;
 }
 
 void keymap_free(struct keymap *map)

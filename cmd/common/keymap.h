@@ -27,7 +27,8 @@ void keymap_sort(const struct keymap *map, size_t *numbers, size_t count);
 /* With room for the table to grow once more. */
 size_t keymap_memory(const struct keymap *map);
 
-/* Leaves an empty map. */
+/* Both leave an empty map; keymap_clear keeps its memory. */
+void keymap_clear(struct keymap *map);
 void keymap_free(struct keymap *map);
 
 INLINE struct text keymap_key(const struct keymap *map, size_t number)

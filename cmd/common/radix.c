@@ -279,7 +279,7 @@ static const size_t *rank_leads(struct pile *pile)
 
 static void give_up_leads(struct pile *pile)
 {
-    keymap_free(&pile->leads);
+    keymap_clear(&pile->leads);
     pile->ranks.size = 0;
     pile->pause = 2 * pile->pause + 1;
     pile->paused = pile->pause / 2;

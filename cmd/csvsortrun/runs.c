@@ -30,6 +30,7 @@ static void begin(struct run_store *store, struct run *run, size_t size)
     (void)size;
     run->file = temp_create(files->stem, 0666, &fd);
     run->sink = sink_on_fd(fd, run->file->path);
+    run->sink.pending = *run->spare;
     run->sink.packer = packer_for(files->extension, true);
     run->sink.temporary = is_script_stage(); /* else the place is --runs, not -T */
     table_write_header(files->table, &run->sink);
@@ -38,6 +39,9 @@ static void begin(struct run_store *store, struct run *run, size_t size)
 static void end(struct run_store *store, struct run *run)
 {
     (void)store;
+    sink_flush(&run->sink);
+    *run->spare = run->sink.pending;
+    run->sink.pending = (struct buffer){0};
     sink_close(&run->sink);
 }
 
@@ -114,10 +118,11 @@ void sort_into_runs(struct stream *stream, const char *directory)
     stream_start(stream);
     uint64_t rows = form_runs(stream, &files.store, settings->memory);
     if (files.files.size == 0) {
-        struct run empty;
+        struct run empty = {.spare = &(struct buffer){0}};
         begin(&files.store, &empty, 0);
         end(&files.store, &empty);
         collect(&files.store, &empty);
+        buffer_free(empty.spare);
     }
     rejects_close();
     publish(&files, settings);

@@ -29,6 +29,7 @@ struct worker {
     struct pile pile;
     struct buffer blocks; /* of the chunk: several if the files are small */
     struct buffer runs;   /* made of the chunk: several if its rows are tiny */
+    struct buffer spare;
     uint64_t turn;
 };
 
@@ -84,6 +85,7 @@ static void write_run(struct worker *worker)
             pile_drop_repeats(pile, buffer_text(&(struct buffer){0}));
         pile->count = min_size(pile->count, table->settings->limit);
         struct run *run = BUFFER_PUSH(&worker->runs, struct run);
+        run->spare = &worker->spare;
         sorter->store->begin(sorter->store, run, output_size(batch, table));
         pile_write(pile, &run->sink);
         run->rows = pile->count;
@@ -145,6 +147,7 @@ static void *work(void *context)
     pile_free(&worker.pile);
     buffer_free(&worker.blocks);
     buffer_free(&worker.runs);
+    buffer_free(&worker.spare);
     return NULL;
 }
 

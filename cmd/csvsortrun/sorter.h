@@ -8,6 +8,7 @@ struct run {
     struct sink sink;
     struct leftover *file;
     uint64_t rows;
+    struct buffer *spare; /* its thread's, which a store may borrow from begin to end */
 };
 
 /* Where runs go: to files or to memory. */
