@@ -46,14 +46,13 @@ static void start_write_back(struct sink *sink)
 
 /*
  * Linux caches a file in pieces as large as the writes that made it. With none larger than a run's,
- * the memory that a run gives up as it is merged is what the output takes next. Writes end at line
- * ends, since processes under xargs -P may share a file.
+ * the memory that a run gives up as it is merged is what the output takes next. One buffer's worth
+ * of records stays one write, since processes under xargs -P may share a file.
  */
-static size_t write_size(struct text text)
+static size_t write_size(const struct sink *sink, size_t left, size_t all)
 {
-    const char *end =
-        text.size > 2 * SINK_BUFFER_SIZE ? memrchr(text.data, '\n', SINK_BUFFER_SIZE) : NULL;
-    return end ? (size_t)(end + 1 - text.data) : text.size;
+    size_t to_boundary = SINK_BUFFER_SIZE - sink->written % SINK_BUFFER_SIZE;
+    return all > 2 * SINK_BUFFER_SIZE ? min_size(left, to_boundary) : left;
 }
 
 static void write_all(struct sink *sink, struct text text)
@@ -62,8 +61,8 @@ static void write_all(struct sink *sink, struct text text)
         reserve_space(sink->fd, text.size);
     if (sink->terminal && text.size)
         progress_stop();
-    while (text.size) {
-        ssize_t put = write(sink->fd, text.data, write_size(text));
+    for (size_t all = text.size; text.size;) {
+        ssize_t put = write(sink->fd, text.data, write_size(sink, text.size, all));
         if (put >= 0) {
             sink->written += (uint64_t)put;
             text = text_from(text, (size_t)put);

@@ -32,7 +32,7 @@ static void begin(struct run_store *store, struct run *run, size_t size)
     run->sink = sink_on_fd(fd, run->file->path);
     run->sink.pending = *run->spare;
     run->sink.packer = packer_for(files->extension, true);
-    run->sink.temporary = is_script_stage(); /* else the place is --runs, not -T */
+    run->sink.temporary = files->table->settings->scratch != NULL;
     table_write_header(files->table, &run->sink);
 }
 
