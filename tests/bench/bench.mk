@@ -1,4 +1,4 @@
-# The benchmark. For example: make bench ONLY='sort merge' ROUNDS=5 SCALE=0.1
+# The benchmark. For example: make bench ONLY='sort merge' ROUNDS=5 SCALE=0.1 WARM=0
 
 .PHONY: bench
 

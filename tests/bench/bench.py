@@ -100,7 +100,8 @@ def sort() -> None:
 def cliffs() -> None:
     cases = [("events", 20, "id,timestamp"), *((shape, 10, "id,timestamp") for shape in ["sorted", "reversed", "equal", "quoted", "stray"]),
              ("wide", 0.25, "key"), ("long-keys", 0.12, "path"), ("commas", 10, "amount"), ("dates", 9, "timestamp"),
-             ("names", 10, "id:i,timestamp"), ("names", 10, "id:v,timestamp")]
+             ("names", 10, "id:i,timestamp"), ("names", 10, "id:v,timestamp"),
+             ("dates", 9, "timestamp --time-format '%d %b %Y %H:%M:%S'")]
     files = [generated(shape, millions) for shape, millions, _ in cases]
     entrants = [
         Entrant(f"{shape} -k {keys}", f"csvxsort -T . -k {keys} {file} >out",
@@ -129,10 +130,13 @@ def pipeline() -> None:
     race("other ways to sort the events", ROUNDS, [
         Entrant("csvxsort", f"csvxsort -T . {EVENT_KEYS} {events} >out", peer=True),
         Entrant("csvxsort -j 1", f"csvxsort -T . -j 1 {EVENT_KEYS} {events} >out"),
+        Entrant("csvxsort, reading options", f"csvxsort -T . {EVENT_KEYS} --ragged --rejects /dev/null --na none --decimal . --dates dmy "
+                f"--tz Europe/Berlin {events} >out"),
         Entrant("csvsplit | xargs, csvmerge", f"csvsplit -0 -b 64M -p t/part {events} | "
                 f"xargs -0 -P 4 -n 1 csvsortrun {EVENT_KEYS} --runs t/runs >/dev/null; "
-                f"csvmerge {EVENT_KEYS} t/runs/* >out; rm -r t", tree=True),
+                f"csvmerge {EVENT_KEYS} t/runs/* >out", tree=True, before="rm -rf t"),
     ])
+    shell("rm -r t")
 
 
 def small() -> None:
@@ -154,9 +158,10 @@ def scale() -> None:
     events, tiny = generated("events", 20), generated("bytes", 30)
     race("one-byte rows from a pipe", ROUNDS, [Entrant("csvxsort -S 32M", f"cat {tiny} | csvxsort -T . -S 32M >out", "csvmerge -c out; wc -c <out")])
     large = made(f"ten-{events}", f"cat {events}; for i in $(seq 9); do tail -n +2 {events}; done")
+    fresh = int(gigabytes(large)) + 1
     race(f"ten times the events, {gigabytes(large):.1f} GB", ROUNDS, [
-        Entrant("csvxsort", f"csvxsort -T . {EVENT_KEYS} {large} >out", f"csvmerge -c {EVENT_KEYS} out; wc -c <out"),
-        Entrant("copy to the disk", f"dd bs=256K conv=fsync status=none <{large} >out", "wc -c <out"),
+        Entrant("csvxsort", f"csvxsort -T . {EVENT_KEYS} {large} >out", f"csvmerge -c {EVENT_KEYS} out; wc -c <out", fresh=fresh),
+        Entrant("copy to the disk", f"dd bs=256K conv=fsync status=none <{large} >out", "wc -c <out", fresh=fresh),
         Entrant("csvxsort, once the events", f"csvxsort -T . {EVENT_KEYS} {events} >out", "", before=f"cat {events} >/dev/null"),
     ])
     shell(f"rm {large}")

@@ -1,4 +1,5 @@
 """Runs commands in turn, checks that their outputs agree, and prints medians and ratios."""
+import mmap
 import os
 import shlex
 import statistics
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 PAGE = os.sysconf("SC_PAGE_SIZE")
+WARM = os.environ.get("WARM") != "0"
 
 
 @dataclass
@@ -18,6 +20,7 @@ class Entrant:
     peer: bool = False
     tree: bool = False  # several large processes live at once, so their memory is added up
     before: str = ":"
+    fresh: int = 4  # GiB of memory that it may take, page cache included
     seconds: list[float] = field(default_factory=list)
     peak: float = 0  # MiB
 
@@ -44,8 +47,18 @@ def resident(pid: int) -> float:
     return own + sum(resident(int(child)) for child in below)
 
 
+def touch_memory(gibibytes: int) -> None:
+    """A virtual machine's host may take idle memory away. Whoever touches it next waits for it."""
+    with mmap.mmap(-1, gibibytes << 30, flags=mmap.MAP_PRIVATE) as memory:
+        memory.madvise(mmap.MADV_HUGEPAGE)
+        for offset in range(0, len(memory), PAGE):
+            memory[offset] = 1
+
+
 def run_once(entrant: Entrant) -> None:
     shell(f"rm -rf out; {entrant.before}")
+    if WARM:
+        touch_memory(entrant.fresh)
     start = time.perf_counter()
     process = subprocess.Popen(["time", "-f", "%M", "-o", "peak", "bash", "-eo", "pipefail", "-c", entrant.command])
     while entrant.tree and process.poll() is None:
