@@ -37,7 +37,7 @@ hex() {
 
 @test "load: a malformed file loads nothing" {
     { numbered 5000 7 && lines 1,2,3; } >in.csv
-    refuses 'in.csv:5002' csvload --table t --create -b 1K data.db in.csv
+    refuses 'in.csv:5002: .*holds a delimiter \(--rejects' csvload --table t --create -b 1K data.db in.csv
     [ -z "$(sql .tables)" ]
     csvload --table t --create -b 1K --rejects bad.csv data.db in.csv
     holds_each_once t 5000

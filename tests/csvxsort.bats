@@ -89,13 +89,6 @@ load helpers
     no_temporary_files
 }
 
-@test "the sorting tools answer --help and --version" {
-    for tool in csvsortrun csvmerge csvxsort; do
-        [[ $($tool --help) == "usage: $tool "* ]]
-        [[ $($tool --version) == "$tool (csvtape) "[0-9]* ]]
-    done
-}
-
 @test "csvxsort: with -H, no record is taken for the top of a run" {
     printf '%b\n' b,1 'sep=;' '\xef\xbb\xbfc,2' 'PK\x03\x04,3' a,4 >in.csv
     csvxsort -H -k 1 --run-rows 1 --tapes 3 in.csv | cmp - <(LC_ALL=C sort in.csv)

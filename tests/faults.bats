@@ -89,6 +89,13 @@ needs_tracing() {
     nothing_lost
 }
 
+@test "a filter writes whole records, so that processes can share a file" {
+    needs_tracing
+    numbered 100000 1 | tail -n +2 >rows.csv # of 14 bytes
+    traced -f -P "$PWD/out.csv" -e trace=write csvgroup -H -k 1 --groups 1 rows.csv >out.csv
+    awk '/write\(/ { writes++; broken += $NF % 14 } END { exit broken || writes < 2 }' "$BATS_TEST_TMPDIR/trace"
+}
+
 @test "read error: at the start" {
     mkdir folder
     for tool in csvsortrun csvmerge csvxsort; do

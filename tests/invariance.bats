@@ -119,6 +119,15 @@ check_shape() {
     csvmerge -H -k 1:s -u -j 3 part-* | cmp - <(sort -u -t, -k1,1 expected)
 }
 
+@test "invariance: with no key, full, short and unfilled rows sort as by all columns" {
+    awk 'BEGIN { srand(1); split("7|007|-1.5|2024-01-31|x|\"x\"|a long name|", values, "|"); print "a,b,c"
+        for (n = 0; n < 20000; n++) print values[int(rand() * 7) + 1] "," values[int(rand() * 8) + 1] \
+            (n % 50 ? "," values[int(rand() * 8) + 1] : "") }' >in.csv
+    csvsortrun -k a,b,c in.csv >expected
+    csvsortrun in.csv | cmp - expected
+    csvxsort --run-rows 3000 in.csv | cmp - expected
+}
+
 @test "invariance: sorted input" {
     check_shape sorted 30000
 }

@@ -117,11 +117,14 @@ static void *await_signal(void *unused)
     return unused;
 }
 
-bool is_script_stage(void)
+#ifdef PR_SET_PDEATHSIG
+/* Whether one of csvtape's scripts, or a plan, started this process and waits for it. */
+static bool is_script_stage(void)
 {
     const char *script = getenv("CSVTAPE_SCRIPT_PID");
     return script && strtol(script, NULL, 10) == getppid();
 }
+#endif
 
 void cleanup_start(void)
 {

@@ -19,9 +19,6 @@ struct leftover {
 /* Call once, before any other thread starts. */
 void cleanup_start(void);
 
-/* Whether one of csvtape's scripts, or a plan, started this process and waits for it. */
-bool is_script_stage(void);
-
 /* Hold the lock while making, renaming or reaping the thing, and while listing or dropping it. */
 void cleanup_lock(void);
 void cleanup_unlock(void);

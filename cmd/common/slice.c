@@ -71,7 +71,7 @@ static struct text find_ends(struct slice *slice, struct slicer *slicer)
     size_t most = min_size(2 * slicer->size, PILE_ROW_MEMORY * MAX_SLICE_ROWS);
     struct text bound = shorten(slice, slicer, last, rows);
 
-    slicer->reach = clamp_size(rows * (most / 2) / weight_of(slice), 1, 2 * slicer->reach);
+    slicer->reach = clamp_size(rows * (most / 2) / (weight_of(slice) + 1), 1, 2 * slicer->reach);
     while (weight_of(slice) > most && (last = middle_tape(slice, slicer)) < slicer->count)
         bound = shorten(slice, slicer, last, share_of(slice, slicer, last) / 2);
     return bound;

@@ -55,16 +55,27 @@ def touch_memory(gibibytes: int) -> None:
             memory[offset] = 1
 
 
+def launch(entrant: Entrant) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(["time", "-f", "%M", "-o", "peak", "bash", "-eo", "pipefail", "-c", entrant.command])
+
+
+def watch_memory(entrant: Entrant) -> None:
+    """In a run of its own, since watching takes processor time."""
+    shell(f"rm -rf out; {entrant.before}")
+    process = launch(entrant)
+    while process.poll() is None:
+        entrant.peak = max(entrant.peak, resident(process.pid))
+        time.sleep(0.01)
+
+
 def run_once(entrant: Entrant) -> None:
+    if entrant.tree and not entrant.seconds:
+        watch_memory(entrant)
     shell(f"rm -rf out; {entrant.before}")
     if WARM:
         touch_memory(entrant.fresh)
     start = time.perf_counter()
-    process = subprocess.Popen(["time", "-f", "%M", "-o", "peak", "bash", "-eo", "pipefail", "-c", entrant.command])
-    while entrant.tree and process.poll() is None:
-        entrant.peak = max(entrant.peak, resident(process.pid))
-        time.sleep(0.02)
-    if process.wait():
+    if launch(entrant).wait():
         raise SystemExit(f"failed: {entrant.command}")
     entrant.seconds.append(time.perf_counter() - start)
     entrant.peak = max(entrant.peak, int(Path("peak").read_text()) / 1024)
