@@ -58,6 +58,12 @@ of() {
     csvgroup -k k --tail 40000 -S 1K one.csv | tail -n +2 | cmp - <(tail -n 40000 one.csv)
 }
 
+@test "group: a row of blank fields is no record, however they are written" {
+    for row in , ' ,' $'\t,' '"",' '" ",' $'"\t",""'; do
+        lines a,b x,1 x,1 x,1 "$row" | csvgroup -k b --agg count | gives b,count 1,3
+    done
+}
+
 @test "group: --groups stops reading" {
     { lines k 1 2 && yes 3 || true; } | timeout 20 csvgroup -k k --groups 2 | gives k 2
 }

@@ -42,6 +42,15 @@ merges_with() {
         cmp - <(printf '%s\r\n' k 1 2 3)
 }
 
+@test "csvmerge: one writer may feed several pipes at unequal rates" {
+    mkfifo dense sparse
+    for jobs in 1 3; do
+        awk 'BEGIN { for (n = 0; n < 600000; n++) { file = n % 200 == 1 ? "sparse" : "dense"
+            printf "%07d,a long enough record\n", n >file; if (n < 2 || file == "sparse") fflush(file) } }' 3>&- &
+        timeout 60 csvmerge -H -k 1:s -j $jobs dense sparse | cut -d, -f1 | cmp - <(seq -f %07.0f 0 599999)
+    done
+}
+
 @test "csvmerge: disorder is an error that names the line and the cure" {
     lines k 1 3 2 >bad.csv
     lines k 1 >good.csv

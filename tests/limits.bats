@@ -73,4 +73,10 @@ peak_within() {
     peak_within 52 csvsortrun -S 36M -j 16 -k id in.csv
     peak_within 44 csvsortrun -S 28M -k id --limit 500000 in.csv
     peak_within 52 csvsortrun -S 36M -k id --run-rows 500 in.csv
+    awk 'BEGIN { for (long = "x"; length(long) < 200000;) long = long long; split("Ohio,New Jersey,Alabama", names, ",")
+        for (n = 0; n < 2000000; n++) print (n % 9000 ? names[n % 3 + 1] : n long) "," n }' |
+        peak_within 32 csvsortrun -H -j 1 -S 16M -k 1:s --runs runs
+    awk 'BEGIN { srand(1); for (long = "z"; length(long) < 30000;) long = long long
+        for (n = 0; n < 600000; n++) print substr(long, 1, n % 100 ? 3 : rand() * 30000) "," n }' |
+        peak_within 24 csvxsort -H -j 1 -S 8M -k 1
 }

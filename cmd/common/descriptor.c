@@ -81,7 +81,9 @@ void reserve_space(int fd, size_t size)
 
     if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && fstatfs(fd, &system) == 0 &&
         system.f_type == EXT4_SUPER_MAGIC)
-        fallocate(fd, FALLOC_FL_KEEP_SIZE, status.st_size, (off_t)size);
+        fallocate(fd, FALLOC_FL_KEEP_SIZE,
+                  fcntl(fd, F_GETFL) & O_APPEND ? status.st_size : lseek(fd, 0, SEEK_CUR),
+                  (off_t)size);
 #else
     (void)fd, (void)size;
 #endif

@@ -16,7 +16,7 @@ void enlarge_pipe(int fd);
 /* Frees the memory of some bytes of a file that has no name left, so that the output can use it. */
 void release_range(int fd, uint64_t start, uint64_t end);
 
-/* Allocates the blocks for a write at the file's end, which then takes ext4 a quarter less time. */
+/* Allocates the blocks for the next write, which then takes ext4 a quarter less time. */
 void reserve_space(int fd, size_t size);
 
 #endif

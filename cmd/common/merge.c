@@ -16,7 +16,6 @@
 struct merger {
     struct merge_order order;
     struct tape *tapes;
-    size_t block_size;
     struct slicer slicer;
 
     pthread_mutex_t lock; /* over the tapes and the next three */
@@ -44,7 +43,7 @@ static void load(struct worker *worker, struct tape *tape)
 
     tape->loading = true;
     pthread_mutex_unlock(&merger->lock);
-    bool more = tape_read(tape, merger->order.table, &worker->parser, merger->block_size);
+    bool more = tape_read(tape, merger->order.table, &worker->parser);
     pthread_mutex_lock(&merger->lock);
     tape->loading = false;
     tape->ended = !more;
@@ -53,11 +52,20 @@ static void load(struct worker *worker, struct tape *tape)
     pthread_cond_broadcast(&merger->changed);
 }
 
-/* A tape with room for a batch and fewer rows at hand than so many, or NULL. */
+/* A tape that can be loaded at once and has fewer rows at hand than so many, or NULL. */
 static struct tape *hungry_tape(const struct merger *merger, uint64_t rows)
 {
     for (struct tape *tape = merger->tapes; tape < merger->tapes + merger->order.count; tape++)
-        if (tape->loaded - tape->dealt < rows && tape_has_room(tape))
+        if (tape->loaded - tape->dealt < rows && tape_has_room(tape) && tape_is_ready(tape))
+            return tape;
+    return NULL;
+}
+
+/* Only a tape with no rows is worth waiting for: its writer may be waiting on another tape. */
+static struct tape *starving_tape(const struct merger *merger)
+{
+    for (struct tape *tape = merger->tapes; tape < merger->tapes + merger->order.count; tape++)
+        if (tape->dealt == tape->loaded && tape_has_room(tape))
             return tape;
     return NULL;
 }
@@ -161,7 +169,8 @@ static void work_until_finished(struct worker *worker)
         struct tape *hungry = hungry_tape(merger, merger->wanted);
         if (!hungry && supply == SUPPLY_READY && !merger->cutting)
             take_slice(worker);
-        else if (hungry || (hungry = hungry_tape(merger, UINT64_MAX)))
+        else if (hungry || (hungry = hungry_tape(merger, UINT64_MAX)) ||
+                 (hungry = starving_tape(merger)))
             load(worker, hungry);
         else
             pthread_cond_wait(&merger->changed, &merger->lock);
@@ -189,14 +198,16 @@ static void *work(void *context)
 }
 
 /* Large blocks cost fewer reads, and large slices fewer looks at each tape. */
-static void share_memory(struct merger *merger, size_t memory, size_t jobs)
+static void lay_out_tapes(struct merger *merger, size_t memory, size_t jobs)
 {
     /* A batch takes up to three times its block, and a reader one block more. */
     const size_t blocks_per_tape = 3 * TAPE_BATCHES + 1, count = max_size(merger->order.count, 1);
     size_t wanted = max_size(jobs * 2 * MIB / count, 64 * KIB);
 
-    merger->block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / blocks_per_tape),
-                                    2 * KIB, 256 * KIB);
+    size_t block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / blocks_per_tape),
+                                   2 * KIB, 256 * KIB);
+    for (size_t i = 0; i < merger->order.count; i++)
+        merger->tapes[i] = (struct tape){merger->order.readers[i], block_size};
     /* A slice may be twice that size, and its pile as large again. */
     merger->slicer.size = min_size(max_size(count * 16 * KIB, MIB), memory / 24 / jobs);
 }
@@ -216,9 +227,7 @@ uint64_t merge(const struct merge_order *order)
         .turns = TURNS_INITIALIZER,
     };
 
-    share_memory(&merger, memory, jobs);
-    for (size_t i = 0; i < order->count; i++)
-        tapes[i].reader = order->readers[i];
+    lay_out_tapes(&merger, memory, jobs);
     workers_run(jobs, work, &merger);
     for (size_t i = 0; i < order->count; i++)
         tape_free(&tapes[i]);

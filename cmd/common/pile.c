@@ -46,9 +46,9 @@ INLINE size_t copy_records(const struct pile *pile, size_t at, struct sink *sink
     const char *full = out + sink_room(sink);
 
     for (; at < count; at++) {
-        if (at + 2 * (size_t)LOOK_ALEAD < count) {
-            struct text coming = entry_record(pages, entries[at + LOOK_ALEAD]);
-            __builtin_prefetch(entry_row(pages, entries[at + 2 * (size_t)LOOK_ALEAD]));
+        if (at + 2 * (size_t)LOOK_AHEAD < count) {
+            struct text coming = entry_record(pages, entries[at + LOOK_AHEAD]);
+            __builtin_prefetch(entry_row(pages, entries[at + 2 * (size_t)LOOK_AHEAD]));
             __builtin_prefetch(coming.data);
             __builtin_prefetch(coming.data + 63);
             __builtin_prefetch(coming.data + coming.size);

@@ -14,7 +14,7 @@
 enum { PLACE_BITS = 20, PILE_PLACES = 1 << PLACE_BITS, PAGE_ROWS = 256 };
 
 /* How many entries ahead to fetch a row's bytes; the row itself is fetched twice as far ahead. */
-enum { LOOK_ALEAD = 64 };
+enum { LOOK_AHEAD = 64 };
 
 /* What a pile takes for each row. */
 #define PILE_ROW_MEMORY (3 * sizeof(uint64_t))

@@ -27,6 +27,7 @@ enum {
     CACHED = 2048, /* entries whose keys stay in the cache from one look to the next */
     SAMPLE = 256,
     ROWS_PER_LEAD = 16, /* at the least, for numbering the leads to pay */
+    LONGEST_LEAD = 128, /* which with that bounds their memory */
 };
 
 struct range {
@@ -63,8 +64,8 @@ struct selection {
 INLINE struct text next_key(const struct round *round, size_t i)
 {
     if (i < round->fetched) {
-        const char *coming = entry_key(round->pages, round->entries[i + LOOK_ALEAD]).data;
-        __builtin_prefetch(entry_row(round->pages, round->entries[i + 2 * (size_t)LOOK_ALEAD]));
+        const char *coming = entry_key(round->pages, round->entries[i + LOOK_AHEAD]).data;
+        __builtin_prefetch(entry_row(round->pages, round->entries[i + 2 * (size_t)LOOK_AHEAD]));
         __builtin_prefetch(coming + round->depth);
         __builtin_prefetch(coming + round->depth + WINDOW - 1);
     }
@@ -208,7 +209,7 @@ INLINE struct round round_of(const struct pile *pile, struct range range)
 
     return (struct round){BUFFER_ITEMS(&pile->pages, struct page),
                           BUFFER_ITEMS(&pile->entries, uint64_t) + range.first, range.count,
-                          range.depth, left - min_size(left, 2 * (size_t)LOOK_ALEAD)};
+                          range.depth, left - min_size(left, 2 * (size_t)LOOK_AHEAD)};
 }
 
 INLINE void sort_range(bool avx2, struct pile *pile, struct range range)
@@ -246,16 +247,16 @@ INLINE void sort_each_range(bool avx2, struct pile *pile)
     }
 }
 
-/* Puts the number of its lead into each entry. Gives up if there are too many. */
+/* Puts the number of its lead into each entry. Gives up if they are too many or too long. */
 INLINE bool number_leads(struct keymap *leads, struct round round)
 {
     for (size_t i = 0; i < round.count; i++) {
         uint64_t entry = round.entries[i];
         struct text lead = {entry_key(round.pages, entry).data,
                             entry_row(round.pages, entry)->lead};
-        round.entries[i] = keymap_add(leads, lead) << PLACE_BITS | entry % PILE_PLACES;
-        if (UNLIKELY(leads->count > round.count / ROWS_PER_LEAD))
+        if (UNLIKELY(lead.size > LONGEST_LEAD || leads->count > round.count / ROWS_PER_LEAD))
             return false;
+        round.entries[i] = keymap_add(leads, lead) << PLACE_BITS | entry % PILE_PLACES;
     }
     return true;
 }

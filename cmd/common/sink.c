@@ -45,9 +45,9 @@ static void start_write_back(struct sink *sink)
 }
 
 /*
- * Linux caches a file in pieces as large as the writes that made it. With none larger than a run's,
- * the memory that a run gives up as it is merged is what the output takes next. One buffer's worth
- * of records stays one write, since processes under xargs -P may share a file.
+ * Linux caches a file in pieces as large as the writes that made it. With long writes cut to a
+ * run's, the memory that a run gives up as it is merged is what the output takes next. One buffer's
+ * worth of records stays one write, since processes under xargs -P may share a file.
  */
 static size_t write_size(const struct sink *sink, size_t left, size_t all)
 {

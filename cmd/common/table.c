@@ -81,7 +81,6 @@ bool input_open(struct input *input, struct table *table, const char *path)
         input_close(input);
         return false;
     }
-    input->reader.stalled = NULL;
     if (first)
         lay_out(table);
     if (settings->range.given)
@@ -151,7 +150,8 @@ static bool open_next(struct stream *stream)
 {
     while (stream->opened < stream->paths->count) {
         if (input_open(&stream->input, stream->table, stream->paths->items[stream->opened++])) {
-            stream->input.reader.stalled = stream->live ? stalled : NULL;
+            if (!stream->live)
+                stream->input.reader.stalled = NULL;
             return true;
         }
     }

@@ -5,14 +5,21 @@
 
 enum { LEAST_USUAL_RECORD = 24 };
 
-bool tape_read(struct tape *tape, struct table *table, struct parser *parser, size_t size)
+/* Gives back what a long record made it take. */
+static void empty(struct batch *batch, size_t block_size)
 {
+    buffer_reset(&batch->data, block_size);
+    buffer_reset(&batch->keys, block_size);
+    batch_clear(batch);
+}
+
+bool tape_read(struct tape *tape, struct table *table, struct parser *parser)
+{
+    const size_t size = tape->block_size;
     struct batch *batch = &tape->batches[tape->next % TAPE_BATCHES];
 
     do {
-        buffer_reset(&batch->data, size);
-        buffer_reset(&batch->keys, size);
-        batch_clear(batch);
+        empty(batch, size);
         if (!read_block(tape->reader, &parser->splitter.scan, &batch->data, size, &batch->block))
             return false;
         size_t parsed =
@@ -24,6 +31,7 @@ bool tape_read(struct tape *tape, struct table *table, struct parser *parser, si
             complain_of_disorder(table, batch, stray, STATUS_TROUBLE);
         reader_unread(tape->reader, &batch->data, &batch->block, parsed);
     } while (batch->count == 0);
+
     return true;
 }
 
@@ -33,6 +41,7 @@ void tape_extend(struct tape *tape)
 
     tape->firsts[slot] = tape->loaded;
     tape->loaded += tape->batches[slot].count;
+    tape->held += tape->batches[slot].data.size;
 }
 
 /* Some rows of one batch. */
@@ -69,7 +78,11 @@ void tape_advance(struct tape *tape, uint64_t row)
 
 void tape_release(struct tape *tape, uint64_t row)
 {
-    tape->oldest = batch_from(tape, tape->oldest, row);
+    for (uint64_t kept = batch_from(tape, tape->oldest, row); tape->oldest < kept; tape->oldest++) {
+        struct batch *batch = &tape->batches[tape->oldest % TAPE_BATCHES];
+        tape->held -= batch->data.size;
+        empty(batch, tape->block_size);
+    }
 }
 
 struct text tape_key(const struct tape *tape, uint64_t row)

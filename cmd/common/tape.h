@@ -9,21 +9,31 @@ enum { TAPE_BATCHES = 3 };
 
 struct tape {
     struct reader *reader;
+    size_t block_size;
     struct batch batches[TAPE_BATCHES];
     uint64_t firsts[TAPE_BATCHES]; /* the number of each batch's first row */
     uint64_t oldest, front, next;  /* batches: the first in use, with rows to deal, and to come */
     uint64_t dealt, loaded;        /* rows */
+    size_t held;                   /* bytes, in the batches in use */
     struct buffer last_key;
     bool loading, ended;
 };
 
+/* A long record takes the room of several batches. */
 INLINE bool tape_has_room(const struct tape *tape)
 {
-    return !tape->ended && !tape->loading && tape->next - tape->oldest < TAPE_BATCHES;
+    return !tape->ended && !tape->loading && tape->next - tape->oldest < TAPE_BATCHES &&
+           tape->held <= (TAPE_BATCHES - 1) * tape->block_size;
 }
 
-/* Reads and checks the next batch, touching nothing that other threads use. False at the end. */
-bool tape_read(struct tape *tape, struct table *table, struct parser *parser, size_t size);
+/* Whether tape_read has bytes to begin with, and need not wait for a pipe's writer. */
+INLINE bool tape_is_ready(const struct tape *tape)
+{
+    return !tape->reader->stalled || !tape->reader->stalled(tape->reader->context);
+}
+
+/* Reads and checks the next batch, while other threads use the earlier ones. False at the end. */
+bool tape_read(struct tape *tape, struct table *table, struct parser *parser);
 
 /* Makes the rows of that batch available. */
 void tape_extend(struct tape *tape);

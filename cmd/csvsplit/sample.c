@@ -163,6 +163,6 @@ void bounds_sample(struct bounds *bounds, const struct split *split)
     keymap_free(&sample.keys);
     buffer_free(&sample.rows);
     buffer_free(&sample.key);
-    buffer_free(&sample.encoder.folded);
+    key_encoder_free(&sample.encoder);
     splitter_free(&sample.splitter);
 }

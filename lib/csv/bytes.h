@@ -98,7 +98,7 @@ INLINE struct text text_trim(struct text text)
 INLINE void prefetch_for_writing(const void *address)
 {
 #ifdef __x86_64__
-    __asm__("prefetchw %a0" : : "p"(address));
+    __asm__("prefetchw %0" : : "m"(*(const char *)address));
 #else
     __builtin_prefetch(address, 1);
 #endif

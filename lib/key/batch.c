@@ -158,6 +158,6 @@ void batch_free(struct batch *batch)
 void parser_free(struct parser *parser)
 {
     splitter_free(&parser->splitter);
-    buffer_free(&parser->encoder.folded);
+    key_encoder_free(&parser->encoder);
     buffer_free(&parser->clues);
 }

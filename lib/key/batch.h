@@ -58,8 +58,9 @@ struct parser {
     struct key_encoder encoder;
     struct buffer clues; /* a byte for each column */
     struct batch *batch;
-    size_t key, lead; /* as the current record's row will have them */
-    bool stopped;     /* by a fault */
+    size_t key;   /* where the current record's key starts */
+    size_t lead;  /* the size of its first part, while batch.c builds it */
+    bool stopped; /* by a fault */
 };
 
 /* Parsing pauses once a batch has this many rows or this many bytes of keys. */

@@ -190,3 +190,28 @@ char *key_encode_any(struct key_encoder *encoder, char *out, const struct key_pa
     }
     return put_text(encoder, out, part, value, flip);
 }
+
+/* A long value is encoded aside, so that its buffer does not get several times the room it needs.
+ */
+bool key_append(struct key_encoder *encoder, struct buffer *key, const struct key_part *part,
+                struct text value)
+{
+    struct buffer *to = value.size > KIB ? &encoder->aside : key;
+    char *end =
+        key_encode(encoder, buffer_room(to, KEY_GROWTH * value.size + KEY_OVERHEAD), part, value);
+
+    if (!end)
+        return false;
+    buffer_end_at(to, end);
+    if (to != key) {
+        buffer_add(key, buffer_text(to));
+        buffer_reset(to, MIB);
+    }
+    return true;
+}
+
+void key_encoder_free(struct key_encoder *encoder)
+{
+    buffer_free(&encoder->folded);
+    buffer_free(&encoder->aside);
+}

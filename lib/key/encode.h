@@ -37,7 +37,7 @@ enum { KEY_GROWTH = 6, KEY_OVERHEAD = 48 };
 
 struct key_encoder {
     const struct value_rules *rules;
-    struct buffer folded;
+    struct buffer folded, aside;
     enum fault fault; /* why NULL was returned */
     unsigned clues;   /* added to by each value */
 };
@@ -218,16 +218,9 @@ INLINE char *key_encode(struct key_encoder *encoder, char *out, const struct key
 }
 
 /* The same onto the end of a buffer. False after a fault. */
-INLINE bool key_append(struct key_encoder *encoder, struct buffer *key, const struct key_part *part,
-                       struct text value)
-{
-    char *end =
-        key_encode(encoder, buffer_room(key, KEY_GROWTH * value.size + KEY_OVERHEAD), part, value);
-
-    if (end)
-        buffer_end_at(key, end);
-    return end != NULL;
-}
+bool key_append(struct key_encoder *encoder, struct buffer *key, const struct key_part *part,
+                struct text value);
+void key_encoder_free(struct key_encoder *encoder);
 
 /* The order of two padded keys, given that they share their first from bytes. */
 INLINE int key_compare_from(struct text a, struct text b, size_t from)

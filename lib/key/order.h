@@ -1,6 +1,6 @@
 /*
  * The order check. It compares each key with the one before, and leaves how much they share in the
- * row: that tells a cursor where a group ends, and spares the merge most of its comparisons.
+ * row, which tells a cursor where a group ends.
  */
 #ifndef KEY_ORDER_H
 #define KEY_ORDER_H

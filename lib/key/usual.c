@@ -36,8 +36,11 @@ INLINE bool has_usual_shape(const struct usual *usual, const struct fields *fiel
 
     if (UNLIKELY(fields->count - usual->least_fields > usual->more_fields))
         return false;
-    return !usual->filled ||
-           LIKELY(*start != usual->delimiter && *start != ' ' && memcmp(start, "\"\"", 2) != 0);
+    if (!usual->filled)
+        return true;
+    /* Blanks and quotes are all below '#'. */
+    char first = start[*start == '"'];
+    return LIKELY((unsigned char)first >= '#' && first != usual->delimiter);
 }
 
 /* Returns the end of the part, or NULL if the value is not a usual one. */
