@@ -59,7 +59,7 @@ of() {
 }
 
 @test "group: a row of blank fields is no record, however they are written" {
-    for row in , ' ,' $'\t,' '"",' '" ",' $'"\t",""'; do
+    for row in ',' ' ,' $'\t,' '"",' '" ",' $'"\t",""'; do
         lines a,b x,1 x,1 x,1 "$row" | csvgroup -k b --agg count | gives b,count 1,3
     done
 }
