@@ -115,6 +115,13 @@ first_by() {
     same '-k k:n' 1.234 1234e-3
 }
 
+@test "full-width digits are digits" {
+    ascends '-k k' －７．２５ 9 10 １０ 11 2024-01-30 ２０２４－０１－３１ 2024-02-01 1，2 １番
+    same '-k k:n' 1234.5 １２３４.５ １，２３４．５
+    same '-k k:t' 2024-01-31T09:30 '２０２４／０１／３１ ９：３０'
+    lines k,v a,１.５ a,2 | csvgroup -k k --agg sum:v | gives k,v_sum a,3.5
+}
+
 @test "a number that reads two ways needs --decimal" {
     rejects "in.csv:2: '1,234'.*two ways.*--decimal" '-k k' 1,234
     same '-k k:n --decimal .' 1,234 1234

@@ -187,8 +187,8 @@ INLINE bool finish(struct reading *in, const struct value_rules *rules, struct m
     return true;
 }
 
-enum fault moment_parse(struct moment *moment, const struct value_rules *rules, struct text text,
-                        enum moment_context context)
+static enum fault read_moment(struct moment *moment, const struct value_rules *rules,
+                              struct text text, enum moment_context context)
 {
     struct text trimmed = text_trim(text);
     struct reading in = {.at = trimmed.data, .end = trimmed.data + trimmed.size};
@@ -204,6 +204,19 @@ enum fault moment_parse(struct moment *moment, const struct value_rules *rules, 
     if (fault)
         return fault;
     return finish(&in, rules, moment) ? FAULT_NONE : FAULT_NOT_TIME;
+}
+
+enum fault moment_parse(struct moment *moment, const struct value_rules *rules, struct text text,
+                        enum moment_context context)
+{
+    enum fault fault = read_moment(moment, rules, text, context);
+    char narrowed[NARROWED_SIZE + PADDING];
+
+    if (fault != FAULT_NOT_TIME || !(text = value_narrowed(narrowed, text)).size)
+        return fault;
+    fault = read_moment(moment, rules, text, context);
+    moment->iso = false;
+    return fault;
 }
 
 /* What a format has, as far as strptime does not tell. */

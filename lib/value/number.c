@@ -220,12 +220,12 @@ static bool take_prefix(struct text *text, struct number *number)
     return currency;
 }
 
-enum fault number_parse(struct number *number, const struct value_rules *rules, struct text text,
-                        enum number_context context)
+static enum fault read_number(struct number *number, const struct value_rules *rules,
+                              struct text text, enum number_context context)
 {
     struct text rest = text_trim(text);
 
-    *number = (struct number){0};
+    memset(number, 0, offsetof(struct number, narrowed));
     bool currency = take_prefix(&rest, number);
     if (context == NUMBER_EXPECTED && is_infinity(rest)) {
         number->infinite = true;
@@ -249,4 +249,16 @@ enum fault number_parse(struct number *number, const struct value_rules *rules, 
         groups.final == '.' && groups.like_octets && number->bare)
         return FAULT_NOT_NUMBER;
     return read_marks(number, rules, &groups, has_exponent);
+}
+
+enum fault number_parse(struct number *number, const struct value_rules *rules, struct text text,
+                        enum number_context context)
+{
+    enum fault fault = read_number(number, rules, text, context);
+
+    if (fault != FAULT_NOT_NUMBER || !(text = value_narrowed(number->narrowed, text)).size)
+        return fault;
+    fault = read_number(number, rules, text, context);
+    number->bare = false;
+    return fault;
 }

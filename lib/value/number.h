@@ -14,6 +14,7 @@ struct number {
     bool infinite;
     bool bare; /* spelled -?D+(.D+)? with either mark, and nothing else */
     unsigned clues;
+    char narrowed[NARROWED_SIZE]; /* where digits lies if they were full-width ones */
 };
 
 enum number_context {

@@ -37,6 +37,12 @@ INLINE unsigned clues_in_conflict(unsigned clues)
     return clues & clues >> 1 & (CLUE_POINT | CLUE_DAY_FIRST | CLUE_NUMERIC_TIME);
 }
 
+enum { NARROWED_SIZE = 64 };
+
+/* A copy of a short value with its full-width digits and marks in ASCII; empty if it has no digit.
+ */
+struct text value_narrowed(char copy[NARROWED_SIZE], struct text text);
+
 bool value_is_missing_word(const struct value_rules *rules, struct text text);
 
 /* Whether the text is blank or one of the words for an empty value. */
