@@ -203,9 +203,9 @@ static void lay_out_tapes(struct merger *merger, size_t memory, size_t jobs)
     /* A batch takes up to three times its block, and a reader one block more. */
     const size_t blocks_per_tape = 3 * TAPE_BATCHES + 1, count = max_size(merger->order.count, 1);
     size_t wanted = max_size(jobs * 2 * MIB / count, 64 * KIB);
-
     size_t block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / blocks_per_tape),
                                    2 * KIB, 256 * KIB);
+
     for (size_t i = 0; i < merger->order.count; i++)
         merger->tapes[i] = (struct tape){merger->order.readers[i], block_size};
     /* A slice may be twice that size, and its pile as large again. */
