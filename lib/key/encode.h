@@ -151,6 +151,16 @@ INLINE bool is_hex_id(struct text value)
            (others & 0x3ff);
 }
 
+/* IPv4 addresses and versions: three points or more, unless they could part thousands. */
+INLINE bool is_dotted_id(struct text value)
+{
+    unsigned all = (unsigned)low_bits(min_size(value.size, 16));
+    unsigned points = bytes_between(value.data, '.', '.') & all, later = points & (points - 1);
+
+    return value.size <= 16 && ((points | bytes_between(value.data, '0', '9')) & all) == all &&
+           (later & (later - 1)) && points << (16 - value.size) != 0x1110;
+}
+
 INLINE char *key_put_plain_text(char *out, struct text value, uint64_t flip)
 {
     *out = (char)HEAD_TEXT;
@@ -196,7 +206,9 @@ INLINE char *key_encode_quickly(const struct value_rules *rules, char *out, enum
         return key_put_moment(out, &moment, value, guessed, flip);
     }
     if (!short_number_parse(&number, rules, value) || UNLIKELY(!number.digits))
-        return guessed && is_hex_id(value) ? key_put_plain_text(out, value, flip) : NULL;
+        return guessed && (is_hex_id(value) || is_dotted_id(value))
+                   ? key_put_plain_text(out, value, flip)
+                   : NULL;
     *clues |= clue_of_mark(number.mark) | (route == ROUTE_TIME ? CLUE_NUMERIC_TIME : 0);
     /* For a plain whole number, the compiler can fold most of this call away. */
     if (!number.mark && !number.negative && number.digits >> 60)

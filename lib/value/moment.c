@@ -1,8 +1,6 @@
-/* The time of day and the offset; and whole times by a strptime format. */
+/* The time of day and the offset. */
 #include "value/reading.h"
 #include "value/zone.h"
-
-#include <time.h>
 
 /* Takes a separator and two digits. */
 INLINE bool take_pair(struct reading *in, char separator, int *value)
@@ -29,19 +27,6 @@ INLINE bool take_iso_date(struct reading *in)
     in->at++;
     in->date.day = take_number(in, 2);
     return true;
-}
-
-/* Returns how many digits there were; those beyond nine are dropped. */
-INLINE size_t take_fraction(struct reading *in)
-{
-    static const uint32_t scale[] = {0,     100000000, 10000000, 1000000, 100000,
-                                     10000, 1000,      100,      10,      1};
-    size_t digits = digits_ahead(in), used = min_size(digits, 9);
-
-    in->moment.nanos = (uint32_t)take_number(in, used) * scale[used];
-    while (digits > 9 && is_digit(next(in, 0)))
-        in->at++;
-    return digits;
 }
 
 INLINE void take_seconds_fraction(struct reading *in)
@@ -169,7 +154,7 @@ static bool settle_odd_clock(struct reading *in)
     return true;
 }
 
-INLINE bool finish(struct reading *in, const struct value_rules *rules, struct moment *moment)
+bool reading_finish(struct reading *in, const struct value_rules *rules, struct moment *moment)
 {
     if (!date_is_valid(in->date))
         return false;
@@ -203,7 +188,7 @@ static enum fault read_moment(struct moment *moment, const struct value_rules *r
         return FAULT_NOT_TIME;
     if (fault)
         return fault;
-    return finish(&in, rules, moment) ? FAULT_NONE : FAULT_NOT_TIME;
+    return reading_finish(&in, rules, moment) ? FAULT_NONE : FAULT_NOT_TIME;
 }
 
 enum fault moment_parse(struct moment *moment, const struct value_rules *rules, struct text text,
@@ -217,75 +202,4 @@ enum fault moment_parse(struct moment *moment, const struct value_rules *rules, 
     fault = read_moment(moment, rules, text, context);
     moment->iso = false;
     return fault;
-}
-
-/* What a format has, as far as strptime does not tell. */
-struct conversions {
-    const char *fraction; /* its %f, or NULL */
-    bool clock, offset;
-};
-
-static struct conversions find_conversions(const char *format)
-{
-    static const bool of_clock[128] = {
-        ['H'] = 1, ['I'] = 1, ['k'] = 1, ['l'] = 1, ['R'] = 1, ['T'] = 1,
-        ['r'] = 1, ['X'] = 1, ['c'] = 1, ['s'] = 1, ['M'] = 1, ['S'] = 1};
-    struct conversions found = {0};
-
-    for (; *format; format++) {
-        if (*format != '%' || !format[1])
-            continue;
-        char letter = *++format;
-        found.fraction = letter == 'f' && !found.fraction ? format - 1 : found.fraction;
-        found.clock |= is_letter(letter) && of_clock[(unsigned char)letter];
-        found.offset |= letter == 'z' || letter == 's';
-    }
-    return found;
-}
-
-/*
- * strptime, and %f for the fraction of a second. The fraction is blanked out of both the string and
- * the format, since one call must see all the rest: %I and %p mean nothing apart.
- */
-static bool take_formatted(struct reading *in, char *string, const char *format,
-                           const char *fraction, struct tm *fields)
-{
-    char copy[256];
-
-    if (fraction && strlen(format) < sizeof copy) {
-        size_t at = (size_t)(fraction - format);
-        memcpy(copy, format, strlen(format) + 1);
-        copy[at] = '\0';
-        char *digits = strptime(string, copy, &(struct tm){.tm_mday = 1});
-        if (!(in->at = digits) || take_fraction(in) == 0)
-            return false;
-        memset(digits, ' ', (size_t)(in->at - digits));
-        copy[at] = copy[at + 1] = ' ';
-        format = copy;
-    }
-    return strptime(string, format, fields) == in->end;
-}
-
-bool moment_parse_format(struct moment *moment, const struct value_rules *rules, struct text text)
-{
-    struct tm fields = {.tm_year = 70, .tm_mday = 1};
-    char string[256 + PADDING];
-
-    text = text_trim(text);
-    if (text.size == 0 || text.size >= 256)
-        return false;
-    *copy_padded(string, text) = '\0';
-    struct reading in = {.at = string, .end = string + text.size};
-    struct conversions has = find_conversions(rules->time_format);
-    if (!take_formatted(&in, string, rules->time_format, has.fraction, &fields))
-        return false;
-    in.date = (struct date){fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday};
-    in.hour = fields.tm_hour, in.minute = fields.tm_min, in.second = fields.tm_sec;
-    if (has.clock)
-        in.moment.precision = TO_SECOND;
-    if (has.offset) {
-        in.moment.offset_style = OFFSET_HHMM;
-        in.moment.offset = (int32_t)fields.tm_gmtoff;
-    }
-    return finish(&in, rules, moment);
 }

@@ -1,4 +1,4 @@
-/* The state and the small steps that reading a date (date.c) and a time (moment.c) share. */
+/* The state and the small steps that date.c, moment.c and format.c share. */
 #ifndef VALUE_READING_H
 #define VALUE_READING_H
 
@@ -51,6 +51,22 @@ INLINE int take_number(struct reading *in, size_t digits)
         value = value * 10 + (*in->at++ - '0');
     return value;
 }
+
+/* Returns how many digits there were; those beyond nine are dropped. */
+INLINE size_t take_fraction(struct reading *in)
+{
+    static const uint32_t scale[] = {0,     100000000, 10000000, 1000000, 100000,
+                                     10000, 1000,      100,      10,      1};
+    size_t digits = digits_ahead(in), used = min_size(digits, 9);
+
+    in->moment.nanos = (uint32_t)take_number(in, used) * scale[used];
+    while (digits > 9 && is_digit(next(in, 0)))
+        in->at++;
+    return digits;
+}
+
+/* Checks what was read, and makes it an instant. */
+bool reading_finish(struct reading *in, const struct value_rules *rules, struct moment *moment);
 
 /* Reads any spelling of a date. After a fault other than FAULT_NOT_TIME, it has been taken too. */
 enum fault take_date(struct reading *in, const struct value_rules *rules,

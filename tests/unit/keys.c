@@ -248,6 +248,9 @@ static void test_near_misses(void)
                                          "0.50",
                                          "3fa85f64-5717-4562",
                                          "31dec2024",
+                                         "1.234.567.890",
+                                         "192.168.1.20",
+                                         "1.2.2024",
                                          "123456789e-123-",
                                          "1234567890e-123-",
                                          "2024-01-31 10:00:00-01",
@@ -267,6 +270,27 @@ static void test_near_misses(void)
     }
 }
 
+/* A %n at its end changes nothing for strptime, but keeps a format from the fast exit. */
+static void test_formats(const char *format, const char *time)
+{
+    static struct buffer text;
+    char slow[64];
+
+    snprintf(slow, sizeof slow, "%s%%n", format);
+    for (size_t round = 0; round < 50000; round++) {
+        struct moment a = {0}, b = {0};
+        subjects[0] = padded_with(&text, text_of(time), '1');
+        for (size_t changes = round ? 1 + below(3) : 0; changes; changes--)
+            text.data[below(text.size)] = "0123456789 :aMyu"[below(16)];
+        subjects[0].size -= round && below(8) == 0 ? below(4) : 0;
+        bool read =
+            moment_parse_format(&a, &(struct value_rules){.time_format = format}, subjects[0]);
+        CHECK(read ==
+              moment_parse_format(&b, &(struct value_rules){.time_format = slow}, subjects[0]));
+        CHECK((read || round) && a.seconds == b.seconds && a.precision == b.precision);
+    }
+}
+
 int main(void)
 {
     const size_t choices = 2 * COUNT_OF(every_flag);
@@ -280,5 +304,8 @@ int main(void)
     }
     test_spellings_stay_apart();
     test_near_misses();
+    test_formats("%d %b %Y %H:%M:%S", "31 May 2024 23:50:09");
+    test_formats("%Y%m%d%H%M", "202402291200");
+    test_formats("%d/%m  %b", "01/02  Mar");
     return 0;
 }
