@@ -72,7 +72,7 @@ void release_range(int fd, uint64_t start, uint64_t end)
 #endif
 }
 
-/* Other file systems gain nothing, and some then give up compressing. */
+/* Only ext4 is known to gain, and btrfs would give up compressing. */
 void reserve_space(int fd, size_t size)
 {
 #ifdef __linux__
