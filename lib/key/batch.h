@@ -11,9 +11,8 @@ struct row {
     uint32_t start, size; /* of the record in data, without its line end */
     uint32_t key;         /* where its key starts in keys; the next row's is where it ends */
     union {
-        uint32_t lead; /* the size of its key's first part */
-        uint32_t
-            shared; /* after the order check: how many bytes of its key the row before has too */
+        uint32_t lead;   /* the size of its key's first part */
+        uint32_t shared; /* after the order check: the key bytes that the row before has too */
     };
 };
 

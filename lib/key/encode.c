@@ -191,8 +191,7 @@ char *key_encode_any(struct key_encoder *encoder, char *out, const struct key_pa
     return put_text(encoder, out, part, value, flip);
 }
 
-/* A long value is encoded aside, so that its buffer does not get several times the room it needs.
- */
+/* A long value is encoded aside, or its buffer would get several times the room it needs. */
 bool key_append(struct key_encoder *encoder, struct buffer *key, const struct key_part *part,
                 struct text value)
 {

@@ -233,8 +233,7 @@ static void check_each_flag(struct text value)
     }
 }
 
-/* The fast exits must decline whatever is one byte away from their shapes, and means something
- * else. */
+/* The fast exits must decline what is one byte away from their shapes and means something else. */
 static void test_near_misses(void)
 {
     static const char *const shapes[] = {"2024-02-29",
