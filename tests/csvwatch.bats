@@ -141,6 +141,107 @@ has_lines() {
     job_ends 2
 }
 
+@test "watch: a path that is moved or relinked ends the watch, also with --poll" {
+    mkdir -p top/one other
+    for change in 'mv top moved' 'ln -sfn ../other top/link' 'ln -sfn other outer'; do
+        for poll in '' --poll=20ms; do
+            [ ! -e moved ] || mv moved top
+            ln -sfn one top/link
+            ln -sfn top/link outer
+            start_job csvwatch $poll -n 1 --settle 0 outer -- touch started
+            touch outer/a.csv
+            eventually test -e started -a ! -s outer/.csvwatch.lock
+            $change
+            job_ends 2
+            grep 'outer: .*moved, replaced or removed' errors
+            rm started
+        done
+    done
+    [ -z "$(ls -A other)" ]
+}
+
+@test "watch: a batch that ends after its directory has moved is not run again" {
+    ln -s in link
+    mkdir -p other/work
+    touch other/work/a.csv
+    deliver a.csv 1
+    start_job csvwatch -n 1 --settle 0 link -- "${WAIT[@]}"
+    eventually test -e started
+    ln -sfn other link
+    touch go
+    job_ends 2
+    [ -e other/work/a.csv ]
+    csvwatch --once in -- false
+    [ -e in/done/a.csv ]
+}
+
+@test "watch: a batch too long for a command line is divided, also one left in work/" {
+    mkdir in/work
+    long=$(printf %0200d 0)
+    seq -f "in/work/a%04.0f$long.csv" 1000 | xargs touch
+    seq -f "in/b%04.0f$long.csv" 1000 | xargs touch
+    # A stack of 512 KiB allows 128 KiB of arguments. The command passes its files on.
+    limited -s 512 csvwatch --once --settle 0 -n 1000 in -- sh -c 'ls "$@" >>log' sh
+    diff log <(seq -f "in/work/a%04.0f$long.csv" 1000 && seq -f "in/work/b%04.0f$long.csv" 1000)
+    [ "$(find in/done -type f | wc -l)" = 2000 ]
+}
+
+@test "watch: no batch gets the name of one that succeeded, and a retry keeps its name" {
+    for file in a.csv a.csv a.tsv; do
+        deliver $file $file
+        csvwatch --once --settle 0 --glob '*sv' in -- "${RECORD[@]}"
+        rm -r in/done
+    done
+    deliver a.csv retried
+    refuses 'batch a-a~4;' csvwatch --once --settle 0 in -- false
+    mv in/failed/a.csv in
+    csvwatch --once --settle 0 in -- "${RECORD[@]}"
+    gives 'a-a: a.csv' 'a-a~2: a.csv' 'a-a~3: a.tsv' 'a-a~4: retried' <log
+    csvwatch --once --settle 0 --glob '.*' in -- false
+}
+
+@test "watch: a relative link still leads to its file, and a second name is not taken" {
+    echo far >far
+    ln -s ../far in/a.csv
+    deliver c.csv near
+    ln -s c.csv in/b.csv
+    refuses 'batch a-c' csvwatch --once --settle 0 in -- false
+    mv in/failed/* in
+    csvwatch --once --settle 0 in -- "${RECORD[@]}"
+    gives 'a-c: far near' <log
+    gives far <in/done/a.csv
+}
+
+@test "watch: after KILL, the repeat waits for the command that is still running" {
+    deliver a.csv 1
+    start_job csvwatch -n 1 --settle 0 in -- "${WAIT[@]}"
+    eventually test -e started
+    kill -KILL "$job"
+    wait "$job" || true
+    csvwatch --once in -- sh -c 'echo "$CSV_BATCH again" >>log' 2>notices 3>&- &
+    eventually grep -q 'waiting for an earlier' notices
+    touch go
+    wait $!
+    gives 'a-a: 1' 'a-a again' <log
+}
+
+@test "watch: a process that a finished command leaves behind holds nothing up" {
+    deliver a.csv 1
+    deliver b.csv 2
+    start_job csvwatch --once --settle 0 -n 1 in -- sh -c 'sleep 100 &'
+    eventually test -e in/done/b.csv
+}
+
+@test "watch: directories of release 0.1.0 resume, with each file run once" {
+    cp -R "$ROOT"/tests/fixtures/csvwatch-1/* .
+    for state in finished interrupted moving; do
+        echo new >$state/a.csv
+        csvwatch --once --settle 0 -n 2 $state -- "${RECORD[@]}"
+        cat $state/done/* | sort | gives a b c d e new
+    done
+    gives 'a~2-a~2: new' 'c-d: c d' 'a~2-e: new e' 'a~2-e: new e' <log
+}
+
 @test "watch: the manual's command publishes a good batch, and nothing of a bad one" {
     command=$(sed -n '/^\$ csvwatch .*events --/,/ sh$/s/^[$>] //p' "$ROOT/man/csvwatch.1" | sed 's/\\e/\\/g')
     mkdir events thinned

@@ -4,6 +4,7 @@
  */
 #include "csvwatch/watch.h"
 
+#include "common/files.h"
 #include "common/workers.h"
 
 #include <errno.h>
@@ -18,7 +19,6 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <linux/magic.h>
-#include <sys/inotify.h>
 #include <sys/vfs.h>
 #endif
 
@@ -99,14 +99,33 @@ static double time_unchanged(const struct watch *watch, struct version version)
     return watch->poll > 0 || age < 0 ? 0 : age;
 }
 
-enum news { SEEN, CREATED, RENAMED_IN };
+static bool is_wanted_name(const struct watch *watch, const char *name)
+{
+    return fnmatch(watch->pattern, name, FNM_PERIOD) == 0 &&
+           strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) != 0;
+}
 
-static void note(struct watch *watch, const char *name, enum news news)
+/* Whether this is a link such as latest.csv, to a file here that is taken under its own name. */
+static bool is_alias(const struct watch *watch, const char *name)
+{
+    char *path = format_string("%s/%s", watch->directory, name), *target = link_target(path);
+    char *real = target ? realpath(path, NULL) : NULL, *parent = real ? directory_path(real) : NULL;
+    bool alias = real && same_file(parent, watch->directory) &&
+                 is_wanted_name(watch, real + directory_of(real).size);
+
+    free(path);
+    free(target);
+    free(real);
+    free(parent);
+    return alias;
+}
+
+void arrivals_note(struct watch *watch, const char *name, enum news news)
 {
     struct version version;
 
-    if (fnmatch(watch->pattern, name, FNM_PERIOD) != 0 || strcmp(name, LOCK_NAME) == 0 ||
-        !read_version(watch, name, &version))
+    if (!is_wanted_name(watch, name) || !read_version(watch, name, &version) ||
+        is_alias(watch, name))
         return;
     struct file *file = file_named(watch, name);
     if (news == SEEN && file->state != ABSENT && same_version(file->version, version))
@@ -120,7 +139,7 @@ static void scan(struct watch *watch)
     struct words names = list_directory(watch->directory);
 
     for (size_t i = 0; i < names.count; i++)
-        note(watch, names.items[i], SEEN);
+        arrivals_note(watch, names.items[i], SEEN);
     free_listing(&names);
     watch->next_scan = watch->poll > 0 ? seconds_now() + watch->poll : INFINITY;
 }
@@ -191,55 +210,12 @@ bool arrivals_take(struct watch *watch, const char *name)
     return true;
 }
 
-#ifdef __linux__
-static void start_events(struct watch *watch)
-{
-    watch->events = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
-    if (watch->events < 0 || inotify_add_watch(watch->events, watch->directory,
-                                               IN_CREATE | IN_MOVED_TO | IN_CLOSE_WRITE |
-                                                   IN_DELETE | IN_DELETE_SELF | IN_MOVE_SELF) < 0)
-        die("%s: cannot watch: %s; give --poll", watch->directory, strerror(errno));
-}
-
-static void read_events(struct watch *watch)
-{
-    _Alignas(struct inotify_event) char events[16384];
-
-    for (ssize_t size; (size = read(watch->events, events, sizeof events)) > 0;) {
-        for (const char *at = events; at < events + size;) {
-            const struct inotify_event *event = (const void *)at;
-            at += sizeof *event + event->len;
-            if (event->mask & (IN_DELETE_SELF | IN_MOVE_SELF | IN_UNMOUNT) ||
-                (event->mask & IN_DELETE && strcmp(event->name, LOCK_NAME) == 0))
-                die("%s: the directory or its lock has been moved or removed", watch->directory);
-            if (event->mask & IN_Q_OVERFLOW)
-                watch->next_scan = 0;
-            else if (event->len)
-                note(watch, event->name,
-                     event->mask & IN_MOVED_TO ? RENAMED_IN
-                     : event->mask & IN_CREATE ? CREATED
-                                               : SEEN);
-        }
-    }
-}
-#else
-static void start_events(struct watch *watch)
-{
-    watch->poll = 1;
-}
-
-static void read_events(struct watch *watch)
-{
-    (void)watch;
-}
-#endif
-
 void arrivals_start(struct watch *watch)
 {
     watch->files.value_size = sizeof(struct file);
     watch->events = -1;
     if (watch->poll <= 0 && !watch->once)
-        start_events(watch); /* before the scan, so that no file falls between the two */
+        events_start(watch); /* before the scan, so that no file falls between the two */
     scan(watch);
 }
 
@@ -249,7 +225,8 @@ void arrivals_await(struct watch *watch, double deadline)
 
     if (poll(&(struct pollfd){watch->events, POLLIN, 0}, 1,
              isinf(wait) ? -1 : (int)ceil(fmin(fmax(wait, 0), 1e6) * 1000)) > 0)
-        read_events(watch);
+        events_read(watch);
+    check_directory(watch);
     if (!watch->once && watch->next_scan <= seconds_now())
         scan(watch);
 }
