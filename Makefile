@@ -87,7 +87,7 @@ clean:
 BUILD_PACKAGES = gcc libc6-dev pkgconf libcsv-dev libutf8proc-dev libxxhash-dev libzstd-dev \
 	zlib1g-dev libsqlite3-dev libpq-dev libmariadb-dev tzdata
 TEST_PACKAGES = bats parallel python3 sqlite3 strace procps util-linux mount time zstd gzip \
-	mandoc gnuplot-nox bash-completion mksh busybox
+	acl mandoc gnuplot-nox bash-completion mksh busybox
 LINT_PACKAGES = clang libclang-rt-dev clang-tidy clang-format shellcheck
 SERVER_PACKAGES = postgresql mariadb-server slurmctld slurmd slurm-client munge openssh-server \
 	openssh-client

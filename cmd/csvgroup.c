@@ -1,8 +1,9 @@
 /* csvgroup: work group by group on sorted input. */
 #include "common/aggregate.h"
-#include "common/child.h"
+#include "common/command.h"
 #include "common/complain.h"
 #include "common/feed.h"
+#include "common/piece.h"
 #include "common/rows.h"
 
 #include <stdlib.h>
@@ -139,18 +140,16 @@ static void run_command(struct job *job, uint64_t number)
     static struct buffer id; /* for the message, by when the cursor has moved on */
     struct words variables = key_variables(job);
     struct fields fields = current_fields(job);
-    struct leftover *child;
-    struct sink pipe = child_start_shell(&child, command, &variables, job->out.fd);
+    struct command run = {command, &variables, &job->out};
 
+    command_start(&run);
     id.size = 0;
     add_key_values(&id, &job->table, &fields);
-    job->feed.flushed = &pipe;
-    table_write_header(&job->table, &pipe);
-    copy_head(job, &pipe, NO_LIMIT);
+    job->feed.flushed = &run.input;
+    table_write_piece_header(&job->table, &run.input);
+    copy_head(job, &run.input, NO_LIMIT);
     job->feed.flushed = &job->out;
-    sink_close(&pipe);
-    int status = child_wait(child);
-    child_pass_on_broken_pipe(status);
+    int status = command_finish(&run);
     if (status)
         die("the command failed with status %d on group %" PRIu64 " (%s): %s", status, number,
             excerpt_of((struct text){id.data, id.size - 1}).string, command);
@@ -236,8 +235,6 @@ int main(int argc, char **argv)
         .out = sink_on_output(settings->output),
         .recent = {{&job.spill}, {&job.spill}},
         .spill = spill_with(settings->tmpdir, settings->memory / 2)};
-    if (command && job.out.packer)
-        die("-o cannot compress what --exec prints; pipe it to the compressor");
     if (feed_open(&job.feed)) {
         job.table.layout.drop_unfilled = true;
         if (aggregation.lists.count)

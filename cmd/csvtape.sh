@@ -2,7 +2,7 @@
 # Sourced by csvtape's scripts, after they have set $bin to the directory of the tools.
 
 script=${0##*/}
-tmp='' job=''
+tmp='' job='' cut_off=''
 
 fail() {
     printf '%s: %s\n' "$script" "$1" >&2
@@ -78,6 +78,16 @@ stage() {
     0) ;;
     2) exit 2 ;;
     141) stop PIPE ;;
-    *) fail "${1%% *} was killed or failed (status $status)" ;;
+    *)
+        [ -z "$cut_off" ] || csvtape-args failure-line
+        fail "${1%% *} was killed or failed (status $status)"
+        ;;
     esac
+}
+
+# The same for the stage that writes the result. If that is killed while $printing to a pipe, it
+# cannot tell the pipe's reader, so the script does.
+printing_stage() {
+    cut_off=${printing-}
+    stage "$1"
 }

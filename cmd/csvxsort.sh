@@ -22,15 +22,15 @@ else
 fi
 
 # 1. Cut the input into chunks, sort each in memory, and write it as a run. The runs' names are
-#    printed only if all the input was good.
-stage "csvsortrun --scratch \"\$tmp\" $sort_arguments >\"\$tmp/runs\""
+#    listed only if all the input was good.
+stage "csvsortrun --scratch \"\$tmp\" --list \"\$tmp/runs\" $sort_arguments"
 
 # 2. Merge the runs. Ties go to the earlier run, so the sort is stable.
 merge="csvmerge --scratch \"\$tmp\" --files-from \"\$tmp/runs\" $merge_arguments"
 if [ "$tapes" ]; then
     # Polyphase: csvmerge writes the schedule as a script, with one small merge on each line.
     stage "$merge --plan >\"\$tmp/plan\""
-    stage "sh -- \"\$tmp/plan\""
+    printing_stage "csvtape-args end-with-parent sh -- \"\$tmp/plan\""
 else
-    stage "$merge"
+    printing_stage "$merge"
 fi

@@ -2,6 +2,8 @@
 
 load helpers
 
+DIALECT_LINE=32 # bytes, at the top of each run under -H
+
 # equal_runs COUNT: files of 10 bytes with no header. Keys tie, and the rest tells the file.
 equal_runs() {
     mkdir -p runs
@@ -100,12 +102,13 @@ merges_with() {
     lines ./* | gives ./1.csv ./bad.csv
 }
 
-@test "csvmerge: --scratch removes only the files under its directory" {
+@test "csvmerge: --scratch removes only the job's own runs" {
     mkdir s
-    lines k 1 | tee s/run s.csv >kept.csv
-    csvmerge --scratch s s/run s.csv | gives k 1 1
-    [ ! -e s/run ]
-    [ -e s.csv ]
+    lines k 1 | tee s/mine.csv >s.csvtape-run
+    csvsortrun --scratch s s/mine.csv >/dev/null
+    csvmerge --scratch s s/* s.csvtape-run -o s/out.csv
+    gives k 1 1 1 <s/out.csv
+    [ "$(echo s* s/*)" = 's s.csvtape-run s/mine.csv s/out.csv' ]
 }
 
 @test "csvmerge: options that contradict each other are refused" {
@@ -120,13 +123,13 @@ merges_with() {
 # What is moved is what is spilled, and the output. Each step but the last adds a 2-byte header.
 @test "polyphase: 21 runs on 3 tapes take 6 phases and move 96 runs" {
     equal_runs 21
-    merges_with " 6 phases.* $(((96 - 21) * 10 + 19 * 2)) bytes" --tapes 3
+    merges_with " 6 phases.* $(((96 - 21) * 10 + 19 * DIALECT_LINE)) bytes" --tapes 3
     [ "$(csvmerge -H --tapes 3 --plan runs/* | grep -c '^# phase')" = 6 ]
 }
 
 @test "polyphase: 129 runs on 6 tapes take 6 phases and move 480 runs" {
     equal_runs 129
-    merges_with " 6 phases.* $(((480 - 129) * 10 + 31 * 2)) bytes" --tapes 6
+    merges_with " 6 phases.* $(((480 - 129) * 10 + 31 * DIALECT_LINE)) bytes" --tapes 6
 }
 
 @test "polyphase: stable with dummy runs" {
@@ -160,13 +163,13 @@ PYTHON
         fewest=$(python3 fewest.py "$fan_in")
         merges_with ' bytes spilled' --fan-in "$fan_in"
         read -r _ _ _ _ _ _ _ steps _ spilled _ <statistics
-        [ $((spilled - (steps - 1) * 2)) = "$fewest" ]
+        [ $((spilled - (steps - 1) * DIALECT_LINE)) = "$fewest" ]
     done
 }
 
 @test "schedule: one run too many costs one merge of two" {
     equal_runs 201
-    merges_with ' 2 steps, 22 bytes' --fan-in 200
+    merges_with " 2 steps, $((20 + DIALECT_LINE)) bytes" --fan-in 200
     merges_with ' 1 steps, 0 bytes' --fan-in 201
 }
 
@@ -215,9 +218,9 @@ PYTHON
 @test "csvmerge: a run is freed as it is read only if it has no other name" {
     mkdir scratch
     numbered 200000 1 >kept.csv
-    ln kept.csv scratch/linked.csv
-    cp kept.csv scratch/own.csv
-    csvmerge -k k,n -u --scratch scratch scratch/linked.csv scratch/own.csv | cmp - <(numbered 200000 1)
+    ln kept.csv scratch/linked.csvtape-run
+    cp kept.csv scratch/own.csvtape-run
+    csvmerge -k k,n -u --scratch scratch scratch/linked.csvtape-run scratch/own.csvtape-run | cmp - <(numbered 200000 1)
     cmp kept.csv <(numbered 200000 1)
 }
 

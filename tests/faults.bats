@@ -41,7 +41,7 @@ needs_tracing() {
 
 @test "failed write: a middle merge" {
     for schedule in --fan-in=2 --tapes=3; do
-        refuses '^csvmerge: .*/[0-9]+.csv: cannot write.*-T' \
+        refuses '^csvmerge: .*/[0-9]+.csvtape-run: cannot write.*-T' \
             limited -f 100 csvxsort -k k --run-rows 4000 $schedule in.csv -o out.csv
         nothing_lost
     done
@@ -142,7 +142,7 @@ needs_tracing() {
     mkfifo fifo # nobody reads it, so the merge waits
     for schedule in --fan-in=2 --tapes=3; do
         start_job csvxsort $schedule in.csv -o fifo
-        eventually pgrep -g "$job" -f '^csvmerge .*-o fifo( -- .*)?$'
+        eventually pgrep -g "$job" -f '^[^ ]*csvmerge .*-o fifo( -- .*)?$'
         kill -KILL "$(pgrep -g "$job" -x csvmerge)"
         job_ends 2
         grep 'was killed' errors
@@ -153,7 +153,7 @@ needs_tracing() {
 @test "a stage killed with KILL: the shell of a plan takes its step with it" {
     mkfifo fifo
     start_job csvxsort --tapes 3 in.csv -o fifo
-    eventually pgrep -g "$job" -f '^csvmerge .*-o fifo -- '
+    eventually pgrep -g "$job" -f '^[^ ]*csvmerge .*-o fifo -- '
     kill -KILL "$(pgrep -P "$job")"
     job_ends 2
     grep 'was killed' errors
@@ -215,5 +215,35 @@ needs_tracing() {
     for name in 'a b' "it's" 'a"b' $'a\nb' -x a,b a:n '$(touch x)`y`\c*'; do
         lines "n,\"${name//\"/\"\"}\"" 1,c 2,a 3,b >named.csv
         csvxsort -k "$name" --run-rows 1 --tapes 3 named.csv | tail -n 3 | gives 2,a 3,b 1,c
+    done
+}
+
+@test "a keyed split that is interrupted or fails while it names its pieces leaves none" {
+    needs_tracing
+    start_job strace -D -f -o trace -e inject=renameat2:delay_exit=20000 csvsplit -k k --by-hash 900 -p parts/ in.csv
+    eventually test -e parts/000000003.csv
+    kill "$job"
+    job_ends 143
+    [ -z "$(ls -A parts)" ]
+    refuses 'cannot create' traced -f -e inject=renameat2:error=EIO:when=5 csvsplit -k k --by-value -p parts/ in.csv
+    [ -z "$(ls -A parts)" ]
+}
+
+@test "a fault beyond the last group wanted is not met, at any -j" {
+    lines k,n a,1 b,2 >first.csv
+    lines other 1 >second.csv
+    lines k,n '"open' >third.csv
+    for jobs in 1 4; do
+        csvgroup -j $jobs -S 1M -k k --groups 1 first.csv second.csv in.csv | gives k,n a,1
+        refuses 'third.csv:2' csvgroup -j $jobs -S 1M -k k --groups 9 first.csv third.csv second.csv in.csv
+    done
+}
+
+@test "a compressed file of no bytes is damaged, and any skippable frame may lead one" {
+    : | tee empty.csv.gz >empty.zst
+    refuses 'empty.csv.gz: .*no bytes' csvxsort empty.csv.gz
+    refuses 'empty.zst: .*no bytes' csvxsort empty.zst
+    for magic in 50 57 5f; do
+        { printf %b "\\x$magic" '*M\x18\x01\x00\x00\x00z' && zstd -c in.csv; } | csvxsort -k k | cmp - expected
     done
 }

@@ -80,3 +80,32 @@ peak_within() {
         for (n = 0; n < 600000; n++) print substr(long, 1, n % 100 ? 3 : rand() * 30000) "," n }' |
         peak_within 24 csvxsort -H -j 1 -S 8M -k 1
 }
+
+# long_records COUNT BYTES: with keys in no order, each twice.
+long_records() {
+    awk -v count="$1" -v bytes="$2" 'BEGIN { for (long = "x"; length(long) < bytes;) long = long long
+        print "k,v"; for (n = 0; n < count; n++) printf "k%04d,%s%04d\n", n * 37 % (count / 2), long, n }'
+}
+
+@test "a merge whose records prove long goes on in groups, and keeps ties, -u and --limit" {
+    { long_records 60 250000 && seq -f a%.0f,1 3000; } >in.csv
+    for options in '' -u '--limit 3010'; do
+        csvxsort -k k:s -S 1M -j 3 $options in.csv | cmp - <(csvsortrun -k k:s $options in.csv)
+    done
+    no_temporary_files
+}
+
+@test "-S holds for long records, wide rows, long keys and many inputs" {
+    [ -z "${CSVTAPE_SANITIZED-}" ] || skip 'sanitizers take memory of their own'
+    long_records 120 1000000 >long.csv
+    peak_within 32 csvxsort -S 16M -k k long.csv
+    peak_within 32 csvxsort -S 16M long.csv
+    peak_within 32 csvsplit -S 16M -k v --by-range 100 --print-bounds long.csv
+    seq -s, 50000 >row
+    yes row | head -n 400 | xargs cat >wide.csv || [ -s wide.csv ]
+    peak_within 32 csvxsort -S 16M -k 2 --run-rows 2 wide.csv
+    lines k 1 >one.csv
+    awk 'BEGIN { for (n = 0; n < 200000; n++) printf "%0100d\n", 0 }' | sed 's|00|./|g; s|$|one.csv|' >list
+    peak_within 17 csvxsort -S 1M --files-from list
+    peak_within 17 csvmerge -S 1M --files-from list
+}

@@ -26,7 +26,7 @@ has_runs() {
 }
 
 is_in_last_merge() {
-    pgrep -g "$job" -f '^csvmerge .*-o unread( -- .*)?$' >/dev/null
+    pgrep -g "$job" -f '^[^ ]*csvmerge .*-o unread( -- .*)?$' >/dev/null
 }
 
 # obeys_signals READY COMMAND...: sends each signal, once READY holds, to the group and the leader.
@@ -69,7 +69,7 @@ obeys_signals() {
 }
 
 has_middle_run() {
-    has_file "$TMPDIR" 1.csv
+    has_file "$TMPDIR" 1.csvtape-run
 }
 
 @test "INT, TERM, HUP: csvmerge between steps" {

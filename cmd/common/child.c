@@ -1,6 +1,7 @@
 #include "common/child.h"
 
-#include "common/progress.h"
+#include "common/descriptor.h"
+#include "common/files.h"
 #include "common/report.h"
 
 #include <errno.h>
@@ -89,22 +90,6 @@ void make_pipe(int ends[2])
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     cleanup_unlock();
     enlarge_pipe(ends[1]);
-}
-
-struct sink child_start_shell(struct leftover **child, const char *line,
-                              const struct words *variables, int output)
-{
-    const char *command[] = {"/bin/sh", "-c", line, NULL};
-    int ends[2];
-
-    progress_stop(); /* the terminal is the command's now */
-    make_pipe(ends);
-    *child =
-        child_start((struct launch){&(struct words){command, 3, {0}}, variables, ends[0], output});
-    close(ends[0]);
-    struct sink sink = sink_on_fd(ends[1], "the pipe to --exec");
-    sink.reader_may_leave = true;
-    return sink;
 }
 
 int child_wait(struct leftover *child)

@@ -15,10 +15,6 @@ struct launch {
 
 struct leftover *child_start(struct launch launch);
 
-/* Runs sh -c on a line, and returns the sink that is its standard input. */
-struct sink child_start_shell(struct leftover **child, const char *line,
-                              const struct words *variables, int output);
-
 /* Returns 0, the exit status, or 128 plus the signal. */
 int child_wait(struct leftover *child);
 

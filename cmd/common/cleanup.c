@@ -1,5 +1,7 @@
 #include "common/cleanup.h"
 
+#include "common/descendants.h"
+#include "common/failure_line.h"
 #include "common/progress.h"
 #include "common/workers.h"
 #include "csv/buffer.h"
@@ -8,8 +10,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -17,11 +17,14 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool holding;
+static _Atomic bool ending;
 static struct leftover *newest;
 static sigset_t fatal_signals;
 
 void cleanup_lock(void)
 {
+    while (ending) /* a busy thread could otherwise keep the lock from the one that cleans up */
+        pause();
     pthread_mutex_lock(&lock);
     holding = true;
 }
@@ -30,6 +33,11 @@ void cleanup_unlock(void)
 {
     holding = false;
     pthread_mutex_unlock(&lock);
+}
+
+bool cleanup_is_locked(void)
+{
+    return holding;
 }
 
 struct leftover *cleanup_list(char *path, pid_t child)
@@ -53,22 +61,16 @@ void cleanup_drop(struct leftover *leftover)
     free(leftover);
 }
 
-/* Children get a moment to clean up after themselves. */
 static void end_children(void)
 {
-    const struct timespec pause = {.tv_nsec = 5000000};
-    int patience = 1000;
+    struct buffer children = {0};
 
     for (const struct leftover *each = newest; each; each = each->older)
         if (each->child)
-            kill(each->child, SIGTERM);
-    for (const struct leftover *each = newest; each; each = each->older) {
-        while (each->child && waitpid(each->child, NULL, WNOHANG) == 0) {
-            if (--patience < 0)
-                kill(each->child, SIGKILL);
-            nanosleep(&pause, NULL);
-        }
-    }
+            *BUFFER_PUSH(&children, pid_t) = each->child;
+    if (children.size)
+        end_descendants(&children);
+    buffer_free(&children);
 }
 
 static void remove_with_files(const char *path)
@@ -85,13 +87,18 @@ static void remove_with_files(const char *path)
 
 void cleanup_for_exit(void)
 {
+    ending = true;
     if (!holding)
-        cleanup_lock();
+        pthread_mutex_lock(&lock);
+    holding = true;
     progress_stop();
     end_children();
-    for (const struct leftover *each = newest; each; each = each->older)
+    for (const struct leftover *each = newest; each; each = each->older) {
+        if (each->undo)
+            each->undo(each->context);
         if (each->path)
             remove_with_files(each->path);
+    }
 }
 
 void cleanup_and_raise(int signal_number)
@@ -99,6 +106,8 @@ void cleanup_and_raise(int signal_number)
     sigset_t only;
 
     cleanup_for_exit();
+    if (signal_number != SIGPIPE)
+        failure_line_write();
     signal(signal_number, SIG_DFL);
     sigemptyset(&only);
     sigaddset(&only, signal_number);
@@ -117,14 +126,19 @@ static void *await_signal(void *unused)
     return unused;
 }
 
+void end_with_parent(void)
+{
 #ifdef PR_SET_PDEATHSIG
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
+}
+
 /* Whether one of csvtape's scripts, or a plan, started this process and waits for it. */
 static bool is_script_stage(void)
 {
     const char *script = getenv("CSVTAPE_SCRIPT_PID");
     return script && strtol(script, NULL, 10) == getppid();
 }
-#endif
 
 void cleanup_start(void)
 {
@@ -142,9 +156,7 @@ void cleanup_start(void)
     }
     pthread_sigmask(SIG_BLOCK, &fatal_signals, NULL);
     pthread_detach(thread_start(await_signal, NULL));
-#ifdef PR_SET_PDEATHSIG
     /* A killed script has failed, so its stage must not go on to replace the output. */
     if (is_script_stage())
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-#endif
+        end_with_parent();
 }

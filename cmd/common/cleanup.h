@@ -11,10 +11,15 @@
 #include <sys/types.h>
 
 struct leftover {
-    char *path;  /* a file, or a directory of files, in memory from malloc */
-    pid_t child; /* or a process */
+    char *path;                  /* a file, or a directory of files, in memory from malloc */
+    pid_t child;                 /* or a process */
+    void (*undo)(void *context); /* or, set after listing, anything else */
+    void *context;
     struct leftover *older, *newer;
 };
+
+/* Has the kernel send TERM when the parent dies, where it can. This lasts through exec. */
+void end_with_parent(void);
 
 /* Call once, before any other thread starts. */
 void cleanup_start(void);
@@ -22,6 +27,7 @@ void cleanup_start(void);
 /* Hold the lock while making, renaming or reaping the thing, and while listing or dropping it. */
 void cleanup_lock(void);
 void cleanup_unlock(void);
+bool cleanup_is_locked(void); /* by this thread */
 struct leftover *cleanup_list(char *path, pid_t child);
 void cleanup_drop(struct leftover *leftover);
 

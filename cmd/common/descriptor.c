@@ -12,7 +12,7 @@
 #include <sys/vfs.h>
 #endif
 
-enum { MAX_DESCRIPTORS = 2048, RESERVED_DESCRIPTORS = 4 };
+enum { RESERVED_DESCRIPTORS = 4 };
 
 size_t spare_descriptors(void)
 {
@@ -34,6 +34,12 @@ void enlarge_pipe(int fd)
 #else
     (void)fd;
 #endif
+}
+
+/* Where a pipe cannot be locked, only writes of up to PIPE_BUF bytes stay whole. */
+void lock_pipe(int fd, bool locked)
+{
+    fcntl(fd, F_SETLKW, &(struct flock){.l_type = locked ? F_WRLCK : F_UNLCK});
 }
 
 #ifdef FALLOC_FL_PUNCH_HOLE

@@ -4,6 +4,20 @@
 
 #include "csv/bytes.h"
 
+#include <sys/stat.h>
+
+/* The most that a tool has open. */
+enum { MAX_DESCRIPTORS = 2048 };
+
+/* Shells join commands with pipes, and a few with sockets. */
+INLINE bool is_pipe(const struct stat *status)
+{
+    return S_ISFIFO(status->st_mode) || S_ISSOCK(status->st_mode);
+}
+
+/* Takes or gives up the lock by which processes that share a pipe write in turn. */
+void lock_pipe(int fd, bool locked);
+
 /* How many more files the process can have open, less a few for its libraries. */
 size_t spare_descriptors(void);
 

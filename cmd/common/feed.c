@@ -13,6 +13,7 @@ struct feed_slot {
     size_t in_order; /* rows */
     bool disordered; /* the row after those is out of order */
     bool filled, last;
+    struct held_report report; /* of reading its block */
     CACHE_GAP(before_next);
 };
 
@@ -25,6 +26,15 @@ static void parse(const struct feed *feed, struct feed_slot *slot, struct parser
     parser->stopped = false;
     slot->parsed = batch_parse(batch, parser, slot->parsed, feed->limits);
     slot->in_order = feed->ordered ? order_within(batch) : batch->count;
+}
+
+static void read_slot(void *context)
+{
+    struct feed *feed = context;
+    struct feed_slot *slot = &feed->slots[(feed->claimed - 1) % feed->slot_count];
+
+    slot->last =
+        !stream_next(&feed->stream, &slot->batch.data, feed->block_size, &slot->batch.block);
 }
 
 /*
@@ -49,8 +59,9 @@ static bool fill_slot(struct feed *feed, struct parser *parser, bool may_wait)
     buffer_reset(&slot->batch.data, feed->block_size);
     buffer_reset(&slot->batch.keys, feed->limits.key_bytes);
     slot->parsed = 0;
-    slot->last = feed->exhausted =
-        !stream_next(&feed->stream, &slot->batch.data, feed->block_size, &slot->batch.block);
+    slot->last = true;
+    report_hold(&slot->report, read_slot, feed);
+    feed->exhausted = slot->last;
     pthread_mutex_unlock(&feed->reading);
 
     if (!slot->last)
@@ -118,6 +129,7 @@ static struct feed_slot *await_slot(struct feed *feed)
     while (!slot->filled)
         pthread_cond_wait(&feed->filled, &feed->lock);
     pthread_mutex_unlock(&feed->lock);
+    report_release(&slot->report);
     return slot;
 }
 

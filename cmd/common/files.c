@@ -16,6 +16,12 @@ struct text directory_of(const char *path)
     return (struct text){path, slash ? (size_t)(slash - path) + 1 : 0};
 }
 
+bool has_ending(const char *name, const char *ending)
+{
+    return strlen(name) >= strlen(ending) &&
+           strcmp(name + strlen(name) - strlen(ending), ending) == 0;
+}
+
 char *directory_path(const char *path)
 {
     return format_string("%.*s.", (int)directory_of(path).size, path);

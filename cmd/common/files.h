@@ -31,6 +31,8 @@ void temp_replace(struct leftover *temp, const char *path);
 /* rename(2), but fails with EEXIST where that would replace a file. */
 int rename_new(const char *from, const char *to);
 
+bool has_ending(const char *name, const char *ending);
+
 /* The part of path up to its last slash, that included. */
 struct text directory_of(const char *path);
 

@@ -1,6 +1,7 @@
 #include "common/heading.h"
 
 #include "common/complain.h"
+#include "common/piece.h"
 
 enum { LINES_SEARCHED = 100, NAMES_LISTED = 60 };
 
@@ -9,6 +10,7 @@ struct search {
     struct reader *reader;
     struct dialect asked; /* its delimiter is 0 if that is to be guessed */
     struct header header;
+    bool replaced; /* the input is the file of -o */
 };
 
 /* The lines of the file above the header. */
@@ -150,10 +152,16 @@ static void pass_titles(struct search *search, struct lookup lookup)
                       (struct columns){&search->header, search->header.columns}, lookup);
     }
     uint64_t above = lines_above(search, &later);
-    if (lookup.status == LOOKUP_NO_SUCH_NUMBER || !only_titles_above(search, &later))
+    /* In a file of one column, every record looks like a title. */
+    if (lookup.status == LOOKUP_NO_SUCH_NUMBER || is_title(&later) ||
+        !only_titles_above(search, &later))
         die("%s: this line (%s) lacks the columns, but line %" PRIu64
             " has them; if that is the header, give --skip %" PRIu64,
             WHERE(place_of(search)), QUOTED(buffer_text(&search->header.record)), above + 1, above);
+    if (search->replaced)
+        die("%s: -o would replace this file without the title above line %" PRIu64
+            "; give --skip %" PRIu64 " if it may go, or write another file",
+            search->reader->name, above + 1, above);
     notice("%s: took line %" PRIu64 " for the header, and dropped the title above it",
            search->reader->name, above + 1);
     header_free(&search->header);
@@ -188,14 +196,14 @@ static void check_comma(struct search *search)
 }
 
 /* The first record may be a short one, so a column beyond it is looked for in the next few. */
-static void bind_numbers(struct search *search, bool scratch)
+static void bind_numbers(struct search *search, bool piece)
 {
     struct columns columns = {NULL, search->header.columns};
     struct header line = {.end = search->header.end};
     struct lookup lookup;
 
     for (size_t tried = 0; (lookup = bind_columns(search->table, columns)).status; tried++) {
-        if ((scratch || search->table->settings->ragged) && tried == 0)
+        if ((piece || search->table->settings->ragged) && tried == 0)
             line.columns = MAX_COLUMNS;
         else if (lookup.status != LOOKUP_NO_SUCH_NUMBER || tried == LINES_SEARCHED ||
                  header_peek(&line, search->reader, search->header.dialect, line.end) ||
@@ -208,30 +216,33 @@ static void bind_numbers(struct search *search, bool scratch)
 
 static bool read_first_record(struct search *search, bool scratch)
 {
-    if (!search->asked.delimiter && !scratch)
-        check_comma(search);
-    if (!search->asked.delimiter)
-        search->asked.delimiter = ',';
-    peek_first(search, search->asked);
+    bool piece = piece_read_dialect(&search->header, search->reader, search->asked.quotes);
+
+    if (!piece) {
+        if (!search->asked.delimiter)
+            check_comma(search);
+        if (!search->asked.delimiter)
+            search->asked.delimiter = ',';
+        peek_first(search, search->asked);
+    }
     if (search->header.columns == 0)
         return false;
     if (!search->table->first_name)
-        bind_numbers(search, scratch);
-    else if (search->table->header.dialect.delimiter != search->asked.delimiter)
+        bind_numbers(search, piece);
+    else if (search->table->header.dialect.delimiter != search->header.dialect.delimiter)
         refuse_other_header(search);
     search->reader->dialect = search->header.dialect;
-    if (scratch) {
-        search->reader->dialect.keep_blank = true;       /* any blank line in a run was a record */
-        reader_skip(search->reader, search->header.end); /* see table_write_header */
-    }
+    search->reader->dialect.keep_blank |= scratch; /* any blank line in a run was a record */
     return true;
 }
 
-bool heading_read(struct table *table, struct reader *reader, bool scratch)
+bool heading_read(struct table *table, struct reader *reader, const char *path)
 {
     const struct settings *settings = table->settings;
+    bool scratch = is_scratch(settings, path);
     struct preamble preamble = header_skip_preamble(reader, scratch ? 0 : settings->skip);
-    struct search search = {table, reader, .asked = {settings->delimiter, !settings->no_quotes}};
+    struct search search = {table, reader, .asked = {settings->delimiter, !settings->no_quotes},
+                            .replaced = input_is_file(path, settings->output)};
 
     if (!search.asked.delimiter)
         search.asked.delimiter = preamble.separator;

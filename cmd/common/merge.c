@@ -1,237 +1,110 @@
 /*
- * One cannot seek in CSV with quoted line breaks, nor in a pipe, so the work is shared out as it
- * streams by. Every thread does whichever of two jobs is due:
- *
- *   load   read and parse a tape's next batch, and check its order
- *   merge  cut a slice, put it in order apart from the other threads, and write it when the slices
- *          before it have been written
+ * A merge holds at least one record of each input, and cannot know beforehand how long they are.
+ * It starts on all its inputs at once. If their records prove too long for the memory, it merges
+ * what is left of a few inputs at a time into a temporary file, and then goes on from there.
  */
 #include "common/merge.h"
 
-#include "common/slice.h"
-#include "common/workers.h"
+#include "common/merge_pass.h"
 
 #include <stdlib.h>
 
-struct merger {
-    struct merge_order order;
-    struct tape *tapes;
-    struct slicer slicer;
-
-    pthread_mutex_t lock; /* over the tapes and the next three */
-    pthread_cond_t changed;
-    bool cutting;
-    uint64_t slices;
-    size_t wanted; /* the rows that each tape should have at hand for the next slice */
-
-    struct turns turns; /* over the sink and written */
-    uint64_t written;   /* records */
+/* Some bytes of the temporary file. */
+struct merged_group {
+    struct reader reader;
+    const struct sink *file;
+    uint64_t offset, end;
 };
 
-struct worker {
-    struct merger *merger;
-    struct parser parser;
-    struct slice slice;
-    uint64_t turn;
-    struct sink out;
-};
-
-/* Called with the lock, which it lets go meanwhile. */
-static void load(struct worker *worker, struct tape *tape)
+static size_t read_group(void *context, char *to, size_t room)
 {
-    struct merger *merger = worker->merger;
+    struct merged_group *group = context;
+    size_t size = min_size(room, group->end - group->offset);
 
-    tape->loading = true;
-    pthread_mutex_unlock(&merger->lock);
-    bool more = tape_read(tape, merger->order.table, &worker->parser);
-    pthread_mutex_lock(&merger->lock);
-    tape->loading = false;
-    tape->ended = !more;
-    if (more)
-        tape_extend(tape);
-    pthread_cond_broadcast(&merger->changed);
+    read_exactly(group->file->fd, group->file->name, to, size, group->offset);
+    if (size)
+        release_range(group->file->fd, group->offset, group->offset + size);
+    group->offset += size;
+    return size;
 }
 
-/* A tape that can be loaded at once and has fewer rows at hand than so many, or NULL. */
-static struct tape *hungry_tape(const struct merger *merger, uint64_t rows)
+static void merge_tapes(struct merge_pass pass);
+
+static void merge_group(struct merge_pass pass, struct merged_group *group, struct sink *file)
 {
-    for (struct tape *tape = merger->tapes; tape < merger->tapes + merger->order.count; tape++)
-        if (tape->loaded - tape->dealt < rows && tape_has_room(tape) && tape_is_ready(tape))
-            return tape;
-    return NULL;
+    struct merge_output output = {file};
+
+    *group = (struct merged_group){
+        {read_group, NULL, group, file->name, pass.table->header.dialect}, file, file->written};
+    group->reader.dialect.keep_blank = true;
+    pass.output = &output;
+    merge_tapes(pass);
+    sink_flush(file);
+    group->end = file->written;
+    buffer_free(&output.last_key);
 }
 
-/* Only a tape with no rows is worth waiting for: its writer may be waiting on another tape. */
-static struct tape *starving_tape(const struct merger *merger)
+static size_t group_width(const struct merge_pass *pass, size_t memory)
 {
-    for (struct tape *tape = merger->tapes; tape < merger->tapes + merger->order.count; tape++)
-        if (tape->dealt == tape->loaded && tape_has_room(tape))
-            return tape;
-    return NULL;
+    size_t largest = 1;
+
+    for (size_t i = 0; i < pass->count; i++)
+        largest = max_size(largest, pass->tapes[i].memory);
+    return clamp_size(memory / largest, 2, (pass->count + 1) / 2);
 }
 
-/* A thread that would have to wait loads ahead instead. */
-static void await_turn(struct worker *worker)
+static void merge_by_groups(struct merge_pass pass)
 {
-    struct merger *merger = worker->merger;
+    const char *tmpdir = pass.table->settings->tmpdir;
+    size_t width = group_width(&pass, pass.most_memory / 2), count = (pass.count - 1) / width + 1;
+    struct merged_group *groups = allocate(count, sizeof *groups);
+    struct tape *tapes = allocate(count, sizeof *tapes);
+    struct sink file = sink_on_fd(temp_spill_file(tmpdir), tmpdir);
 
-    if (merger->turns.current != worker->turn) {
-        pthread_mutex_lock(&merger->lock);
-        for (struct tape *tape;
-             merger->turns.current != worker->turn && (tape = hungry_tape(merger, UINT64_MAX));)
-            load(worker, tape);
-        pthread_mutex_unlock(&merger->lock);
+    file.temporary = true;
+    file.line_end = pass.table->line_end;
+    for (size_t i = 0; i < count; i++) {
+        struct merge_pass part = pass;
+        part.tapes += i * width;
+        part.count = min_size(width, pass.count - i * width);
+        part.most_memory /= 2; /* the tapes that wait keep theirs */
+        tapes[i] = (struct tape){&groups[i].reader, part.tapes->block_size};
+        merge_group(part, &groups[i], &file);
     }
-    turn_wait(&merger->turns, worker->turn);
+    pass.tapes = tapes;
+    pass.count = count;
+    merge_tapes(pass);
+    sink_close(&file);
+    free(tapes);
+    free(groups);
 }
 
-static void write_slice(struct worker *worker)
+static void merge_tapes(struct merge_pass pass)
 {
-    struct merger *merger = worker->merger;
-    struct sink *sink = merger->order.sink;
-    struct pile *pile = &worker->slice.pile;
-    uint64_t limit = merger->order.table->settings->limit;
-
-    if (limit != NO_LIMIT) {
-        await_turn(worker);
-        pile->count = min_size(pile->count, limit - merger->written);
-    }
-    /* Only huge records leave a slice too large to be copied aside until its turn. */
-    if (worker->slice.size <= 2 * merger->slicer.size) {
-        worker->out.pending.size = 0;
-        pile_write(pile, &worker->out);
-        await_turn(worker);
-        sink_write(sink, buffer_text(&worker->out.pending));
-    } else {
-        await_turn(worker);
-        pile_write(pile, sink);
-    }
-    merger->written += pile->count;
-}
-
-/* Called with the lock, which it lets go meanwhile. */
-static void cut_next(struct worker *worker)
-{
-    struct merger *merger = worker->merger;
-
-    for (size_t i = 0; i < merger->order.count; i++)
-        worker->slice.ends[i] = merger->tapes[i].loaded;
-    merger->cutting = true;
-    worker->turn = merger->slices++;
-    pthread_mutex_unlock(&merger->lock);
-    slice_cut(&worker->slice, &merger->slicer);
-    pthread_mutex_lock(&merger->lock);
-    for (size_t i = 0; i < merger->order.count; i++)
-        tape_advance(&merger->tapes[i], worker->slice.ends[i]);
-    merger->wanted = merger->slicer.reach + merger->slicer.reach / 2;
-    merger->cutting = false;
-    pthread_cond_broadcast(&merger->changed);
-}
-
-/* The same. */
-static void take_slice(struct worker *worker)
-{
-    struct merger *merger = worker->merger;
-
-    cut_next(worker);
-    pthread_mutex_unlock(&merger->lock);
-    slice_sort(&worker->slice, merger->order.table->settings->unique);
-    write_slice(worker);
-    pthread_mutex_lock(&merger->lock);
-    for (size_t i = 0; i < merger->order.count; i++)
-        tape_release(&merger->tapes[i], worker->slice.ends[i]);
-    turn_pass(&merger->turns);
-    pthread_cond_broadcast(&merger->changed);
-}
-
-enum supply { SUPPLY_ENDED, SUPPLY_AWAITED, SUPPLY_READY };
-
-static enum supply supply_of(const struct merger *merger)
-{
-    enum supply supply = SUPPLY_ENDED;
-
-    for (struct tape *tape = merger->tapes; tape < merger->tapes + merger->order.count; tape++) {
-        if (tape->dealt < tape->loaded)
-            supply = SUPPLY_READY;
-        else if (!tape->ended)
-            return SUPPLY_AWAITED;
-    }
-    return supply;
-}
-
-/* Loads that can be put off are kept for when there is nothing else to do. */
-static void work_until_finished(struct worker *worker)
-{
-    struct merger *merger = worker->merger;
-
-    pthread_mutex_lock(&merger->lock);
-    for (enum supply supply; (supply = supply_of(merger)) != SUPPLY_ENDED;) {
-        struct tape *hungry = hungry_tape(merger, merger->wanted);
-        if (!hungry && supply == SUPPLY_READY && !merger->cutting)
-            take_slice(worker);
-        else if (hungry || (hungry = hungry_tape(merger, UINT64_MAX)) ||
-                 (hungry = starving_tape(merger)))
-            load(worker, hungry);
-        else
-            pthread_cond_wait(&merger->changed, &merger->lock);
-    }
-    pthread_mutex_unlock(&merger->lock);
-}
-
-static void *work(void *context)
-{
-    struct merger *merger = context;
-    const struct table *table = merger->order.table;
-    struct worker worker = {
-        .merger = merger,
-        .parser.layout = &table->layout,
-        .slice.ends = allocate(merger->order.count, sizeof(uint64_t)),
-        .out = sink_in_memory(),
-    };
-
-    worker.out.line_end = table->line_end;
-    work_until_finished(&worker);
-    parser_free(&worker.parser);
-    slice_free(&worker.slice);
-    buffer_free(&worker.out.pending);
-    return NULL;
+    if (!merge_pass(&pass))
+        merge_by_groups(pass);
+    for (size_t i = 0; i < pass.count; i++)
+        tape_free(&pass.tapes[i]);
 }
 
 /* Large blocks cost fewer reads, and large slices fewer looks at each tape. */
-static void lay_out_tapes(struct merger *merger, size_t memory, size_t jobs)
-{
-    /* A batch takes up to three times its block, and a reader one block more. */
-    const size_t blocks_per_tape = 3 * TAPE_BATCHES + 1, count = max_size(merger->order.count, 1);
-    size_t wanted = max_size(jobs * 2 * MIB / count, 64 * KIB);
-    size_t block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / blocks_per_tape),
-                                   2 * KIB, 256 * KIB);
-
-    for (size_t i = 0; i < merger->order.count; i++)
-        merger->tapes[i] = (struct tape){merger->order.readers[i], block_size};
-    /* A slice may be twice that size, and its pile as large again. */
-    merger->slicer.size = min_size(max_size(count * 16 * KIB, MIB), memory / 24 / jobs);
-}
-
 uint64_t merge(const struct merge_order *order)
 {
-    size_t memory = max_size(order->memory, 4 * MIB);
+    size_t memory = max_size(order->memory, 4 * MIB), count = max_size(order->count, 1);
     size_t jobs = max_size(min_size(order->jobs, memory / (2 * MIB)), 1);
+    size_t wanted = max_size(jobs * 2 * MIB / count, 64 * KIB);
+    size_t block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / BLOCKS_PER_TAPE),
+                                   2 * KIB, 256 * KIB);
+    /* A slice may be twice that size, and its pile as large again. */
+    size_t slice_size = min_size(max_size(count * 16 * KIB, MIB), memory / 24 / jobs);
     struct tape *tapes = allocate(order->count, sizeof *tapes);
-    struct merger merger = {
-        .order = *order,
-        .tapes = tapes,
-        .slicer = {tapes, order->count, .reach = 64},
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .changed = PTHREAD_COND_INITIALIZER,
-        .wanted = 1,
-        .turns = TURNS_INITIALIZER,
-    };
+    struct merge_output output = {order->sink};
 
-    lay_out_tapes(&merger, memory, jobs);
-    workers_run(jobs, work, &merger);
     for (size_t i = 0; i < order->count; i++)
-        tape_free(&tapes[i]);
+        tapes[i] = (struct tape){order->readers[i], block_size};
+    merge_tapes((struct merge_pass){order->table, tapes, order->count, &output, jobs, slice_size,
+                                    memory / 2 + 2 * MIB});
     free(tapes);
-    buffer_free(&merger.slicer.bound);
-    return merger.written;
+    buffer_free(&output.last_key);
+    return output.written;
 }

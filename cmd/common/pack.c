@@ -1,5 +1,6 @@
 #include "common/pack.h"
 
+#include "common/files.h"
 #include "common/report.h"
 
 #include <stdlib.h>
@@ -14,12 +15,6 @@ struct packer {
     ZSTD_CCtx *zstd;
     struct buffer packed;
 };
-
-static bool ends_with(const char *name, const char *ending)
-{
-    return strlen(name) >= strlen(ending) &&
-           strcmp(name + strlen(name) - strlen(ending), ending) == 0;
-}
 
 static ZSTD_CCtx *zstd_new(bool run)
 {
@@ -37,10 +32,10 @@ static ZSTD_CCtx *zstd_new(bool run)
 
 struct packer *packer_for(const char *name, bool run)
 {
-    if (!ends_with(name, ".zst") && !ends_with(name, ".gz"))
+    if (!has_ending(name, ".zst") && !has_ending(name, ".gz"))
         return NULL;
     struct packer *packer = allocate(1, sizeof *packer);
-    if (ends_with(name, ".zst"))
+    if (has_ending(name, ".zst"))
         packer->zstd = zstd_new(run);
     else if (deflateInit2(&packer->gzip, GZIP_LEVEL, Z_DEFLATED, 16 + MAX_WBITS, GZIP_MEMORY_LEVEL,
                           Z_DEFAULT_STRATEGY) != Z_OK)

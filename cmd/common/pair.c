@@ -3,6 +3,7 @@
 #include "common/child.h"
 #include "common/keylist.h"
 #include "common/keywalk.h"
+#include "common/pipes.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -130,6 +131,8 @@ void pair_open(struct pair *pair)
         start_sort(pair, &pair->left);
         start_sort(pair, &pair->right);
     }
+    if (!pair->sort)
+        pipes_open_all(&pair->settings->inputs, pair->settings->tmpdir);
     open_side(pair, &pair->left);
     open_side(pair, &pair->right);
     check_keys_alike(pair);

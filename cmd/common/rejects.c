@@ -21,11 +21,8 @@ void rejects_open(const struct settings *settings)
 
     if (!path || rejects.name)
         return;
-    for (size_t i = 0; i < settings->inputs.count; i++)
-        if (same_file(path, settings->inputs.items[i]))
-            die("%s: --rejects names an input; give another file", path);
     rejects = sink_on_fd(open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666), path);
-
+    rejects.sharing = SHARED_APPENDING;
     if (rejects.fd < 0)
         die_errno("%s: cannot write", path);
     rejects_check(settings); /* now that the file exists, under whatever name */

@@ -1,6 +1,7 @@
 #include "common/report.h"
 
 #include "common/cleanup.h"
+#include "common/failure_line.h"
 #include "common/progress.h"
 
 #include <errno.h>
@@ -11,6 +12,8 @@
 
 static const char *program = "csvtape";
 static enum loudness loudness = LOUDNESS_NORMAL;
+static _Thread_local struct held_report *holding_in;
+static _Atomic bool work_abandoned;
 
 void report_as(const char *name, enum loudness level)
 {
@@ -24,45 +27,89 @@ const char *program_name(void)
 }
 
 /* One write, so that the lines of processes under xargs -P do not mingle. */
-__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments,
-                                                      const char *cause)
+static void print_message(const char *message)
 {
-    char message[16384];
-
-    vsnprintf(message, sizeof message, format, arguments);
     progress_erase();
-    dprintf(STDERR_FILENO, "%s: %s%s%s\n", program, message, cause ? ": " : "", cause ? cause : "");
+    dprintf(STDERR_FILENO, "%s: %s\n", program, message);
 }
 
-#define SAY(format, cause)                                                                         \
-    do {                                                                                           \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        say(format, arguments, cause);                                                             \
-        va_end(arguments);                                                                         \
-    } while (0)
+/* On the stack, since the message may be that memory has run out. */
+#define FORMAT_MESSAGE(message, format)                                                            \
+    char message[16384];                                                                           \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    vsnprintf(message, sizeof(message), format, arguments);                                        \
+    va_end(arguments)
+
+static noreturn void fail(enum status status, const char *message)
+{
+    struct held_report *report = report_switch(NULL);
+
+    if (report && !cleanup_is_locked()) {
+        report->status = status;
+        buffer_format(&report->fault, "%s", message);
+        work_abandoned = true;
+        longjmp(report->escape, 1);
+    }
+    cleanup_for_exit();
+    print_message(message);
+    failure_line_write();
+    _exit((int)status);
+}
+
+static void say(const char *message)
+{
+    if (holding_in)
+        buffer_format(&holding_in->notices, "%s%c", message, '\0');
+    else
+        print_message(message);
+}
+
+struct held_report *report_switch(struct held_report *report)
+{
+    struct held_report *before = holding_in;
+
+    holding_in = report;
+    return before;
+}
+
+bool report_hold(struct held_report *report, void (*work)(void *context), void *context)
+{
+    struct held_report *outer = report_switch(report);
+
+    if (setjmp(report->escape) == 0)
+        work(context);
+    report_switch(outer);
+    return report->fault.size == 0;
+}
+
+void report_release(struct held_report *report)
+{
+    for (size_t at = 0; at < report->notices.size; at += strlen(report->notices.data + at) + 1)
+        say(report->notices.data + at);
+    buffer_free(&report->notices);
+    if (report->fault.size)
+        fail(report->status, report->fault.data);
+}
 
 void die(const char *format, ...)
 {
-    cleanup_for_exit();
-    SAY(format, NULL);
-    _exit(STATUS_TROUBLE);
+    FORMAT_MESSAGE(message, format);
+    fail(STATUS_TROUBLE, message);
 }
 
 void die_errno(const char *format, ...)
 {
     int error = errno;
 
-    cleanup_for_exit();
-    SAY(format, strerror(error));
-    _exit(STATUS_TROUBLE);
+    FORMAT_MESSAGE(message, format);
+    die("%s: %s", message, strerror(error));
 }
 
 void die_with(enum status status, const char *format, ...)
 {
-    cleanup_for_exit();
-    SAY(format, NULL);
-    _exit((int)status);
+    FORMAT_MESSAGE(message, format);
+    fail(status, message);
 }
 
 void finish(enum status status)
@@ -70,29 +117,37 @@ void finish(enum status status)
     if (fflush(stdout) != 0)
         die_errno("cannot write standard output");
     cleanup_for_exit();
+    if (status == STATUS_TROUBLE)
+        failure_line_write();
+    if (work_abandoned) /* a leak checker would report the memory that it had */
+        _exit((int)status);
     exit((int)status);
 }
 
 void out_of_memory(void)
 {
+    report_switch(NULL);
     die("out of memory; give a smaller -S or -j");
 }
 
 void warn(const char *format, ...)
 {
-    SAY(format, NULL);
+    FORMAT_MESSAGE(message, format);
+    say(message);
 }
 
 void notice(const char *format, ...)
 {
+    FORMAT_MESSAGE(message, format);
     if (loudness >= LOUDNESS_NORMAL)
-        SAY(format, NULL);
+        say(message);
 }
 
 void statistic(const char *format, ...)
 {
+    FORMAT_MESSAGE(message, format);
     if (loudness >= LOUDNESS_VERBOSE)
-        SAY(format, NULL);
+        say(message);
 }
 
 void buffer_vformat(struct buffer *buffer, const char *format, va_list arguments)

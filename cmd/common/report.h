@@ -5,6 +5,7 @@
 #include "csv/buffer.h"
 
 #include <inttypes.h>
+#include <setjmp.h>
 #include <stdarg.h>
 
 #define PRINTF(first) __attribute__((format(printf, first, (first) + 1)))
@@ -24,6 +25,26 @@ noreturn void finish(enum status status);
 PRINTF(1) void warn(const char *format, ...);      /* always shown */
 PRINTF(1) void notice(const char *format, ...);    /* unless -q */
 PRINTF(1) void statistic(const char *format, ...); /* under -v */
+
+/*
+ * What some work would have reported. A thread that works ahead holds its messages back, since
+ * the job may fail or end before it gets that far.
+ */
+struct held_report {
+    struct buffer notices; /* strings, end to end */
+    struct buffer fault;   /* the message that the work died with, if it did */
+    enum status status;
+    jmp_buf escape;
+};
+
+/* Calls work, and returns false if it died. It must not die with a lock of its own taken. */
+bool report_hold(struct held_report *report, void (*work)(void *context), void *context);
+
+/* Prints what was held, and dies of the fault if there is one. */
+void report_release(struct held_report *report);
+
+/* Makes this thread hold its messages in another report, or in none. Returns the one before. */
+struct held_report *report_switch(struct held_report *report);
 
 /* sprintf into new memory, or onto the end of a buffer. */
 PRINTF(1) char *format_string(const char *format, ...);

@@ -95,6 +95,8 @@ static const struct option_spec shared[] = {
      "read the header and only these bytes", OPTIONS_RANGE},
     {'o', "output", "FILE", read_string, &settings.output,
      "write FILE, whole or not at all", OPTIONS_OUTPUT},
+    {0, "piece", NULL, read_flag, &settings.piece,
+     "with -H, the output is one piece of a table", OPTIONS_PIECE},
     {'d', "delimiter", "C", read_delimiter, &settings.delimiter,
      "a byte, or tab (default: as in the header)", OPTIONS_FORMAT},
     {'H', "no-header", NULL, read_flag, &settings.no_header,

@@ -24,6 +24,7 @@ enum option_group {
     OPTIONS_COMPRESS = 1 << 13,
     OPTIONS_SCHEDULE = 1 << 14,
     OPTIONS_RANGE = 1 << 15,
+    OPTIONS_PIECE = 1 << 16,
 
     OPTIONS_READING = OPTIONS_FORMAT | OPTIONS_ORIGINAL | OPTIONS_VALUES,
     OPTIONS_RESOURCES = OPTIONS_MEMORY | OPTIONS_TMPDIR | OPTIONS_JOBS,
@@ -56,7 +57,7 @@ struct settings {
     uint64_t memory, jobs;
     bool nul, quiet, verbose;
 
-    bool unique, compress;
+    bool unique, compress, piece;
     uint64_t limit, run_rows, fan_in, tapes;
 };
 

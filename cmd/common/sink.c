@@ -1,5 +1,6 @@
 #include "common/sink.h"
 
+#include "common/failure_line.h"
 #include "common/pack.h"
 #include "common/progress.h"
 #include "common/report.h"
@@ -46,23 +47,27 @@ static void start_write_back(struct sink *sink)
 
 /*
  * Linux caches a file in pieces as large as the writes that made it. With long writes cut to a
- * run's, the memory that a run gives up as it is merged is what the output takes next. One buffer's
- * worth of records stays one write, since processes under xargs -P may share a file.
+ * run's, the memory that a run gives up as it is merged is what the output takes next.
  */
-static size_t write_size(const struct sink *sink, size_t left, size_t all)
+static size_t write_size(uint64_t offset, size_t left, bool cut)
 {
-    size_t to_boundary = SINK_BUFFER_SIZE - sink->written % SINK_BUFFER_SIZE;
-    return all > 2 * SINK_BUFFER_SIZE ? min_size(left, to_boundary) : left;
+    return cut ? min_size(left, SINK_BUFFER_SIZE - offset % SINK_BUFFER_SIZE) : left;
 }
 
-static void write_all(struct sink *sink, struct text text)
+/*
+ * Other processes may write to the same file, and must not come between the parts of the text.
+ * One write to a file is atomic. So is a seek, which can claim the place for several.
+ */
+static void write_parts(struct sink *sink, struct text text)
 {
-    if (!sink->temporary && text.size >= SINK_BUFFER_SIZE / 2)
-        reserve_space(sink->fd, text.size);
-    if (sink->terminal && text.size)
-        progress_stop();
-    for (size_t all = text.size; text.size;) {
-        ssize_t put = write(sink->fd, text.data, write_size(sink, text.size, all));
+    bool cut = text.size > 2 * SINK_BUFFER_SIZE && sink->sharing != SHARED_APPENDING;
+    off_t end =
+        cut && sink->sharing == SHARED_OFFSET ? lseek(sink->fd, (off_t)text.size, SEEK_CUR) : -1;
+
+    while (text.size) {
+        size_t size = write_size(sink->written, text.size, cut);
+        ssize_t put = end < 0 ? write(sink->fd, text.data, size)
+                              : pwrite(sink->fd, text.data, size, end - (off_t)text.size);
         if (put >= 0) {
             sink->written += (uint64_t)put;
             text = text_from(text, (size_t)put);
@@ -74,11 +79,46 @@ static void write_all(struct sink *sink, struct text text)
             refuse_write(sink);
         }
     }
+}
+
+static void write_to_shared_pipe(struct sink *sink, struct text text)
+{
+    bool has_records = !sink->holds_names && !sink->packer;
+
+    lock_pipe(sink->fd, true);
+    if (has_records)
+        failure_line_before_write(sink->fd);
+    write_parts(sink, text);
+    if (has_records)
+        failure_line_after_write(text);
+    lock_pipe(sink->fd, false);
+}
+
+static void write_all(struct sink *sink, struct text text)
+{
+    if (text.size == 0)
+        return;
+    if (sink->sharing == SHARED_PIPE) {
+        write_to_shared_pipe(sink, text);
+        return;
+    }
+    if (!sink->temporary && text.size >= SINK_BUFFER_SIZE / 2)
+        reserve_space(sink->fd, text.size);
+    if (sink->terminal)
+        progress_stop();
+    write_parts(sink, text);
     start_write_back(sink);
 }
 
 static void pass_on(struct sink *sink, struct text text)
 {
+    if (sink->preface && text.size) {
+        struct buffer before = {0};
+        sink->preface(sink->preface_context, text, &before);
+        sink->preface = NULL;
+        pass_on(sink, buffer_text(&before));
+        buffer_free(&before);
+    }
     while (sink->packer && text.size) {
         struct text part = {text.data, min_size(text.size, MIB)};
         write_all(sink, packer_add(sink->packer, part, false));
@@ -98,7 +138,7 @@ void sink_spill(struct sink *sink)
     struct buffer *pending = &sink->pending;
     size_t kept = (sink->written + pending->size) % SINK_BUFFER_SIZE;
 
-    if (!sink->temporary || sink->packer || pending->size > 2 * SINK_BUFFER_SIZE) {
+    if (!sink->temporary || sink->packer || sink->preface || pending->size > 2 * SINK_BUFFER_SIZE) {
         sink_flush(sink);
         return;
     }
@@ -130,14 +170,12 @@ void sink_close(struct sink *sink)
         refuse_write(sink);
     if (sink->destination && !sink->temp)
         sink->temp = temp_give_name(sink->destination, sink->fd);
+    if (sink->sharing == SHARED_PIPE)
+        failure_line_cancel();
     if (close(sink->fd) != 0)
         refuse_write(sink);
-    if (sink->destination) {
-        temp_replace(sink->temp, sink->destination);
-        sync_directory_of(sink->destination);
-        free(sink->destination);
-        sink->destination = NULL;
-    }
+    if (sink->destination)
+        output_put_in_place(sink);
 }
 
 void print_name(const char *name, bool nul)

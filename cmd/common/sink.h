@@ -14,6 +14,9 @@ struct line_end {
     size_t size;
 };
 
+/* What other processes may do to a sink's file, which decides how its records are kept whole. */
+enum sharing { SHARED_NOT, SHARED_PIPE, SHARED_APPENDING, SHARED_OFFSET };
+
 struct sink {
     int fd; /* -1: everything stays in pending */
     const char *name;
@@ -25,6 +28,12 @@ struct sink {
     bool reader_may_leave; /* a closed pipe then drops the rest, and does not end the tool */
     bool temporary;        /* it is soon read and released; a failed write names -T */
     bool terminal;
+    enum sharing sharing;
+    bool holds_names; /* not records, so no line is added after a failure */
+
+    /* Optional: called once, with the first bytes, and gives what is to stand before them. */
+    void (*preface)(const void *context, struct text first, struct buffer *before);
+    const void *preface_context;
 
     /* For -o. */
     char *destination;
@@ -37,6 +46,18 @@ struct sink sink_in_memory(void);
 
 /* The file appears, or replaces the old one, at sink_close. A NULL path is standard output. */
 struct sink sink_on_output(const char *path);
+
+/* Devices, FIFOs and names for open descriptors cannot be replaced by a rename. */
+bool is_written_in_place(const char *path);
+
+/* sink_on_output for a list of names or a script. */
+struct sink sink_on_list(const char *path);
+
+/* The file of -o will be replaced only if it still has this version. */
+void output_expect_version(uint64_t version);
+
+/* For sink_close. */
+void output_put_in_place(struct sink *sink);
 
 /* Dies now if sink_on_output would, for a job that opens its output late. */
 void check_output(const char *path);
@@ -90,7 +111,7 @@ INLINE void sink_end_record(struct sink *sink)
 /* Takes a padded record. */
 INLINE void sink_record(struct sink *sink, struct text record)
 {
-    if (UNLIKELY(record.size > SINK_BUFFER_SIZE))
+    if (UNLIKELY(record.size > SINK_BUFFER_SIZE) && !sink->sharing)
         sink_write(sink, record);
     else
         buffer_end_at(&sink->pending,

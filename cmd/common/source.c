@@ -1,6 +1,9 @@
 #include "common/source.h"
 
+#include "common/change_check.h"
 #include "common/descriptor.h"
+#include "common/files.h"
+#include "common/pipes.h"
 #include "common/report.h"
 
 #include <errno.h>
@@ -15,10 +18,14 @@ const char stdin_name[] = "stdin";
 struct file {
     struct source source;
     int fd;
-    bool regular;
+    struct pipe_input *pipe; /* in place of fd, for one of several pipes */
+    bool regular, piped;
+    bool encoded; /* compressed or to be converted, so its last byte need be no line end */
+    struct change_check check;
     uint64_t left;
     bool run;
-    uint64_t offset, released; /* of a run */
+    uint64_t offset;   /* how much has been read */
+    uint64_t released; /* of a run */
     const struct attachment *attachment;
 };
 
@@ -27,13 +34,14 @@ struct signature {
     struct source *(*layer)(struct source *); /* NULL if it cannot be read */
     size_t memory;
     const char *complaint;
+    char free_bits; /* of the first byte */
 };
 
 /* clang-format off */
 static const struct signature signatures[] = {
     {{"\x1f\x8b", 2}, gunzip_layer, 128 * KIB, NULL},
     {{"\x28\xb5\x2f\xfd", 4}, unzstd_layer, 9 * MIB, NULL}, /* the window of zstd -19 */
-    {{"\x50\x2a\x4d\x18", 4}, unzstd_layer, 9 * MIB, NULL}, /* as pzstd writes it */
+    {{"\x50\x2a\x4d\x18", 4}, unzstd_layer, 9 * MIB, NULL, 0x0f}, /* a skippable frame */
     {{"PK\x03\x04", 4}, NULL, 0, "a zip archive or a workbook; unzip it, or save it as CSV"},
     {{"\xd0\xcf\x11\xe0", 4}, NULL, 0, "a workbook; save it as CSV"},
     {{"PAR1\x15", 5}, NULL, 0, "a Parquet file; export it as CSV"},
@@ -68,14 +76,23 @@ static size_t read_fd(struct file *file, char *to, size_t room)
 {
     ssize_t got;
 
-    while ((got = read(file->fd, to, min_size(room, file->left))) < 0) {
+    room = min_size(room, file->left);
+    if (room == 0)
+        return 0;
+    while ((got = file->pipe ? pipe_read(file->pipe, to, room) : read(file->fd, to, room)) < 0) {
         if (errno != EINTR && errno != EAGAIN)
             die_errno("%s: cannot read", file->source.name);
-        readable(file->fd, -1);
+        if (!file->pipe)
+            readable(file->fd, -1);
     }
-    if (got == 0 && file->left && file->attachment)
+    if (got == 0 && file->attachment)
         file->attachment->at_end(file->attachment->context);
     file->left = got ? file->left - (uint64_t)got : 0;
+    if (file->regular && !file->run) {
+        change_check_add(&file->check, (struct text){to, (size_t)got});
+        if (file->left == 0)
+            change_check_finish(&file->check, file->fd, file->source.name, !file->encoded);
+    }
     progress_add((uint64_t)got);
     file->offset += (uint64_t)got;
     if (file->run && file->offset - file->released >= MIB) {
@@ -98,29 +115,48 @@ static size_t read_file(struct source *source, char *to, size_t room)
 
 static void release_file(struct source *source)
 {
-    if (((struct file *)source)->fd != STDIN_FILENO)
-        close(((struct file *)source)->fd);
+    struct file *file = (struct file *)source;
+
+    if (file->pipe)
+        pipe_close(file->pipe);
+    else if (file->fd != STDIN_FILENO)
+        close(file->fd);
 }
 
 static struct file *open_file(const char *path, bool run)
 {
     struct file *file = allocate(1, sizeof *file);
+    struct stat *status = &file->check.opened;
 
-    struct stat status;
-
-    file->source = (struct source){read_file, release_file, .name = source_name(path)};
+    *file = (struct file){{read_file, release_file, .name = source_name(path)},
+                          .fd = -1,
+                          .piped = true,
+                          .left = UINT64_MAX,
+                          .run = run};
     file->attachment = attachment_of(path);
+    file->pipe = pipe_claim(path);
+    if (file->pipe)
+        return file;
     file->fd = file->attachment ? file->attachment->fd
                : is_stdin(path) ? STDIN_FILENO
                                 : open(path, (run ? O_RDWR : O_RDONLY) | O_CLOEXEC);
-    if (file->fd < 0 || fstat(file->fd, &status) != 0)
+    if (file->fd < 0 || fstat(file->fd, status) != 0)
         die_errno("%s", file->source.name);
-    file->regular = S_ISREG(status.st_mode);
-    file->left = UINT64_MAX;
-    file->run = run;
-    if (S_ISFIFO(status.st_mode))
+    file->regular = S_ISREG(status->st_mode);
+    file->piped = is_pipe(status) && !file->attachment;
+    if (file->regular)
+        change_check_start(&file->check, file->fd);
+    else
         enlarge_pipe(file->fd);
     return file;
+}
+
+static bool begins_like(struct text bytes, const struct signature *signature)
+{
+    size_t size = min_size(bytes.size, signature->magic.size);
+
+    return size == 0 || ((bytes.data[0] & ~signature->free_bits) == signature->magic.data[0] &&
+                         memcmp(bytes.data + 1, signature->magic.data + 1, size - 1) == 0);
 }
 
 /* Waits for a further byte only while the ones so far match, since the input may be live. */
@@ -129,11 +165,10 @@ static const struct signature *sniff(struct file *file)
     struct buffer *held = &file->source.held;
 
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
-        struct text magic = signatures[i].magic;
-        while (held->size < magic.size && file->left &&
-               memcmp(buffer_text(held).data, magic.data, held->size) == 0)
+        size_t size = signatures[i].magic.size;
+        while (held->size < size && file->left && begins_like(buffer_text(held), &signatures[i]))
             held->size += read_fd(file, buffer_room(held, 8), 8);
-        if (held->size >= magic.size && memcmp(buffer_text(held).data, magic.data, magic.size) == 0)
+        if (held->size >= size && begins_like(buffer_text(held), &signatures[i]))
             return &signatures[i];
     }
     return NULL;
@@ -146,6 +181,9 @@ struct source *source_open(const char *path, const char *encoding, bool run)
 
     if (signature && !signature->layer)
         die("%s: this is %s", file->source.name, signature->complaint);
+    if (file->offset == 0 && (has_ending(path, ".gz") || has_ending(path, ".zst")))
+        die("%s: the compressed file has no bytes at all; get a whole copy", path);
+    file->encoded = signature || encoding;
     struct source *source = signature ? signature->layer(&file->source) : &file->source;
     return encoding ? recode_layer(source, encoding) : source;
 }
@@ -161,12 +199,48 @@ void source_close(struct source *source)
     }
 }
 
-bool source_stalled(const struct source *source)
+static void remember_tail(struct source *source, struct text read)
+{
+    size_t size = min_size(read.size, sizeof source->tail), kept = sizeof source->tail - size;
+
+    memmove(source->tail, source->tail + size, kept);
+    memcpy(source->tail + kept, read.data + read.size - size, size);
+}
+
+size_t source_read(struct source *source, char *to, size_t room)
+{
+    size_t size = 0;
+
+    /* After the failure line it reads on, since that line counts only as the last one. */
+    for (bool failed = true; failed && size < room;) {
+        size_t got = source->read(source, to + size, room - size);
+        remember_tail(source, (struct text){to + size, got});
+        size += got;
+        failed = memcmp(source->tail, FAILURE_LINE, sizeof source->tail) == 0;
+        if (failed && got == 0)
+            die("%s: the command that wrote this input failed, so it is incomplete", source->name);
+    }
+    return size;
+}
+
+static const struct file *file_under(const struct source *source)
 {
     while (source->below)
         source = source->below;
-    const struct file *file = (const struct file *)source;
-    return !file->regular && file->left && !readable(file->fd, 0);
+    return (const struct file *)source;
+}
+
+bool source_stalled(const struct source *source)
+{
+    const struct file *file = file_under(source);
+
+    return !file->regular && file->left &&
+           !(file->pipe ? pipe_is_ready(file->pipe) : readable(file->fd, 0));
+}
+
+bool source_was_empty_pipe(const struct source *source)
+{
+    return file_under(source)->piped && file_under(source)->offset == 0;
 }
 
 int source_plain_file(const struct source *source)
@@ -183,6 +257,7 @@ void source_narrow(struct source *source, uint64_t start, uint64_t end)
         die_errno("%s: cannot seek", source->name);
     source->taken = source->held.size;
     file->left = end - start;
+    change_check_start(&file->check, file->fd);
 }
 
 uint64_t source_size(const char *path)
@@ -194,6 +269,22 @@ uint64_t source_size(const char *path)
     if ((is_stdin(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
         die_errno("%s", path);
     return S_ISREG(status.st_mode) ? (uint64_t)status.st_size : PROGRESS_UNKNOWN;
+}
+
+bool input_is_file(const char *path, const char *file)
+{
+    struct stat status;
+
+    return file && stat(file, &status) == 0 && input_has_status(path, &status);
+}
+
+bool input_has_status(const char *path, const struct stat *other)
+{
+    struct stat status;
+
+    return S_ISREG(other->st_mode) &&
+           (is_stdin(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
+           status.st_dev == other->st_dev && status.st_ino == other->st_ino;
 }
 
 bool source_is_file(const char *path)
@@ -229,7 +320,7 @@ bool source_refill(struct source *layer)
     if (held->size)
         memmove(held->data, held->data + layer->taken, held->size);
     layer->taken = 0;
-    size_t got = layer->below->read(layer->below, buffer_room(held, room), room);
+    size_t got = source_read(layer->below, buffer_room(held, room), room);
     held->size += got;
     return got > 0;
 }

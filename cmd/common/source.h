@@ -2,17 +2,21 @@
 #ifndef COMMON_SOURCE_H
 #define COMMON_SOURCE_H
 
+#include "common/failure_line.h"
 #include "common/progress.h"
 #include "csv/buffer.h"
+
+#include <sys/stat.h>
 
 struct source {
     /* Returns 0 at the end, and dies on failure. */
     size_t (*read)(struct source *, char *to, size_t room);
-    void (*release)(struct source *); /* what the layer holds, other than its own struct */
-    const char *name;                 /* for messages */
-    struct source *below;             /* NULL for the file itself */
-    struct buffer held;               /* bytes from below, or those that were read to sniff */
-    size_t taken;                     /* of held */
+    void (*release)(struct source *);   /* what the layer holds, other than its own struct */
+    const char *name;                   /* for messages */
+    struct source *below;               /* NULL for the file itself */
+    struct buffer held;                 /* bytes from below, or those that were read to sniff */
+    size_t taken;                       /* of held */
+    char tail[sizeof FAILURE_LINE - 1]; /* the last bytes that it gave */
 };
 
 /* What messages call standard input. */
@@ -37,6 +41,16 @@ bool source_is_file(const char *path);
  */
 struct source *source_open(const char *path, const char *encoding, bool run);
 void source_close(struct source *source);
+
+/* Returns 0 at the end. Dies on failure, which includes that of a tool that wrote the input. */
+size_t source_read(struct source *source, char *to, size_t room);
+
+/* At the end: whether it was a pipe that gave no byte. */
+bool source_was_empty_pipe(const struct source *source);
+
+/* Whether an input is, under whatever name, this regular file. file may be NULL. */
+bool input_is_file(const char *path, const char *file);
+bool input_has_status(const char *path, const struct stat *other);
 
 /* A descriptor that stands in for a path. at_end is called before its end is believed. */
 struct attachment {

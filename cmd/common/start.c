@@ -1,7 +1,9 @@
 /* How a tool starts: its inputs, its descriptors, its allocator and its background threads. */
 #include "common/cleanup.h"
+#include "common/input_list.h"
+#include "common/progress.h"
 #include "common/settings.h"
-#include "common/source.h"
+#include "common/sink.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -10,34 +12,6 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
-
-static void add_listed_inputs(struct settings *settings, const char *list)
-{
-    FILE *file = is_stdin(list) ? stdin : fopen(list, "rb");
-    char *name = NULL;
-    size_t room = 0, operands = settings->inputs.count;
-
-    if (!file)
-        die_errno("%s", list);
-    for (ssize_t size; (size = getdelim(&name, &room, settings->nul ? '\0' : '\n', file)) > 0;) {
-        if (!settings->nul && strlen(name) != (size_t)size)
-            die("%s: the names end in NUL; give -0", list);
-        while (!settings->nul && size && (name[size - 1] == '\n' || name[size - 1] == '\r'))
-            name[--size] = '\0';
-        if (*name)
-            words_add(&settings->inputs, format_string("%s", name));
-    }
-    if (ferror(file))
-        die_errno("%s", list);
-    if (settings->inputs.count == operands)
-        die("%s: the list names no file; check the command that made it", list);
-    for (size_t i = 0; file == stdin && i < settings->inputs.count; i++)
-        if (is_stdin(settings->inputs.items[i]))
-            die("standard input cannot be both the list and an input; put the list in a file");
-    if (file != stdin)
-        fclose(file);
-    free(name);
-}
 
 /* A file opened later must not be taken for a standard stream that was closed. */
 static void fill_standard_descriptors(void)
@@ -56,13 +30,12 @@ struct settings *tool_start(const struct tool *tool, int argc, char **argv)
 #endif
     fill_standard_descriptors();
     struct settings *settings = settings_parse(tool, argc, argv);
-    words_add_all(&settings->inputs, &settings->line.operands);
-    if (settings->files_from)
-        add_listed_inputs(settings, settings->files_from);
-    if (settings->inputs.count == 0)
-        words_add(&settings->inputs, "-");
+    settings->inputs = list_inputs(settings);
     if (settings->range.given && settings->inputs.count > 1)
         die("--range takes one file");
+    if (tool->groups & OPTIONS_FORMAT)
+        refuse_writing_to_inputs(settings);
+    output_expect_version(version_to_replace(settings, &settings->inputs));
     cleanup_start();
     if (!settings->quiet)
         progress_start();

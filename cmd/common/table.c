@@ -2,13 +2,14 @@
 
 #include "common/complain.h"
 #include "common/heading.h"
+#include "common/pipes.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 static size_t read_source(void *source, char *to, size_t room)
 {
-    return ((struct source *)source)->read(source, to, room);
+    return source_read(source, to, room);
 }
 
 static bool stalled(void *source)
@@ -19,7 +20,9 @@ static bool stalled(void *source)
 bool is_scratch(const struct settings *settings, const char *path)
 {
     size_t size = settings->scratch ? strlen(settings->scratch) : 0;
-    return size && path && strncmp(path, settings->scratch, size) == 0 && path[size] == '/';
+
+    return size && path && strncmp(path, settings->scratch, size) == 0 && path[size] == '/' &&
+           (has_ending(path, SCRATCH_ENDING) || has_ending(path, SCRATCH_ENDING ".zst"));
 }
 
 static void check_range_edge(int fd, const char *name, uint64_t offset)
@@ -69,6 +72,20 @@ static void lay_out(struct table *table)
     rejects_open(settings);
 }
 
+/* A command that fails before it has printed anything leaves no other trace. */
+static void refuse_empty_pipe(const struct settings *settings, const struct source *source)
+{
+    struct stat old;
+
+    if (!settings->output || !source_was_empty_pipe(source))
+        return;
+    /* With no header, nothing is how a table of no records looks. */
+    if (!settings->no_header || (stat(settings->output, &old) == 0 && old.st_size > 0))
+        die("%s: the pipe gave no bytes, so the command before it has likely failed; %s is left as "
+            "it was",
+            source->name, settings->output);
+}
+
 bool input_open(struct input *input, struct table *table, const char *path)
 {
     const struct settings *settings = table->settings;
@@ -77,7 +94,8 @@ bool input_open(struct input *input, struct table *table, const char *path)
     input->source = source_open(path, scratch ? NULL : settings->encoding, scratch);
     input->reader =
         (struct reader){read_source, stalled, input->source, input->source->name, .line = 1};
-    if (!heading_read(table, &input->reader, scratch)) {
+    if (!heading_read(table, &input->reader, path)) {
+        refuse_empty_pipe(settings, input->source);
         input_close(input);
         return false;
     }
@@ -128,12 +146,6 @@ void table_write_header(const struct table *table, struct sink *sink)
     table_begin_output(table, sink);
     if (table->first_name && !table->settings->no_header)
         sink_record(sink, buffer_text(&table->header.record));
-    /* Any record may come to lead a run, even one that looks like a BOM or a sep= line. */
-    if (table->first_name && table->settings->no_header &&
-        is_scratch(table->settings, sink->name)) {
-        buffer_add_byte(&sink->pending, '#');
-        sink_end_record(sink);
-    }
 }
 
 bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,
@@ -149,7 +161,7 @@ bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, s
 static bool open_next(struct stream *stream)
 {
     while (stream->opened < stream->paths->count) {
-        if (input_open(&stream->input, stream->table, stream->paths->items[stream->opened++])) {
+        if (input_open(&stream->input, stream->table, words_at(stream->paths, stream->opened++))) {
             if (!stream->live)
                 stream->input.reader.stalled = NULL;
             return true;
@@ -164,11 +176,13 @@ bool stream_start(struct stream *stream)
 
     for (size_t i = 0; i < stream->paths->count; i++) {
         uint64_t size =
-            range->given ? range->end - range->start : source_size(stream->paths->items[i]);
+            range->given ? range->end - range->start : source_size(words_at(stream->paths, i));
         bool unknown = size == PROGRESS_UNKNOWN || stream->size == PROGRESS_UNKNOWN;
         stream->size = unknown ? PROGRESS_UNKNOWN : stream->size + size;
     }
     progress_expect(stream->size);
+    if (stream->size == PROGRESS_UNKNOWN)
+        pipes_open_all(stream->paths, stream->table->settings->tmpdir);
     return open_next(stream);
 }
 

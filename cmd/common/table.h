@@ -39,6 +39,9 @@ struct input {
 bool input_open(struct input *input, struct table *table, const char *path);
 void input_close(struct input *input);
 
+/* How the names of a job's own runs end. No file of the user's is taken for one, and removed. */
+#define SCRATCH_ENDING ".csvtape-run"
+
 /* Whether the path is one of this job's own runs, to which --skip and --encoding do not apply. */
 bool is_scratch(const struct settings *settings, const char *path);
 
@@ -50,7 +53,7 @@ struct excerpt table_column_label(const struct table *table, size_t column);
 /* Writes the BOM and the sep= line, if the first input had them, and takes its line end. */
 void table_begin_output(const struct table *table, struct sink *sink);
 
-/* The same, then the header. */
+/* The same, then the header. See also piece.h. */
 void table_write_header(const struct table *table, struct sink *sink);
 
 /* The inputs one after another, as blocks. Set the first two fields. */

@@ -42,6 +42,9 @@ void tape_extend(struct tape *tape)
     tape->firsts[slot] = tape->loaded;
     tape->loaded += tape->batches[slot].count;
     tape->held += tape->batches[slot].data.size;
+    tape->memory = tape->last_key.size + tape->reader->ahead.size;
+    for (const struct batch *each = tape->batches; each < tape->batches + TAPE_BATCHES; each++)
+        tape->memory += each->data.size + each->keys.size + each->rows.size;
 }
 
 /* Some rows of one batch. */
@@ -160,4 +163,6 @@ void tape_free(struct tape *tape)
     for (size_t i = 0; i < TAPE_BATCHES; i++)
         batch_free(&tape->batches[i]);
     buffer_free(&tape->last_key);
+    reader_free(tape->reader);
+    tape->memory = 0;
 }

@@ -5,7 +5,8 @@
 #include "common/pile.h"
 #include "common/table.h"
 
-enum { TAPE_BATCHES = 3 };
+/* A batch takes up to three times its block, and a reader one block more. */
+enum { TAPE_BATCHES = 3, BLOCKS_PER_TAPE = 3 * TAPE_BATCHES + 1 };
 
 struct tape {
     struct reader *reader;
@@ -15,6 +16,7 @@ struct tape {
     uint64_t oldest, front, next;  /* batches: the first in use, with rows to deal, and to come */
     uint64_t dealt, loaded;        /* rows */
     size_t held;                   /* bytes, in the batches in use */
+    size_t memory;                 /* all that it took when it was last loaded */
     struct buffer last_key;
     bool loading, ended;
 };

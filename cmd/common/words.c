@@ -1,6 +1,7 @@
 #include "common/words.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 void words_add(struct words *words, const char *word)
 {
@@ -9,6 +10,13 @@ void words_add(struct words *words, const char *word)
     words->items = BUFFER_ITEMS(&words->storage, const char *);
     words->items[words->count++] = word;
     words->items[words->count] = NULL;
+}
+
+const char *words_at(const struct words *words, size_t index)
+{
+    if (words->mapped.size && index % 4096 == 0)
+        madvise((void *)words->mapped.data, words->mapped.size, MADV_DONTNEED);
+    return words->items[index];
 }
 
 void words_add_all(struct words *words, const struct words *more)

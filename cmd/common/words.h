@@ -9,7 +9,11 @@ struct words {
     const char **items;
     size_t count;
     struct buffer storage;
+    struct text mapped; /* the file that holds the items and their strings, if they are very many */
 };
+
+/* items[index], for a loop that may go through a mapped list and should not keep it in memory. */
+const char *words_at(const struct words *words, size_t index);
 
 void words_add(struct words *words, const char *word);
 void words_add_all(struct words *words, const struct words *more);

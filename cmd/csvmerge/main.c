@@ -1,12 +1,15 @@
 /* csvmerge: merge sorted files, plan such a merge, or check their order. */
+#include "common/piece.h"
+#include "common/version.h"
+#include "csvmerge/plan.h"
 #include "csvmerge/sequence.h"
 #include "csvmerge/steps.h"
 
-#include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static bool check, concatenate, plan, remove_inputs;
-static const char *scratch;
+static const char *scratch, *expected_version;
 
 static const struct option_spec options[] = {
     {'c', "check", NULL, read_flag, &check, "only check the order; exit 1 at the first disorder",
@@ -16,8 +19,10 @@ static const struct option_spec options[] = {
     {0, "plan", NULL, read_flag, &plan, "print the steps as a shell script; merge nothing", 0},
     {0, "remove-inputs", NULL, read_flag, &remove_inputs, "remove the inputs once -o is in place",
      0},
-    {0, "scratch", "DIR", read_string, &scratch, "files under DIR are runs, removed when merged",
+    {0, "scratch", "DIR", read_string, &scratch, "DIR has the job's own runs, removed when merged",
      0},
+    {0, "if-unchanged", "VERSION", read_string, &expected_version,
+     "replace -o only if it still has VERSION", 0},
     {0},
 };
 
@@ -26,7 +31,7 @@ static const struct tool tool = {
     "usage: csvmerge [-k KEYS] [OPTION...] [FILE...]\n"
     "Merge sorted CSV files, checking their order.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_SCHEDULE |
-        OPTIONS_COMPRESS,
+        OPTIONS_COMPRESS | OPTIONS_PIECE,
     options,
 };
 
@@ -35,7 +40,7 @@ static void check_options(const struct settings *settings)
     size_t from_stdin = 0;
 
     for (size_t i = 0; i < settings->inputs.count; i++)
-        from_stdin += is_stdin(settings->inputs.items[i]);
+        from_stdin += is_stdin(words_at(&settings->inputs, i));
     if (from_stdin > 1)
         die("standard input is named twice");
     if (plan && from_stdin)
@@ -48,13 +53,14 @@ static void check_options(const struct settings *settings)
         die("--remove-inputs needs -o, so that the output is safe before the inputs go");
 }
 
-static struct schedule make_schedule(const struct settings *settings)
+static struct schedule make_schedule(const struct merge_files *files)
 {
+    const struct settings *settings = files->settings;
     struct schedule schedule = {0};
-    size_t widest = widest_step(settings);
+    size_t widest = widest_step(files);
 
     for (size_t i = 0; i < settings->inputs.count; i++) {
-        uint64_t size = source_size(settings->inputs.items[i]);
+        uint64_t size = source_size(words_at(&settings->inputs, i));
         if (size == PROGRESS_UNKNOWN)
             progress_expect(size);
         schedule_add_input(&schedule, size == PROGRESS_UNKNOWN ? 0 : size);
@@ -67,19 +73,62 @@ static struct schedule make_schedule(const struct settings *settings)
     return schedule;
 }
 
-/* All but the output itself, under whatever name. */
-static struct words removable_inputs(const struct settings *settings)
+/* The version of each input, as a uint64_t. The output, under whatever name, gets none. */
+static struct buffer removable_inputs(const struct settings *settings)
 {
-    struct words paths = {0};
+    struct buffer versions = {0};
 
     if (access(settings->output, F_OK) == 0 && source_size(settings->output) == PROGRESS_UNKNOWN)
         die("%s: --remove-inputs needs -o to be a regular file", settings->output);
     for (size_t i = 0; i < settings->inputs.count; i++) {
-        const char *path = settings->inputs.items[i];
-        if (source_is_file(path) && !same_file(path, settings->output))
-            words_add(&paths, path);
+        const char *path = words_at(&settings->inputs, i);
+        bool stays =
+            is_stdin(path) || is_scratch(settings, path) || same_file(path, settings->output);
+        *BUFFER_PUSH(&versions, uint64_t) = stays ? NO_VERSION : version_of(path);
     }
-    return paths;
+    return versions;
+}
+
+/* Called before the output is put in place, and then again to remove them. */
+static void go_through_removable(const struct settings *settings, const struct buffer *versions,
+                                 bool removing)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(versions, uint64_t); i++) {
+        const char *path = words_at(&settings->inputs, i);
+        uint64_t then = BUFFER_ITEMS(versions, uint64_t)[i], now = version_of(path);
+        if (then == NO_VERSION || now == NO_VERSION) /* it may be named twice */
+            continue;
+        if (now != then)
+            die("%s: the file changed during the merge, so %s", path,
+                removing
+                    ? "it stays, with the inputs after it; the output has all that they held before"
+                    : "nothing is written or removed; merge it when nothing writes to it");
+        if (removing && unlink(path) != 0)
+            die_errno("%s: the merge is done, but this input cannot be removed", path);
+    }
+}
+
+static void merge_all(struct table *table, struct settings *settings, const char *self)
+{
+    struct buffer versions = remove_inputs ? removable_inputs(settings) : (struct buffer){0};
+    struct merge_files files = {table, settings};
+    struct sink out = plan ? sink_on_list(NULL) : open_result(settings, settings->output);
+
+    open_leader(&files, plan);
+    struct schedule schedule = make_schedule(&files);
+    if (plan) {
+        check_headers(&files);
+        write_plan(&(struct plan){&schedule, settings, self, &versions, expected_version}, &out);
+    } else {
+        (settings->piece || out.temporary ? table_write_piece_header : table_write_header)(table,
+                                                                                           &out);
+        run_steps(&schedule, &files, &out);
+        go_through_removable(settings, &versions, false);
+    }
+    sink_close(&out);
+    if (!plan)
+        go_through_removable(settings, &versions, true);
+    finish(STATUS_DONE);
 }
 
 int main(int argc, char **argv)
@@ -89,20 +138,10 @@ int main(int argc, char **argv)
 
     settings->scratch = scratch;
     check_options(settings);
-    if (check || concatenate) {
-        (check ? check_order : copy_in_order)(&table);
-        finish(STATUS_DONE);
-    }
-    struct words removed = remove_inputs ? removable_inputs(settings) : (struct words){0};
-    struct schedule schedule = make_schedule(settings);
-    if (plan) {
-        check_headers(&table, 0);
-        print_plan(&schedule, settings, argv[0], &removed);
-        finish(STATUS_DONE);
-    }
-    run_steps(&schedule, &table, settings);
-    for (size_t i = 0; i < removed.count; i++)
-        if (unlink(removed.items[i]) != 0 && errno != ENOENT)
-            die_errno("%s: the merge is done, but this input cannot be removed", removed.items[i]);
+    if (expected_version)
+        output_expect_version(strtoull(expected_version, NULL, 16));
+    if (!check && !concatenate)
+        merge_all(&table, settings, argv[0]);
+    (check ? check_order : copy_in_order)(&table);
     finish(STATUS_DONE);
 }

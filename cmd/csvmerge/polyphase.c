@@ -24,13 +24,13 @@
 
 enum { MAX_PHASES = 96 }; /* the Fibonacci numbers outgrow size_t before this */
 
-#define DUMMY SIZE_MAX
+#define DUMMY UINT32_MAX
 
 struct tree {
     struct schedule *schedule;
     size_t ways;
     size_t real[MAX_PHASES + 1]; /* at each depth: first how many leaves, then how many get a run */
-    size_t next_input;
+    uint32_t next_input;
 };
 
 static size_t child_phase(size_t phase, size_t child)
@@ -58,7 +58,7 @@ static void count_leaves(struct tree *tree, size_t phase, size_t depth)
 }
 
 /* Adds the steps under a node, and returns its file. */
-static size_t add_steps(struct tree *tree, size_t phase, size_t depth)
+static uint32_t add_steps(struct tree *tree, size_t phase, size_t depth)
 {
     if (phase == 0) {
         if (tree->real[depth] == 0)
@@ -66,12 +66,13 @@ static size_t add_steps(struct tree *tree, size_t phase, size_t depth)
         tree->real[depth]--;
         return tree->next_input++;
     }
-    size_t *files = allocate(tree->ways, sizeof *files), count = 0;
+    uint32_t *files = allocate(tree->ways, sizeof *files);
+    size_t count = 0;
     for (size_t child = 0; child < tree->ways; child++) {
         files[count] = add_steps(tree, child_phase(phase, child), depth + 1);
         count += files[count] != DUMMY;
     }
-    size_t file = count ? schedule_add_step(tree->schedule, files, count, phase) : DUMMY;
+    uint32_t file = count ? schedule_add_step(tree->schedule, files, count, phase) : DUMMY;
     free(files);
     return file;
 }

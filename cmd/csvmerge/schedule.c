@@ -12,15 +12,16 @@ void schedule_add_input(struct schedule *schedule, uint64_t size)
     schedule->inputs++;
 }
 
-size_t schedule_add_step(struct schedule *schedule, const size_t *files, size_t count, size_t phase)
+uint32_t schedule_add_step(struct schedule *schedule, const uint32_t *files, size_t count,
+                           size_t phase)
 {
-    struct step step = {BUFFER_COUNT(&schedule->operands, size_t), count, phase};
+    struct step step = {BUFFER_COUNT(&schedule->operands, uint32_t), count, phase};
     uint64_t size = 0;
 
     if (count == 1 && schedule->inputs > 1)
         return files[0];
     for (size_t i = 0; i < count; i++) {
-        *BUFFER_PUSH(&schedule->operands, size_t) = files[i];
+        *BUFFER_PUSH(&schedule->operands, uint32_t) = files[i];
         size += file_size(schedule, files[i]);
         if (files[i] >= schedule->inputs)
             step.phase =
@@ -28,11 +29,11 @@ size_t schedule_add_step(struct schedule *schedule, const size_t *files, size_t 
     }
     *BUFFER_PUSH(&schedule->steps, struct step) = step;
     *BUFFER_PUSH(&schedule->sizes, uint64_t) = size;
-    return schedule->inputs + step_count(schedule) - 1;
+    return (uint32_t)(schedule->inputs + step_count(schedule) - 1);
 }
 
 /* Where the width neighbours with the fewest bytes begin. */
-static size_t lightest_stretch(const struct schedule *schedule, const size_t *files, size_t count,
+static size_t lightest_stretch(const struct schedule *schedule, const uint32_t *files, size_t count,
                                size_t width)
 {
     uint64_t size = 0, least = UINT64_MAX;
@@ -50,7 +51,7 @@ static size_t lightest_stretch(const struct schedule *schedule, const size_t *fi
 }
 
 /* Merges just enough files to leave a power of fan_in, which is best if their sizes are alike. */
-static size_t merge_level(struct schedule *schedule, size_t *files, size_t count, size_t fan_in)
+static size_t merge_level(struct schedule *schedule, uint32_t *files, size_t count, size_t fan_in)
 {
     size_t left = 1;
 
@@ -72,7 +73,7 @@ struct choice {
 
 struct search {
     struct schedule *schedule;
-    const size_t *files;
+    const uint32_t *files;
     size_t count, fan_in;
     struct choice *choices;
 };
@@ -102,9 +103,10 @@ static void choose(const struct search *search, size_t first, size_t count)
         whole->cost += file_size(search->schedule, search->files[first + i]) + 1;
 }
 
-static size_t add_chosen(const struct search *search, size_t first, size_t count)
+static uint32_t add_chosen(const struct search *search, size_t first, size_t count)
 {
-    size_t files[MOST_SEARCHED], used = 0;
+    uint32_t files[MOST_SEARCHED];
+    size_t used = 0;
 
     if (count == 1)
         return search->files[first];
@@ -119,9 +121,10 @@ static size_t add_chosen(const struct search *search, size_t first, size_t count
 
 void schedule_fewest_bytes(struct schedule *schedule, size_t fan_in)
 {
-    size_t count = schedule->inputs, *files = allocate(count, sizeof *files);
+    size_t count = schedule->inputs;
+    uint32_t *files = allocate(count, sizeof *files);
 
-    for (size_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
         files[i] = i;
     while (count > max_size(fan_in, MOST_SEARCHED))
         count = merge_level(schedule, files, count, fan_in);

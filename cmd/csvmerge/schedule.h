@@ -17,7 +17,7 @@ struct schedule {
     size_t inputs;
     struct buffer sizes;    /* of uint64_t, for every file */
     struct buffer steps;    /* of struct step; the last makes the output */
-    struct buffer operands; /* of size_t */
+    struct buffer operands; /* of uint32_t */
 };
 
 /* Add each input's size with schedule_add_input, then call one of the two planners. */
@@ -26,8 +26,8 @@ void schedule_fewest_bytes(struct schedule *schedule, size_t fan_in);
 void schedule_polyphase(struct schedule *schedule, size_t tapes);
 
 /* For the planners. Returns the result's number; one file alone is its own result. */
-size_t schedule_add_step(struct schedule *schedule, const size_t *files, size_t count,
-                         size_t phase);
+uint32_t schedule_add_step(struct schedule *schedule, const uint32_t *files, size_t count,
+                           size_t phase);
 
 INLINE size_t step_count(const struct schedule *schedule)
 {
@@ -41,16 +41,12 @@ INLINE const struct step *step_at(const struct schedule *schedule, size_t index)
 
 INLINE size_t step_file(const struct schedule *schedule, const struct step *step, size_t index)
 {
-    return BUFFER_ITEMS(&schedule->operands, size_t)[step->first + index];
+    return BUFFER_ITEMS(&schedule->operands, uint32_t)[step->first + index];
 }
 
 INLINE uint64_t file_size(const struct schedule *schedule, size_t file)
 {
     return BUFFER_ITEMS(&schedule->sizes, uint64_t)[file];
 }
-
-/* Prints the schedule as a shell script. */
-void print_plan(const struct schedule *schedule, const struct settings *settings, const char *self,
-                const struct words *removed);
 
 #endif

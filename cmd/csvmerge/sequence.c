@@ -2,11 +2,16 @@
 
 #include "common/complain.h"
 #include "common/feed.h"
+#include "common/piece.h"
+#include "common/pipes.h"
 
 void check_order(struct table *table)
 {
-    for (size_t i = 0; i < table->settings->inputs.count; i++) {
-        struct words path = {table->settings->inputs.items + i, 1, {0}};
+    const struct words *inputs = &table->settings->inputs;
+
+    pipes_open_all(inputs, table->settings->tmpdir);
+    for (size_t i = 0; i < inputs->count; i++) {
+        struct words path = {(const char *[]){words_at(inputs, i)}, 1};
         struct feed feed = {.stream = {table, &path}, .ordered = true, .disorder_is_no = true};
         feed_open(&feed);
         while (cursor_next(&feed.cursor))
@@ -26,7 +31,7 @@ void copy_in_order(struct table *table)
     uint64_t written = 0;
 
     feed_open(&feed);
-    table_write_header(table, &out);
+    (settings->piece ? table_write_piece_header : table_write_header)(table, &out);
     for (bool repeats; (repeats = cursor_next_in_group(&feed.cursor)) || feed.cursor.row;)
         if (!(repeats && settings->unique) && written++ < settings->limit)
             sink_record(&out, cursor_record(&feed.cursor));

@@ -3,6 +3,8 @@
 #include "common/complain.h"
 #include "common/merge.h"
 #include "common/pack.h"
+#include "common/piece.h"
+#include "common/pipes.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -15,18 +17,21 @@ static size_t unpacking_memory(const struct settings *settings, const char *path
     return source_unpacking_memory(path) + (settings->encoding ? 256 * KIB : 0);
 }
 
-size_t widest_step(const struct settings *settings)
+size_t widest_step(const struct merge_files *files)
 {
+    const struct settings *settings = files->settings;
     size_t unpacking = settings->compress ? PACKED_RUN_MEMORY : 0;
 
     for (size_t i = 0; i < settings->inputs.count; i++)
-        unpacking = max_size(unpacking, unpacking_memory(settings, settings->inputs.items[i]));
-    size_t by_memory = max_size(settings->memory, 4 * MIB) / (MERGE_INPUT_MEMORY + unpacking);
+        unpacking = max_size(unpacking, unpacking_memory(settings, words_at(&settings->inputs, i)));
+    /* Each input keeps what was read to find its header, and a wide table has long records. */
+    size_t each = max_size(MERGE_INPUT_MEMORY, 4 * files->table->header.end) + unpacking;
+    size_t by_memory = max_size(settings->memory, 4 * MIB) / each;
     return clamp_size(min_size(by_memory, spare_descriptors()), 2, MAX_MERGE_INPUTS);
 }
 
 /* A run is the job's own: it needs no rename and no fsync. */
-static struct sink open_result(const struct settings *settings, const char *path)
+struct sink open_result(const struct settings *settings, const char *path)
 {
     if (!is_scratch(settings, path))
         return sink_on_output(path);
@@ -41,64 +46,66 @@ static struct sink open_result(const struct settings *settings, const char *path
 }
 
 /* A header that does not match should not come to light hours into a long merge. */
-void check_headers(struct table *table, size_t from)
+void check_headers(const struct merge_files *files)
 {
-    for (size_t i = from; i < table->settings->inputs.count; i++) {
-        const char *path = table->settings->inputs.items[i];
+    for (size_t i = files->leader + 1; i < files->settings->inputs.count; i++) {
+        const char *path = words_at(&files->settings->inputs, i);
         struct input input;
-        if (source_is_file(path) && input_open(&input, table, path))
+        if (source_is_file(path) && input_open(&input, files->table, path))
             input_close(&input);
     }
 }
 
-/*
- * The first input that is not empty sets the output's header and line ends, whichever step it is
- * in. So it is opened first, and stays open, since it may be a pipe.
- */
-struct files {
-    struct words paths;
-    size_t leader; /* its number; the count of inputs if all are empty */
-    struct input leading;
-};
-
-static void open_leader(struct files *files, struct table *table)
+void open_leader(struct merge_files *files, bool planning)
 {
-    const struct words *inputs = &table->settings->inputs;
+    const struct words *inputs = &files->settings->inputs;
 
-    while (files->leader < inputs->count &&
-           !input_open(&files->leading, table, inputs->items[files->leader]))
-        files->leader++;
+    if (!planning)
+        pipes_open_all(inputs, files->settings->tmpdir);
+    for (; files->leader < inputs->count; files->leader++) {
+        const char *path = words_at(inputs, files->leader);
+        if ((!planning || source_is_file(path)) && input_open(&files->leading, files->table, path))
+            return;
+    }
+}
+
+static const char *path_of(const struct merge_files *files, size_t number)
+{
+    const struct words *inputs = &files->settings->inputs;
+
+    return number < inputs->count ? words_at(inputs, number)
+                                  : files->results.items[number - inputs->count];
 }
 
 /* False if the file is empty. */
-static bool open_numbered(struct input *input, struct files *files, struct table *table,
-                          size_t number)
+static bool open_numbered(struct input *input, struct merge_files *files, size_t number)
 {
-    if (number > files->leader || number >= table->settings->inputs.count)
-        return input_open(input, table, files->paths.items[number]);
+    if (number > files->leader || number >= files->settings->inputs.count)
+        return input_open(input, files->table, path_of(files, number));
     if (number == files->leader)
         *input = files->leading;
     return number == files->leader;
 }
 
 static uint64_t run_step(const struct schedule *schedule, const struct step *step,
-                         struct files *files, struct table *table, struct sink *sink)
+                         struct merge_files *files, struct sink *sink)
 {
+    struct table *table = files->table;
     const struct settings *settings = table->settings;
     struct input *inputs = allocate(step->count, sizeof *inputs);
     struct merge_order order = {
         table,         allocate(step->count, sizeof(struct reader *)), 0, sink, settings->memory,
         settings->jobs};
 
+    order.memory -= min_size(order.memory, schedule->sizes.size + schedule->operands.size);
     for (size_t i = 0; i < step->count; i++) {
-        const char *path = files->paths.items[step_file(schedule, step, i)];
+        const char *path = path_of(files, step_file(schedule, step, i));
         order.memory -= min_size(order.memory, unpacking_memory(settings, path));
-        if (open_numbered(&inputs[i], files, table, step_file(schedule, step, i)))
+        if (open_numbered(&inputs[i], files, step_file(schedule, step, i)))
             order.readers[order.count++] = &inputs[i].reader;
         if (is_scratch(settings, path))
             unlink(path); /* its space comes back when it is closed */
     }
-    table_write_header(table, sink);
     uint64_t rows = merge(&order);
     for (size_t i = 0; i < step->count; i++)
         input_close(&inputs[i]);
@@ -107,46 +114,39 @@ static uint64_t run_step(const struct schedule *schedule, const struct step *ste
     return rows;
 }
 
-/* The inputs, and a name for the result of each step but the last. */
-static struct words name_files(const struct schedule *schedule, struct settings *settings)
+static void name_results(struct merge_files *files, size_t count)
 {
-    struct words paths = {0};
-
-    words_add_all(&paths, &settings->inputs);
-    if (step_count(schedule) == 1)
-        return paths;
+    struct settings *settings = files->settings;
     const char *work =
         temp_directory(settings->scratch ? settings->scratch : settings->tmpdir, false);
+
     if (!settings->scratch)
         settings->scratch = work;
-    for (size_t i = 1; i < step_count(schedule); i++) {
-        words_add(&paths, format_string("%s/%zu.csv%s", work, i, settings->compress ? ".zst" : ""));
-    }
-    return paths;
+    for (size_t i = 1; i <= count; i++)
+        words_add(&files->results, format_string("%s/%zu" SCRATCH_ENDING "%s", work, i,
+                                                 settings->compress ? ".zst" : ""));
 }
 
-void run_steps(const struct schedule *schedule, struct table *table, struct settings *settings)
+void run_steps(const struct schedule *schedule, struct merge_files *files, struct sink *out)
 {
-    struct sink out = open_result(settings, settings->output);
-    static struct files files; /* messages may use the names to the end */
     size_t last = step_count(schedule) - 1;
     uint64_t spilled = 0;
 
-    files.paths = name_files(schedule, settings);
     for (size_t i = 0; i <= last; i++)
         progress_expect(file_size(schedule, schedule->inputs + i));
-    open_leader(&files, table);
-    if (last)
-        check_headers(table, files.leader + 1);
+    if (last) {
+        name_results(files, last);
+        check_headers(files);
+    }
     for (size_t i = 0; i < last; i++) {
-        struct sink run = open_result(settings, files.paths.items[schedule->inputs + i]);
-        run_step(schedule, step_at(schedule, i), &files, table, &run);
+        struct sink run = open_result(files->settings, files->results.items[i]);
+        table_write_piece_header(files->table, &run);
+        run_step(schedule, step_at(schedule, i), files, &run);
         sink_close(&run);
         spilled += run.written;
     }
-    uint64_t rows = run_step(schedule, step_at(schedule, last), &files, table, &out);
+    uint64_t rows = run_step(schedule, step_at(schedule, last), files, out);
     rejects_close();
-    sink_close(&out);
     statistic("%" PRIu64 " rows, %zu runs, %zu phases, %zu steps, %" PRIu64 " bytes spilled", rows,
               schedule->inputs, step_at(schedule, last)->phase, last + 1, spilled);
 }

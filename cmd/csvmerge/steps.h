@@ -5,12 +5,31 @@
 #include "common/table.h"
 #include "csvmerge/schedule.h"
 
+/*
+ * The first input that is not empty sets the output's header and line ends, whichever step it is
+ * in. So it is opened first, and stays open, since it may be a pipe.
+ */
+struct merge_files {
+    struct table *table;
+    struct settings *settings;
+    size_t leader; /* its number; the count of inputs if all are empty */
+    struct input leading;
+    struct words results; /* the paths that the steps write, but for the last */
+};
+
+/* Set table and settings first. To make a plan, only regular files are opened. */
+void open_leader(struct merge_files *files, bool planning);
+
 /* How many inputs -S and the descriptor limit allow one step. */
-size_t widest_step(const struct settings *settings);
+size_t widest_step(const struct merge_files *files);
 
-/* Checks the inputs from that number on, but for those that can be read only once. */
-void check_headers(struct table *table, size_t from);
+/* Checks the inputs after the leader, but for those that can be read only once. */
+void check_headers(const struct merge_files *files);
 
-void run_steps(const struct schedule *schedule, struct table *table, struct settings *settings);
+/* Opens -o, which may be one of the job's own runs. */
+struct sink open_result(const struct settings *settings, const char *path);
+
+/* out has its header already. */
+void run_steps(const struct schedule *schedule, struct merge_files *files, struct sink *out);
 
 #endif

@@ -1,11 +1,12 @@
 /* csvsortrun: sort in memory, or into sorted runs. */
 #include "csvsortrun/sorter.h"
 
-static const char *runs, *scratch;
+static const char *runs, *scratch, *list;
 
 static const struct option_spec options[] = {
     {0, "runs", "DIR", read_string, &runs, "write sorted runs into DIR and print their names", 0},
     {0, "scratch", "DIR", read_string, &scratch, "the same, for csvmerge --scratch DIR alone", 0},
+    {0, "list", "FILE", read_string, &list, "put the runs' names in FILE, which must be new", 0},
     {0},
 };
 
@@ -26,10 +27,12 @@ int main(int argc, char **argv)
 
     settings->scratch = scratch;
     runs = scratch ? scratch : runs;
-    if (runs && settings->output)
+    if (list && !runs)
+        die("--list goes with --runs or --scratch");
+    if (runs && !scratch && settings->output)
         die("--runs writes into its directory; drop -o");
     if (runs)
-        sort_into_runs(&stream, runs);
+        sort_into_runs(&stream, runs, list);
     else
         sort_in_memory(&stream);
     finish(STATUS_DONE);

@@ -7,8 +7,10 @@
  */
 #include "common/complain.h"
 #include "common/pack.h"
+#include "common/piece.h"
 #include "csvsortrun/sorter.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 
 enum { LONGEST_INPUT_NAME = 190, NUMBER_DIGITS = 9, OFFSET_DIGITS = 16 };
@@ -33,7 +35,7 @@ static void begin(struct run_store *store, struct run *run, size_t size)
     run->sink.pending = *run->spare;
     run->sink.packer = packer_for(files->extension, true);
     run->sink.temporary = files->table->settings->scratch != NULL;
-    table_write_header(files->table, &run->sink);
+    table_write_piece_header(files->table, &run->sink);
 }
 
 static void end(struct run_store *store, struct run *run)
@@ -63,8 +65,8 @@ static bool overlaps(const char *rest, const void *context)
     if (after - rest == OFFSET_DIGITS && *after == '-')
         return !range.given || start == range.start ||
                (start < range.end && range.start < strtoull(after + 1, NULL, 10));
-    return after - rest == NUMBER_DIGITS && strncmp(after, ".csv", 4) == 0 &&
-           (!after[4] || strcmp(after + 4, ".zst") == 0);
+    return after - rest == NUMBER_DIGITS &&
+           find_choice(".csv|.csv.zst|" SCRATCH_ENDING "|" SCRATCH_ENDING ".zst", after) >= 0;
 }
 
 /* A merge of the directory would double their records. */
@@ -78,7 +80,18 @@ static void refuse_earlier_runs(const char *directory, const char *stem, struct 
             directory, run + directory_of(run).size);
 }
 
-static void publish(struct run_files *files, const struct settings *settings)
+static void write_list(const char *path, struct leftover *const *runs, size_t count, bool nul)
+{
+    struct sink list = sink_on_fd(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path);
+
+    if (list.fd < 0)
+        die_errno("%s: cannot create", path);
+    for (size_t i = 0; i < count; i++)
+        buffer_format(&list.pending, "%s%c", runs[i]->path, nul ? '\0' : '\n');
+    sink_close(&list);
+}
+
+static void publish(struct run_files *files, const struct settings *settings, const char *list)
 {
     struct leftover **runs = BUFFER_ITEMS(&files->files, struct leftover *);
     size_t count = BUFFER_COUNT(&files->files, struct leftover *);
@@ -92,26 +105,25 @@ static void publish(struct run_files *files, const struct settings *settings)
         buffer_format(&name, "%0*zu%s", NUMBER_DIGITS, i + 1, files->extension);
         temp_rename_new(runs[i], name.data);
     }
-    for (size_t i = 0; i < count; i++)
+    if (list)
+        write_list(list, runs, count, settings->nul);
+    for (size_t i = 0; i < count && !list; i++)
         print_name(runs[i]->path, settings->nul);
     for (size_t i = 0; i < count; i++)
         temp_keep(runs[i]);
     buffer_free(&name);
 }
 
-void sort_into_runs(struct stream *stream, const char *directory)
+void sort_into_runs(struct stream *stream, const char *directory, const char *list)
 {
     const struct settings *settings = stream->table->settings;
     const char *input = source_name(settings->inputs.items[0]);
     char *stem = format_string("%s%srun-%.*s.", directory,
                                directory[strlen(directory) - 1] == '/' ? "" : "/",
                                LONGEST_INPUT_NAME, input + directory_of(input).size);
-    struct run_files files = {{begin, end, collect},
-                              stream->table,
-                              stem,
-                              settings->compress ? ".csv.zst" : ".csv",
-                              {0},
-                              0};
+    char *extension = format_string("%s%s", settings->scratch ? SCRATCH_ENDING : ".csv",
+                                    settings->compress ? ".zst" : "");
+    struct run_files files = {{begin, end, collect}, stream->table, stem, extension, {0}, 0};
 
     make_parents(stem);
     refuse_earlier_runs(directory, stem, settings->range);
@@ -125,9 +137,10 @@ void sort_into_runs(struct stream *stream, const char *directory)
         buffer_free(empty.spare);
     }
     rejects_close();
-    publish(&files, settings);
+    publish(&files, settings, list);
     statistic("%" PRIu64 " rows, %zu runs, %" PRIu64 " bytes spilled", rows,
               BUFFER_COUNT(&files.files, struct leftover *), files.bytes);
     buffer_free(&files.files);
+    free(extension);
     free(stem);
 }

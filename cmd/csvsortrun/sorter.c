@@ -52,7 +52,8 @@ static bool read_chunk(struct worker *worker)
     worker->blocks.size = 0;
     pthread_mutex_lock(&sorter->reading);
     size_t size = chunk_size(sorter);
-    while (data->size < size / 2 && stream_next(sorter->stream, data, size - data->size, &block))
+    while (data->size + worker->blocks.size < size / 2 &&
+           stream_next(sorter->stream, data, size - data->size, &block))
         *BUFFER_PUSH(&worker->blocks, struct block) = block;
     sorter->bytes += data->size;
     worker->turn = sorter->chunks;

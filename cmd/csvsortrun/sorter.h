@@ -24,7 +24,7 @@ struct run_store {
 uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory);
 
 /* The two uses of it. */
-void sort_into_runs(struct stream *stream, const char *directory);
+void sort_into_runs(struct stream *stream, const char *directory, const char *list);
 void sort_in_memory(struct stream *stream);
 
 #endif

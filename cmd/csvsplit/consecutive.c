@@ -1,4 +1,5 @@
 /* -l, -b and -n: pieces of consecutive records, as files, commands or byte ranges. */
+#include "common/piece.h"
 #include "csvsplit/runner.h"
 
 #include <stdlib.h>
@@ -53,7 +54,7 @@ void print_ranges(struct split *split)
 {
     struct cursor *cursor = &split->feed.cursor;
     struct cutter cutter = cutter_for(split, 0);
-    struct sink out = sink_on_output(split->settings->output);
+    struct sink out = sink_on_list(split->settings->output);
     const struct byte_range *range = &split->settings->range;
     uint64_t start = split->feed.stream.input.reader.offset;
     char end = split->settings->nul ? '\0' : '\n';
@@ -129,6 +130,22 @@ static void open_piece(struct piece *piece, const struct split *split, uint64_t 
     write_text(piece, header);
 }
 
+/* Returns how many bytes it took, which is nearly always none. */
+static size_t state_dialect(struct piece *piece, const struct table *table, struct text first)
+{
+    struct buffer line = {0}, record = {0};
+
+    if (!table->settings->no_header)
+        return 0;
+    buffer_add_record(&record, first, table->line_end);
+    piece_preface(table, buffer_text(&record), &line);
+    size_t size = line.size;
+    write_text(piece, buffer_text(&line));
+    buffer_free(&record);
+    buffer_free(&line);
+    return size;
+}
+
 static void close_piece(struct piece *piece, const struct settings *settings)
 {
     write_stretch(piece);
@@ -161,6 +178,8 @@ void split_consecutive(struct split *split)
             if (begins_piece(&cutter, row->size + line_end.size)) {
                 close_piece(&piece, split->settings);
                 open_piece(&piece, split, cutter.pieces, buffer_text(&header.pending));
+                cutter.bytes +=
+                    state_dialect(&piece, &split->table, row_record(cursor->batch, row));
             }
             add_record(&piece, row_record(cursor->batch, row), line_end);
         }

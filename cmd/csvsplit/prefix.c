@@ -30,6 +30,6 @@ void claim_prefix(const char *prefix, bool numbered)
 void need_regular_files(const struct settings *settings, const char *option)
 {
     for (size_t i = 0; i < settings->inputs.count; i++)
-        if (!source_is_file(settings->inputs.items[i]))
+        if (!source_is_file(words_at(&settings->inputs, i)))
             die("%s needs a regular file, given by name; save the input to one first", option);
 }

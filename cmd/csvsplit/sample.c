@@ -11,8 +11,11 @@
 
 enum { SAMPLES_PER_RANGE = 2048 };
 
-/* What the sample may take. It is fixed, because the bounds must not depend on -S. */
-#define SAMPLE_MEMORY(ranges) max_size(6 * MIB, (ranges)*64 * KIB)
+/* What the sample may take. It does not follow -S, because the bounds must not depend on that. */
+#define SAMPLE_MEMORY(ranges) clamp_size((ranges)*24 * KIB, 6 * MIB, 128 * MIB)
+
+/* The start of a value makes as good a bound. With values cut to this, each range gets a few. */
+#define LONGEST_VALUE(ranges) (SAMPLE_MEMORY(ranges) / (ranges) / 8)
 
 struct drawn {
     uint64_t weight;
@@ -25,6 +28,7 @@ struct sample {
     struct splitter splitter;
     struct key_encoder encoder;
     uint64_t stratum; /* in bytes */
+    size_t longest_value;
 };
 
 static struct drawn *drawn_at(const struct sample *sample, size_t number)
@@ -32,10 +36,23 @@ static struct drawn *drawn_at(const struct sample *sample, size_t number)
     return keymap_value(&sample->keys, number);
 }
 
-static void add_row(struct buffer *rows, const struct key_spec *keys, const struct fields *fields)
+static struct text sampled_value(const struct sample *sample, const struct key_spec *keys,
+                                 const struct fields *fields, size_t part)
 {
+    struct text value = field_value(fields, keys->parts[part].column);
+    size_t size = min_size(value.size, max_size(sample->longest_value / keys->count, 64));
+
+    while (size && size < value.size && (value.data[size] & 0xc0) == 0x80)
+        size--; /* not in the middle of a UTF-8 character */
+    return (struct text){value.data, size};
+}
+
+static void add_row(struct sample *sample, const struct key_spec *keys, const struct fields *fields)
+{
+    struct buffer *rows = &sample->rows;
+
     for (size_t i = 0; i < keys->count; i++) {
-        struct text value = field_value(fields, keys->parts[i].column);
+        struct text value = sampled_value(sample, keys, fields, i);
         /* Bare, these could pass for a blank line or for another delimiter. */
         if (text_trim(value).size == 0 || text_has_between(value, '\t', '\t') ||
             text_has_between(value, ';', ';') || text_has_between(value, '|', '|'))
@@ -54,14 +71,14 @@ static void draw(struct sample *sample, const struct key_spec *keys, const struc
 
     sample->key.size = 0;
     for (size_t i = 0; i < keys->count; i++) {
-        struct text value = field_value(&fields, keys->parts[i].column);
+        struct text value = sampled_value(sample, keys, &fields, i);
         if (!key_append(&sample->encoder, &sample->key, &keys->parts[i], value))
             return;
     }
     struct drawn *drawn = drawn_at(sample, keymap_add(&sample->keys, buffer_text(&sample->key)));
     if (drawn->weight == 0) {
         drawn->row = sample->rows.size;
-        add_row(&sample->rows, keys, &fields);
+        add_row(sample, keys, &fields);
         drawn->row_size = sample->rows.size - drawn->row;
     }
     drawn->weight += weight;
@@ -102,6 +119,7 @@ static void take_sample(struct sample *sample, const struct split *split)
     struct feed feed = {.stream = {&table, &settings.inputs}};
     feed_open(&feed);
     key_spec_free(&table.layout.keys);
+    sample->longest_value = LONGEST_VALUE(ranges);
     sample->stratum = feed.stream.size / (ranges * SAMPLES_PER_RANGE) + 1;
     while (cursor_next(&feed.cursor)) {
         uint64_t weight = 0;
@@ -112,9 +130,13 @@ static void take_sample(struct sample *sample, const struct split *split)
         if (!weight)
             continue;
         draw(sample, &split->table.layout.keys, &feed.cursor, weight);
-        if (keymap_memory(&sample->keys) + sample->rows.size > SAMPLE_MEMORY(ranges) &&
-            sample->keys.count > 2 * ranges)
+        size_t memory = keymap_memory(&sample->keys) + sample->rows.size;
+        if (memory > SAMPLE_MEMORY(ranges) && sample->keys.count > 2 * ranges)
             thin_out(sample);
+        else if (memory > settings.memory + 10 * MIB)
+            die("the sample for %" PRIu64
+                " ranges does not fit in -S; give a larger one, or fewer ranges",
+                ranges);
     }
     feed_close(&feed);
 }

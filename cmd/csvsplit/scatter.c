@@ -1,5 +1,7 @@
 #include "csvsplit/scatter.h"
 
+#include "common/piece.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -51,6 +53,8 @@ static void append(struct scatter *scatter, struct piece *piece)
         spool_add_text(&scatter->names, (struct text){name, strlen(name) + 1});
         scatter->files++;
     }
+    if (is_new || lseek(file.fd, 0, SEEK_END) == (off_t)scatter->header.pending.size)
+        piece_preface(&scatter->split->table, buffer_text(&piece->records), &file.pending);
     sink_write(&file, buffer_text(&piece->records));
     sink_close(&file);
     piece->records.size = 0;
@@ -100,6 +104,43 @@ void scatter_record(struct scatter *scatter, struct text key)
         append(scatter, (struct piece *)records);
 }
 
+/* Takes back the pieces that have their names, since the others will never get theirs. */
+static void remove_named(void *context)
+{
+    const struct scatter *scatter = context;
+    struct spool_reader reader = {.spool = &scatter->names};
+    struct text name;
+
+    for (uint64_t i = 0; i < scatter->named && spool_read_text(&reader, &name); i++) {
+        char *path = format_string("%s%s", scatter->split->request->prefix, name.data);
+        unlink(path);
+        free(path);
+    }
+}
+
+static void name_all_or_none(struct scatter *scatter, struct spool_reader *reader)
+{
+    struct text name;
+
+    cleanup_lock();
+    struct leftover *named = cleanup_list(NULL, 0);
+    named->undo = remove_named;
+    named->context = scatter;
+    cleanup_unlock();
+    while (spool_read_text(reader, &name)) {
+        char *from = format_string("%s/%s", scatter->staging, name.data),
+             *to = format_string("%s%s", scatter->split->request->prefix, name.data);
+        cleanup_lock();
+        if (rename_new(from, to) != 0)
+            die_errno("%s: cannot create", to);
+        scatter->named++;
+        cleanup_unlock();
+        free(from);
+        free(to);
+    }
+    temp_keep(named);
+}
+
 void scatter_finish(struct scatter *scatter)
 {
     const char *prefix = scatter->split->request->prefix;
@@ -108,14 +149,7 @@ void scatter_finish(struct scatter *scatter)
     struct text name;
 
     append_all(scatter);
-    while (spool_read_text(&reader, &name)) {
-        char *from = format_string("%s/%s", scatter->staging, name.data),
-             *to = format_string("%s%s", prefix, name.data);
-        if (rename_new(from, to) != 0)
-            die_errno("%s: cannot create", to);
-        free(from);
-        free(to);
-    }
+    name_all_or_none(scatter, &reader);
     for (reader.offset = 0; spool_read_text(&reader, &name);) {
         words_add(&sorted, format_string("%s%s", prefix, name.data));
         if (scatter->files <= MOST_SORTED_NAMES && sorted.count < scatter->files)

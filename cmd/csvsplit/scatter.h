@@ -21,7 +21,7 @@ struct scatter {
     const char *staging;
     struct spill spill;
     struct spool names;
-    uint64_t files;
+    uint64_t files, named;
 };
 
 void scatter_start(struct scatter *scatter, bool numbered);

@@ -1,9 +1,11 @@
 /* csvtape-args: parses a script's command line, and prints what it needs as shell variables. */
 #include "common/complain.h"
+#include "common/version.h"
 #include "csvtape-args/script.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 void assign(const char *variable, const char *value)
 {
@@ -46,19 +48,41 @@ static void print_columns(const struct settings *settings)
     }
 }
 
+/* The small jobs that a shell cannot do by itself. Returns if argv names none of them. */
+static void serve_script(int argc, char **argv)
+{
+    struct stat output;
+
+    if (argc == 3 && strcmp(argv[1], "version") == 0) {
+        printf(VERSION_FORMAT "\n", version_of(argv[2]));
+    } else if (argc == 2 && strcmp(argv[1], "failure-line") == 0) {
+        if (fstat(STDOUT_FILENO, &output) == 0 && is_pipe(&output))
+            fputs("\n" FAILURE_LINE, stdout);
+    } else if (argc > 2 && strcmp(argv[1], "end-with-parent") == 0) {
+        end_with_parent();
+        execvp(argv[2], argv + 2);
+        die_errno("cannot run %s", argv[2]);
+    } else {
+        return;
+    }
+    finish(STATUS_DONE);
+}
+
 int main(int argc, char **argv)
 {
     static const struct tool self = {
         "csvtape-args",
         "usage: csvtape-args csvxsort|csvdsort [ARGUMENT...]\n"
         "       csvtape-args columns [OPTION...] FILE\n"
-        "Parse a command line for csvtape's scripts, or list a file's columns for completion.",
+        "       csvtape-args version FILE | failure-line | end-with-parent COMMAND...\n"
+        "Serve csvtape's scripts, or list a file's columns for completion.",
         OPTIONS_FORMAT | OPTIONS_ORIGINAL,
         NULL,
     };
     const struct tool *const tools[] = {&xsort, &dsort, &self};
     int job = argc < 2 ? -1 : find_choice("csvxsort|csvdsort|columns", argv[1]);
 
+    serve_script(argc, argv);
     if (job < 0) {
         settings_parse(&self, argc, argv);
         die("give csvxsort, csvdsort or columns first");

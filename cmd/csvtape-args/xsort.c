@@ -1,6 +1,10 @@
 /* csvxsort's options, and the arguments of its two stages. */
+#include "common/input_list.h"
 #include "common/sink.h"
+#include "common/version.h"
 #include "csvtape-args/script.h"
+
+#include <stdio.h>
 
 static bool explain;
 
@@ -14,16 +18,33 @@ const struct tool xsort = {
     "usage: csvxsort [-k KEYS] [OPTION...] [FILE...]\n"
     "Sort CSV files of any size, stably, keeping every record's bytes.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_RUN_ROWS |
-        OPTIONS_COMPRESS | OPTIONS_SCHEDULE | OPTIONS_RANGE,
+        OPTIONS_COMPRESS | OPTIONS_SCHEDULE | OPTIONS_RANGE | OPTIONS_PIECE,
     xsort_options,
 };
+
+/* The merge replaces -o, but cannot tell whether the first stage read it, or as of when. */
+static bool note_version(const struct settings *settings, char text[VERSION_SIZE])
+{
+    const struct words *operands = &settings->line.operands;
+    uint64_t version =
+        !settings->output ? NO_VERSION
+        : settings->files_from
+            ? version_of(settings->output)
+            : version_to_replace(
+                  settings, operands->count ? operands : &(struct words){(const char *[]){"-"}, 1});
+
+    snprintf(text, VERSION_SIZE, VERSION_FORMAT, version);
+    return version != NO_VERSION;
+}
 
 /* Names pass between the stages ended by NULs, unless -0 would change the user's own list. */
 void describe_xsort(const struct settings *settings)
 {
     const unsigned both = OPTIONS_KEY | OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_MEMORY |
-                          OPTIONS_JOBS | OPTIONS_TALK | OPTIONS_SELECT | OPTIONS_COMPRESS;
+                          OPTIONS_JOBS | OPTIONS_TALK | OPTIONS_SELECT | OPTIONS_COMPRESS |
+                          OPTIONS_OUTPUT;
     struct words sort = {0}, merge = {0};
+    char version[VERSION_SIZE];
 
     if (settings->files_from && !settings->nul && strchr(settings->tmpdir, '\n'))
         die("-T has a line break in its name; give -0, and a list with NULs");
@@ -37,7 +58,11 @@ void describe_xsort(const struct settings *settings)
                     both | OPTIONS_ORIGINAL | OPTIONS_REJECTS | OPTIONS_LIST | OPTIONS_RUN_ROWS |
                         OPTIONS_RANGE,
                     &sort);
-    options_forward(&settings->line, both | OPTIONS_SCHEDULE | OPTIONS_OUTPUT, &merge);
+    options_forward(&settings->line, both | OPTIONS_SCHEDULE | OPTIONS_PIECE, &merge);
+    if (!explain && note_version(settings, version)) {
+        words_add(&merge, "--if-unchanged");
+        words_add(&merge, version);
+    }
     words_add(&sort, "--");
     words_add_all(&sort, &settings->line.operands);
     assign_words("sort_arguments", &sort);
@@ -45,5 +70,6 @@ void describe_xsort(const struct settings *settings)
     assign("tmpdir", settings->tmpdir);
     assign_word("tmpdir_word", settings->tmpdir);
     assign("tapes", settings->tapes ? "yes" : "");
+    assign("printing", settings->output ? "" : "yes");
     assign("explain", explain ? "yes" : "");
 }

@@ -1,0 +1,18 @@
+/* A schedule as a shell script. */
+#ifndef CSVMERGE_PLAN_H
+#define CSVMERGE_PLAN_H
+
+#include "common/sink.h"
+#include "csvmerge/schedule.h"
+
+struct plan {
+    const struct schedule *schedule;
+    const struct settings *settings;
+    const char *self;               /* argv[0] */
+    const struct buffer *removable; /* a uint64_t for each input, not 0 if it is to go; or none */
+    const char *expected_version;   /* --if-unchanged, or NULL */
+};
+
+void write_plan(const struct plan *plan, struct sink *out);
+
+#endif
