@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Inputs that change during a job, or that the job would itself change.
-# shellcheck disable=SC2154,SC2094 # helpers.bash sets job; inputs are outputs on purpose
+# shellcheck disable=SC2154,SC2094,SC2086 # helpers.bash sets job; inputs are outputs on purpose; options are split on purpose
 
 load helpers
 

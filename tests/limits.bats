@@ -1,5 +1,7 @@
 #!/usr/bin/env bats
 
+# shellcheck disable=SC2086 # options are split on purpose
+
 load helpers
 
 # capped COMMAND...: in 300 MiB of address space, which is less than sanitizers reserve.

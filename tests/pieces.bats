@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # With -H, any record may come first in a piece or a run.
 
+# shellcheck disable=SC2086 # options are split on purpose
+
 load helpers
 
 # survives PRINTF_FORMAT: sorting by way of pieces or runs gives what sorting the whole does.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Failure travels down a pipe; pipes that share a writer or a reader neither hang nor tear.
-# shellcheck disable=SC2154,SC2016 # helpers.bash sets job and held; commands expand their own words
+# shellcheck disable=SC2154,SC2016,SC2086 # helpers.bash sets job and held; commands expand their own words; options are split on purpose
 
 load helpers
 
