@@ -1,6 +1,7 @@
 /* The file of bounds: reading it and printing it. */
 #include "csvsplit/bounds.h"
 
+#include "common/piece.h"
 #include "common/rows.h"
 
 const struct dialect bounds_dialect = {',', true, false, false};
@@ -66,6 +67,17 @@ size_t bounds_find(const struct bounds *bounds, struct text key)
     return first;
 }
 
+/* With -H the first bound is the top of its file, where it could pass for a BOM or a sep= line. */
+static void state_dialect(const struct bounds *bounds, const struct split *split,
+                          struct buffer *out)
+{
+    const struct table table = {
+        split->settings,
+        .header = {bounds_dialect, text_of("\n"), .columns = split->table.layout.keys.count}};
+
+    piece_preface(&table, buffer_text(&bounds->rows), out);
+}
+
 void print_bounds(struct split *split)
 {
     static struct bounds bounds;
@@ -81,6 +93,7 @@ void print_bounds(struct split *split)
             field_quote(&out.pending, name);
         buffer_add_byte(&out.pending, i + 1 < keys->count ? ',' : '\n');
     }
+    state_dialect(&bounds, split, &out.pending);
     sink_write(&out, buffer_text(&bounds.rows));
     sink_close(&out);
 }

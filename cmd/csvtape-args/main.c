@@ -55,6 +55,12 @@ static void serve_script(int argc, char **argv)
 
     if (argc == 3 && strcmp(argv[1], "version") == 0) {
         printf(VERSION_FORMAT "\n", version_of(argv[2]));
+    } else if (argc == 3 && strcmp(argv[1], "fingerprint") == 0) {
+        char *fingerprint = dsort_fingerprint(argv[2]);
+        puts(fingerprint);
+        free(fingerprint);
+    } else if (argc == 3 && strcmp(argv[1], "lock") == 0) {
+        dsort_lock(argv[2]);
     } else if (argc == 2 && strcmp(argv[1], "failure-line") == 0) {
         if (fstat(STDOUT_FILENO, &output) == 0 && is_pipe(&output))
             fputs("\n" FAILURE_LINE, stdout);
@@ -74,7 +80,8 @@ int main(int argc, char **argv)
         "csvtape-args",
         "usage: csvtape-args csvxsort|csvdsort [ARGUMENT...]\n"
         "       csvtape-args columns [OPTION...] FILE\n"
-        "       csvtape-args version FILE | failure-line | end-with-parent COMMAND...\n"
+        "       csvtape-args version|fingerprint|lock FILE\n"
+        "       csvtape-args failure-line | end-with-parent COMMAND...\n"
         "Serve csvtape's scripts, or list a file's columns for completion.",
         OPTIONS_FORMAT | OPTIONS_ORIGINAL,
         NULL,

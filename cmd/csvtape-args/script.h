@@ -11,6 +11,12 @@ void describe_xsort(const struct settings *settings);
 /* self is argv[0]. */
 void describe_dsort(const struct settings *settings, const char *self);
 
+/* What csvdsort knows its input by, on any machine. In new memory. */
+char *dsort_fingerprint(const char *path);
+
+/* Locks the file, which the script has open as our standard output, until the script closes it. */
+void dsort_lock(const char *path);
+
 /* A NULL value is empty. */
 void assign(const char *variable, const char *value);
 

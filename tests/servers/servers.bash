@@ -103,6 +103,7 @@ AuthInfo=socket=$SERVERS/munge.socket
 SlurmUser=$(id -un)
 SlurmdUser=$(id -un)
 ProctrackType=proctrack/linuxproc
+SlurmdParameters=config_overrides
 MpiDefault=none
 MailProg=/bin/true
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
@@ -110,8 +111,8 @@ StateSaveLocation=$SERVERS/slurm
 SlurmdSpoolDir=$SERVERS/spool-%n
 SlurmctldPidFile=$SERVERS/slurmctld.pid
 SlurmdPidFile=$SERVERS/slurmd-%n.pid
-NodeName=a NodeHostname=$host NodeAddr=127.0.0.1 Port=$(free_port)
-NodeName=b NodeHostname=$host NodeAddr=127.0.0.1 Port=$(free_port)
+NodeName=a NodeHostname=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=1000 Port=$(free_port)
+NodeName=b NodeHostname=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=1000 Port=$(free_port)
 PartitionName=all Nodes=a,b Default=YES
 EOF
     eventually test -S "$SERVERS/munge.socket"
@@ -124,18 +125,26 @@ slurm_is_idle() {
     [ "$(sinfo -h -t idle -o %D 2>/dev/null)" = 2 ]
 }
 
-# The hosts one and two, for $PARALLEL_SSH.
+# The hosts one and two, for $PARALLEL_SSH, and the host down, whose server has been stopped.
 start_sshd() {
-    local port key
-    port=$(free_port)
+    local key
     for key in host user; do ssh-keygen -q -t ed25519 -N '' -f "$SERVERS/$key-key"; done
     ((EUID)) || mkdir -p /run/sshd
-    serve sshd /usr/sbin/sshd -D -e -f /dev/null -h "$SERVERS/host-key" -o "ListenAddress=127.0.0.1:$port" \
+    echo "csvtape $(<"$SERVERS/host-key.pub")" >"$SERVERS/known-hosts"
+    export PARALLEL_SSH="ssh -F $SERVERS/ssh-config"
+    serve_hosts one two
+    serve_hosts down
+    stop_server sshd-down TERM
+}
+
+# serve_hosts NAME...: one sshd, under these names.
+serve_hosts() {
+    local port
+    port=$(free_port)
+    serve "sshd-$1" /usr/sbin/sshd -D -e -f /dev/null -h "$SERVERS/host-key" -o "ListenAddress=127.0.0.1:$port" \
         -o "AuthorizedKeysFile=$SERVERS/user-key.pub" -o StrictModes=no -o PidFile=none \
         -o PasswordAuthentication=no -o "SetEnv=HOME=$SERVERS"
-    echo "csvtape $(<"$SERVERS/host-key.pub")" >"$SERVERS/known-hosts"
-    printf '%s\n' 'Host one two' 'HostName 127.0.0.1' "Port $port" "IdentityFile $SERVERS/user-key" 'BatchMode yes' \
-        'HostKeyAlias csvtape' "UserKnownHostsFile $SERVERS/known-hosts" 'KexAlgorithms curve25519-sha256' >"$SERVERS/ssh-config"
-    export PARALLEL_SSH="ssh -F $SERVERS/ssh-config"
-    eventually ssh -n -F "$SERVERS/ssh-config" one true 2>/dev/null
+    printf '%s\n' "Host $*" 'HostName 127.0.0.1' "Port $port" "IdentityFile $SERVERS/user-key" 'BatchMode yes' \
+        'HostKeyAlias csvtape' "UserKnownHostsFile $SERVERS/known-hosts" 'KexAlgorithms curve25519-sha256' >>"$SERVERS/ssh-config"
+    eventually ssh -n -F "$SERVERS/ssh-config" "$1" true 2>/dev/null
 }
