@@ -76,3 +76,13 @@ teardown() {
     job_ends 143
     no_temporary_files
 }
+
+@test "join: a second spelling is an error wherever both files have the value, in csvrecon too" {
+    python3 -B "$ROOT/tests/models/spellings.py"
+    lines id,a 1,x 1.0,y 2,z >l.csv
+    lines id,b 1,p 2,q >r.csv
+    refuses "l.csv:3: '1.0' .*record above, and in r.csv.* n or t" csvmjoin -k id l.csv r.csv
+    refuses "l.csv:3: '1.0'" csvmjoin -k id --type semi r.csv l.csv
+    csvmjoin -k id:n l.csv r.csv | gives id,a,b 1,x,p 1.0,y,p 2,z,q
+    csvmjoin -k id l.csv <(lines id,b 2,q) | gives id,a,b 2,z,q
+}

@@ -86,3 +86,15 @@ differs() {
     lines v,k a,1 >r.csv
     refuses "'v' of l.csv has no partner.*keys by name" csvrecon -k 1 l.csv r.csv
 }
+
+@test "recon: numbers of any length, and a large repeated key, agree with Python" {
+    python3 -B "$ROOT/tests/models/tolerances.py"
+    no_temporary_files
+}
+
+@test "recon: within a repeated key, numbers cancel only if all their digits agree" {
+    lines k,v a,1.0000000000000001e60 a,5 a,NA a,inf b,1e999999999 c,inf >l.csv
+    lines k,v a,Inf a, a,5.00 a,1.0000000000000002e60 b,10e999999998 c,-inf >r.csv
+    differs -k k --tolerance v=1e-999999999 |
+        gives change,k,v old,a,1.0000000000000001e60 new,a,1.0000000000000002e60 old,c,inf new,c,-inf
+}

@@ -42,7 +42,7 @@ enum fault decimal_parse_any(struct decimal *value, unsigned *clues,
 
 bool decimal_from_string(struct decimal *value, struct text text)
 {
-    struct value_rules rules = {.decimal = memchr(text.data, ',', text.size) ? 0 : '.'};
+    struct value_rules rules = decimal_option_rules(text);
     unsigned clues;
 
     return text.size && is_digit(text.data[text.size - 1]) &&

@@ -60,7 +60,13 @@ INLINE bool decimal_extract(struct decimal *value, struct parser *parser,
     return parser_note(parser, fields, column, fault, clues);
 }
 
-/* Reads an option's argument: a number with a point or a comma, and no unit. */
+/* How a number in an option's argument is read: with a point or a comma. */
+INLINE struct value_rules decimal_option_rules(struct text text)
+{
+    return (struct value_rules){.decimal = memchr(text.data, ',', text.size) ? 0 : '.'};
+}
+
+/* Reads such a number, which may have no unit. */
 bool decimal_from_string(struct decimal *value, struct text text);
 
 /* The digits that the value has at another scale, rounded down. False if they do not fit. */

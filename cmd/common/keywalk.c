@@ -1,11 +1,6 @@
 #include "common/keywalk.h"
 
-enum {
-    INSTANT_BYTES = 9,
-    POWER_BYTES = 4,
-    LONG_RUN = 255,
-    FIRST_SPELLING_WITH_OFFSET = 2 * 2 * (TO_NANOSECOND + 1)
-};
+enum { POWER_BYTES = 4, LONG_RUN = 255, FIRST_SPELLING_WITH_OFFSET = 2 * 2 * (TO_NANOSECOND + 1) };
 
 static const unsigned char *after_text(const unsigned char *at, unsigned flip)
 {

@@ -2,7 +2,6 @@
 
 #include "common/child.h"
 #include "common/keylist.h"
-#include "common/keywalk.h"
 #include "common/pipes.h"
 
 #include <stdlib.h>
@@ -148,22 +147,45 @@ void pair_close(struct pair *pair)
     feed_close(&pair->right.feed);
 }
 
+static noreturn void refuse_spelling(struct side *side, size_t column, const char *other)
+{
+    const struct cursor *cursor = &side->feed.cursor;
+
+    die("%s: %s in key column %s is spelled %s; give the key the flag n or t if they are the same, "
+        "or s if not",
+        FEED_WHERE(&side->feed),
+        excerpt_of_field(cursor->batch, cursor_record(cursor), column).string,
+        table_column_label(&side->table, column).string, other);
+}
+
 void pair_check_spelling(struct pair *pair, size_t shared)
 {
-    const struct cursor *left = &pair->left.feed.cursor, *right = &pair->right.feed.cursor;
+    const struct cursor *right = &pair->right.feed.cursor;
     const struct key_spec *keys = &pair->left.table.layout.keys;
-    const struct key_part *part = key_spelling_at(keys, cursor_key(left), shared);
+    const struct key_part *part =
+        key_spelling_at(keys, cursor_key(&pair->left.feed.cursor), shared);
 
     if (!part)
         return;
-    size_t right_column = pair->right.table.layout.keys.parts[part - keys->parts].column;
-    die("%s: %s in key column %s is spelled %s at %s; give the key the flag n or t if they are the "
-        "same, or s if not",
-        FEED_WHERE(&pair->left.feed),
-        excerpt_of_field(left->batch, cursor_record(left), part->column).string,
-        table_column_label(&pair->left.table, part->column).string,
-        excerpt_of_field(right->batch, cursor_record(right), right_column).string,
-        FEED_WHERE(&pair->right.feed));
+    size_t column = pair->right.table.layout.keys.parts[part - keys->parts].column;
+    refuse_spelling(
+        &pair->left, part->column,
+        format_string("%s at %s",
+                      excerpt_of_field(right->batch, cursor_record(right), column).string,
+                      FEED_WHERE(&pair->right.feed)));
+}
+
+void pair_check_new_spelling(struct pair *pair, struct side *side)
+{
+    const struct cursor *cursor = &side->feed.cursor;
+    const struct side *other = side == &pair->left ? &pair->right : &pair->left;
+    const struct key_part *part =
+        key_spelling_at(&side->table.layout.keys, cursor_key(cursor), cursor->row->shared);
+
+    if (part)
+        refuse_spelling(
+            side, part->column,
+            format_string("another way in the record above, and in %s", source_name(other->path)));
 }
 
 void pair_add_extra_fields(const struct pair *pair, struct buffer *row, const struct fields *fields,

@@ -4,6 +4,7 @@
 
 #include "common/complain.h"
 #include "common/feed.h"
+#include "common/keywalk.h"
 #include "common/rows.h"
 
 struct side {
@@ -14,6 +15,7 @@ struct side {
     struct table table;
     struct feed feed;
     struct splitter splitter;
+    size_t matched; /* so many first bytes of the cursor's key are known on the other side too */
 
     /* Optional, under --sort: writes the sort its input, on a thread of its own. */
     void (*prepare)(struct side *, struct sink *sort);
@@ -55,7 +57,30 @@ void pair_close(struct pair *pair);
 /* The memory that is left for the tool's own use. */
 size_t pair_memory(const struct pair *pair);
 
+/*
+ * An unflagged key keeps 1 and 1.0 apart, so a value that both files have must have one spelling.
+ * The first of these checks the two cursors against each other, and the second a record against
+ * the one above it.
+ */
 void pair_check_spelling(struct pair *pair, size_t shared);
+void pair_check_new_spelling(struct pair *pair, struct side *side);
+
+/* Moves a side's cursor on, and says whether the new record has the key of the one before. */
+INLINE bool pair_step(struct pair *pair, struct side *side)
+{
+    struct cursor *cursor = &side->feed.cursor;
+
+    if (!cursor_next(cursor))
+        return false;
+    size_t shared = cursor->row->shared;
+    if (shared < side->matched) {
+        if (pair->may_be_spelled &&
+            key_may_be_spelling_at(&side->table.layout.keys, cursor_key(cursor), shared))
+            pair_check_new_spelling(pair, side);
+        side->matched = shared;
+    }
+    return shared == cursor_key(cursor).size;
+}
 
 /* Compares the keys at the two cursors. A side that has ended comes last; not both may have. */
 INLINE int pair_order(struct pair *pair)
@@ -66,9 +91,11 @@ INLINE int pair_order(struct pair *pair)
         return left->row ? -1 : 1;
     struct text a = cursor_key(left), b = cursor_key(right);
     size_t size = min_size(a.size, b.size), shared = common_prefix(a.data, b.data, size);
+    pair->left.matched = max_size(pair->left.matched, shared);
+    pair->right.matched = max_size(pair->right.matched, shared);
     if (shared == size)
         return 0;
-    if (pair->may_be_spelled)
+    if (pair->may_be_spelled && key_may_be_spelling_at(&pair->left.table.layout.keys, a, shared))
         pair_check_spelling(pair, shared);
     return (unsigned char)a.data[shared] - (unsigned char)b.data[shared];
 }

@@ -2,7 +2,6 @@
  * The as-of join. The last key is a time, and the keys before it must be equal. The right cursor
  * is kept on the first record that is not earlier than the left one; the record before it is held.
  */
-#include "common/keywalk.h"
 #include "csvmjoin/join.h"
 
 struct track {
@@ -17,7 +16,7 @@ struct track {
 struct as_of {
     struct join *join;
     struct track left, right;
-    struct buffer held_key, held_tail, next_tail;
+    struct buffer held_key, held_tail;
     wide held_time;
     bool holding;
 };
@@ -45,9 +44,9 @@ static void track_start(struct track *track, struct side *side, const struct joi
     layout->extra_size = sizeof(struct noted) + sizeof(struct stamp);
 }
 
-static void step(struct track *track)
+static void step(struct pair *pair, struct track *track)
 {
-    bool first = !track->cursor->row, same_key = cursor_next_in_group(track->cursor) && !first;
+    bool first = !track->cursor->row, same_key = pair_step(pair, track->side) && !first;
 
     if (!track->cursor->row)
         return;
@@ -91,7 +90,7 @@ static bool catch_up(struct as_of *as_of)
             as_of->held_time = right->time;
             as_of->holding = true;
         }
-        step(right);
+        step(&as_of->join->pair, right);
     }
     return order == 0;
 }
@@ -115,21 +114,21 @@ static const struct buffer *find_match(struct as_of *as_of)
     if (before && (!after || time - as_of->held_time <= as_of->right.time - time))
         return &as_of->held_tail;
     if (after)
-        join_take_tail(as_of->join, &as_of->next_tail);
-    return after ? &as_of->next_tail : NULL;
+        join_take_tail(as_of->join, &as_of->join->tail);
+    return after ? &as_of->join->tail : NULL;
 }
 
 void join_as_of(struct join *join)
 {
-    static struct as_of as_of;
-    const struct key_spec *keys = &join->pair.left.table.layout.keys;
+    struct as_of as_of = {join};
+    struct pair *pair = &join->pair;
+    const struct key_spec *keys = &pair->left.table.layout.keys;
 
-    as_of.join = join;
-    track_start(&as_of.left, &join->pair.left, join);
-    track_start(&as_of.right, &join->pair.right, join);
+    track_start(&as_of.left, &pair->left, join);
+    track_start(&as_of.right, &pair->right, join);
     join_start(join);
-    step(&as_of.right);
-    for (step(&as_of.left); as_of.left.cursor->row; step(&as_of.left)) {
+    step(pair, &as_of.right);
+    for (step(pair, &as_of.left); as_of.left.cursor->row; step(pair, &as_of.left)) {
         bool may_match =
             as_of.left.timed && !key_has_empty_part(keys, cursor_key(as_of.left.cursor));
         const struct buffer *match = may_match ? find_match(&as_of) : NULL;
@@ -137,5 +136,7 @@ void join_as_of(struct join *join)
         join_write_left(join, match ? &tail : NULL);
     }
     while (as_of.right.cursor->row)
-        step(&as_of.right);
+        step(pair, &as_of.right);
+    buffer_free(&as_of.held_key);
+    buffer_free(&as_of.held_tail);
 }

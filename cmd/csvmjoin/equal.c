@@ -1,14 +1,5 @@
 /* The join on equal keys. The right's group is held, and the left's streams past it. */
-#include "common/keywalk.h"
-#include "common/spool.h"
 #include "csvmjoin/join.h"
-
-struct held {
-    struct buffer first; /* usually the only one */
-    struct spool rest;
-    struct spool_reader reader;
-    struct buffer scratch;
-};
 
 static bool note_width(const void *context, struct parser *parser, const struct fields *fields,
                        void *noted)
@@ -18,15 +9,16 @@ static bool note_width(const void *context, struct parser *parser, const struct 
     return true;
 }
 
-static void join_groups(struct join *join, struct held *held)
+static void join_groups(struct join *join)
 {
-    struct cursor *left = &join->pair.left.feed.cursor, *right = &join->pair.right.feed.cursor;
+    struct pair *pair = &join->pair;
+    struct held *held = &join->held;
 
     join_take_tail(join, &held->first);
-    while (cursor_next_in_group(right)) {
-        join_take_tail(join, &held->scratch);
+    while (pair_step(pair, &pair->right)) {
+        join_take_tail(join, &join->tail);
         if (join->type < JOIN_SEMI)
-            spool_add_text(&held->rest, buffer_text(&held->scratch));
+            spool_add_text(&held->rest, buffer_text(&join->tail));
     }
     do {
         struct text tail = buffer_text(&held->first);
@@ -34,19 +26,18 @@ static void join_groups(struct join *join, struct held *held)
         do
             join_write_left(join, &tail);
         while (spool_read_text(&held->reader, &tail));
-    } while (cursor_next_in_group(left));
+    } while (pair_step(pair, &pair->left));
     if (spool_size(&held->rest))
         spool_clear(&held->rest);
 }
 
 void join_equal(struct join *join)
 {
-    static struct spill spill;
-    static struct held held = {.rest.spill = &spill};
     struct pair *pair = &join->pair;
     struct cursor *left = &pair->left.feed.cursor, *right = &pair->right.feed.cursor;
 
-    spill = spill_with(pair->settings->tmpdir, pair_memory(pair));
+    join->held.spill = spill_with(pair->settings->tmpdir, pair_memory(pair));
+    join->held.rest.spill = &join->held.spill;
     pair->left.table.layout.extract = note_width;
     pair->left.table.layout.extra_size = sizeof(struct noted);
     join_start(join);
@@ -55,13 +46,13 @@ void join_equal(struct join *join)
     while (left->row || right->row) {
         int order = pair_order(pair);
         if (order == 0 && !key_has_empty_part(&pair->left.table.layout.keys, cursor_key(left))) {
-            join_groups(join, &held);
+            join_groups(join);
         } else if (order <= 0) {
             join_write_left(join, NULL);
-            cursor_next(left);
+            pair_step(pair, &pair->left);
         } else {
             join_write_right(join);
-            cursor_next(right);
+            pair_step(pair, &pair->right);
         }
     }
 }

@@ -3,6 +3,7 @@
 #define CSVMJOIN_JOIN_H
 
 #include "common/pair.h"
+#include "common/spool.h"
 #include "common/timeline.h"
 
 enum join_type { JOIN_INNER, JOIN_LEFT, JOIN_RIGHT, JOIN_FULL, JOIN_SEMI, JOIN_ANTI };
@@ -14,6 +15,14 @@ struct noted {
     struct stamp stamps[];
 };
 
+/* The tails of the right's records with one key. */
+struct held {
+    struct buffer first; /* usually the only one */
+    struct spill spill;
+    struct spool rest;
+    struct spool_reader reader;
+};
+
 struct join {
     struct pair pair;
     enum join_type type;
@@ -23,6 +32,8 @@ struct join {
 
     struct buffer carried; /* of size_t: the right's columns that are not keys */
     struct buffer nothing; /* their part of a row with no match */
+    struct buffer tail;    /* room for join_take_tail */
+    struct held held;
 };
 
 /* Sets up the rows, and writes the header. */

@@ -135,7 +135,6 @@ void join_write_left(struct join *join, const struct text *tail)
 
 void join_write_right(struct join *join)
 {
-    static struct buffer tail;
     struct pair *pair = &join->pair;
 
     if (join->type != JOIN_RIGHT && join->type != JOIN_FULL)
@@ -149,7 +148,7 @@ void join_write_right(struct join *join)
             pair_add_field(pair, &pair->out.pending, &fields,
                            pair->right.table.layout.keys.parts[key].column);
     }
-    join_take_tail(join, &tail);
-    buffer_add_padded(&pair->out.pending, buffer_text(&tail));
+    join_take_tail(join, &join->tail);
+    buffer_add_padded(&pair->out.pending, buffer_text(&join->tail));
     sink_end_record(&pair->out);
 }

@@ -36,7 +36,7 @@ static bool is_tolerant(const struct recon *recon, size_t column)
     return column < recon->columns && recon->links[column].tolerant;
 }
 
-bool cell_changed(const struct recon *recon, const struct fields *left, const struct fields *right,
+bool cell_changed(struct recon *recon, const struct fields *left, const struct fields *right,
                   size_t column)
 {
     if (!is_compared(recon, column))
@@ -45,8 +45,7 @@ bool cell_changed(const struct recon *recon, const struct fields *left, const st
                 new = field_value(right, right_column(recon, column));
     if (padded_equal(old, new))
         return false;
-    return !is_tolerant(recon, column) ||
-           numbers_differ(recon, old, new, &recon->links[column].tolerance);
+    return !is_tolerant(recon, column) || numbers_differ(recon, old, new, &recon->links[column]);
 }
 
 bool records_identical(struct recon *recon, struct text left, struct text right)
@@ -66,27 +65,25 @@ bool records_identical(struct recon *recon, struct text left, struct text right)
 /* Each value that is not empty, with its size and its column. */
 struct text record_essence(struct recon *recon, struct side *side, struct text record)
 {
-    static struct buffer essence;
+    struct buffer *essence = &recon->essence;
     struct fields fields = side_split(side, record);
     bool left = side == &recon->pair.left;
-    struct decimal number;
+    size_t count = columns_to_compare(recon, left ? &fields : NULL, left ? NULL : &fields);
 
-    essence.size = 0;
-    for (size_t column = 0;
-         column < columns_to_compare(recon, left ? &fields : NULL, left ? NULL : &fields);
-         column++) {
+    essence->size = 0;
+    for (size_t column = 0; column < count; column++) {
+        if (!is_compared(recon, column))
+            continue;
         struct text value = left ? left_value(recon, &fields, column)
                                  : field_value(&fields, right_column(recon, column));
-        size_t start = essence.size;
-        if (is_tolerant(recon, column) && read_number(side, value, &number))
-            decimal_print(&essence, &number, '.');
-        else if (is_compared(recon, column) && !is_tolerant(recon, column))
-            buffer_add_padded(&essence, value);
-        if (essence.size > start)
-            buffer_add(&essence,
-                       (struct text){(const char *)(uint32_t[]){(uint32_t)(essence.size - start),
-                                                                (uint32_t)column},
-                                     8});
+        size_t start = essence->size;
+        if (is_tolerant(recon, column))
+            add_number_essence(recon, side, value);
+        else
+            buffer_add_padded(essence, value);
+        const uint32_t label[] = {(uint32_t)(essence->size - start), (uint32_t)column};
+        if (essence->size > start)
+            buffer_add(essence, (struct text){(const char *)label, sizeof label});
     }
-    return buffer_text(&essence);
+    return buffer_text(essence);
 }

@@ -42,11 +42,11 @@ static void reconcile(struct pair *pair)
         if (order) {
             struct side *lone = order < 0 ? &pair->left : &pair->right;
             note_unpaired(&recon, lone, cursor_record(&lone->feed.cursor));
-            cursor_next(&lone->feed.cursor);
+            pair_step(pair, lone);
         } else if (records_identical(&recon, cursor_record(left), cursor_record(right))) {
             recon.counts[CHANGE_NONE]++;
-            cursor_next(left);
-            cursor_next(right);
+            pair_step(pair, &pair->left);
+            pair_step(pair, &pair->right);
         } else {
             reconcile_groups(&recon);
         }
@@ -68,6 +68,7 @@ int main(int argc, char **argv)
         pair->left.prepare = translate_left;
     pair_open(pair);
     link_columns(&recon);
+    repeats_start(&recon.repeats, pair->settings->tmpdir, pair_memory(pair));
     write_header(&recon);
     reconcile(pair);
     if (recon.summary)

@@ -3,8 +3,9 @@
 #define CSVRECON_RECON_H
 
 #include "common/decimal.h"
-#include "common/keymap.h"
 #include "common/pair.h"
+#include "csvrecon/exact.h"
+#include "csvrecon/repeats.h"
 
 #define NO_COLUMN SIZE_MAX
 
@@ -22,7 +23,14 @@ struct link {
     bool compared; /* neither a key nor ignored */
     bool tolerant;
     struct decimal tolerance;
+    struct exact exact_tolerance;
     const struct translation *translation;
+};
+
+/* One side's records with the key in hand. */
+struct held_group {
+    struct spool records;
+    struct spool_reader reader, verdicts;
 };
 
 struct recon {
@@ -34,6 +42,12 @@ struct recon {
     size_t columns;
     bool same_bytes_agree; /* records with the same bytes are sure to be unchanged */
     uint64_t counts[CHANGE_KINDS];
+
+    struct held_group groups[SIDES];
+    struct repeats repeats;
+    struct buffer essence;       /* what record_essence returns */
+    struct exact numbers[SIDES]; /* room for numbers_differ */
+    struct key_encoder encoder;  /* for add_number_essence */
 };
 
 /* columns.c: matches the two headers, and applies the options that name columns. */
@@ -46,10 +60,11 @@ const char *read_assignment(const struct table *table, const char *option, const
 /* tolerance.c */
 void apply_tolerances(struct recon *recon);
 
-/* False if the value is missing. The parsers have checked that it is otherwise a number. */
-bool read_number(const struct side *side, struct text value, struct decimal *number);
-bool numbers_differ(const struct recon *recon, struct text old, struct text new,
-                    const struct decimal *tolerance);
+/* These take values that the parsers have found to be numbers, or missing. */
+bool numbers_differ(struct recon *recon, struct text old, struct text new, const struct link *link);
+
+/* Appends to the essence bytes that are equal just for equal numbers. */
+void add_number_essence(struct recon *recon, const struct side *side, struct text value);
 
 /* translate.c. Under --sort none is applied, since the left file is translated on its way there. */
 void apply_translations(struct recon *recon);
@@ -73,7 +88,7 @@ bool records_identical(struct recon *recon, struct text left, struct text right)
 /* Bytes that are equal for records, of either side, just when those are identical. */
 struct text record_essence(struct recon *recon, struct side *side, struct text record);
 
-bool cell_changed(const struct recon *recon, const struct fields *left, const struct fields *right,
+bool cell_changed(struct recon *recon, const struct fields *left, const struct fields *right,
                   size_t column);
 
 /* changes.c: these count a change and write it. */

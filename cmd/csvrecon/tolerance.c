@@ -1,8 +1,6 @@
 /* --tolerance: columns that are compared as numbers. */
 #include "csvrecon/recon.h"
 
-#include <math.h>
-
 /* In the parsing threads, so that a bad number is reported, or set aside, like any other. */
 static bool check_numbers(const void *context, struct parser *parser, const struct fields *fields,
                           void *extra)
@@ -25,6 +23,19 @@ static bool check_numbers(const void *context, struct parser *parser, const stru
     return true;
 }
 
+static void read_tolerance(struct link *link, const char *amount)
+{
+    struct buffer padded = {0};
+
+    buffer_set(&padded, text_of(amount));
+    struct text text = buffer_text(&padded);
+    struct value_rules rules = decimal_option_rules(text);
+    if (!decimal_from_string(&link->tolerance, text) || link->tolerance.digits < 0)
+        die("--tolerance needs a number from 0 after the '=', not %s", QUOTED(text));
+    exact_read(&link->exact_tolerance, &rules, text);
+    buffer_free(&padded);
+}
+
 void apply_tolerances(struct recon *recon)
 {
     struct layout *left = &recon->pair.left.table.layout, *right = &recon->pair.right.table.layout;
@@ -33,8 +44,7 @@ void apply_tolerances(struct recon *recon)
         const char *amount = read_assignment(&recon->pair.left.table, "--tolerance",
                                              recon->tolerances.items[i], &column);
         struct link *each = &recon->links[column];
-        if (!decimal_from_string(&each->tolerance, text_of(amount)) || each->tolerance.digits < 0)
-            die("--tolerance needs a number from 0 after the '=', not %s", QUOTED(text_of(amount)));
+        read_tolerance(each, amount);
         if (!each->compared || each->right == NO_COLUMN)
             die("--tolerance %s names a key or an ignored column", recon->tolerances.items[i]);
         each->tolerant = true;
@@ -43,26 +53,41 @@ void apply_tolerances(struct recon *recon)
     }
 }
 
-bool read_number(const struct side *side, struct text value, struct decimal *number)
+/* A number's key is the same in every spelling, and keeps every digit. */
+void add_number_essence(struct recon *recon, const struct side *side, struct text value)
 {
-    unsigned clues;
-    return !value_is_missing(&side->table.layout.rules, value) &&
-           !decimal_parse(number, &clues, &side->table.layout.rules, value);
+    recon->encoder.rules = &side->table.layout.rules;
+    key_append(&recon->encoder, &recon->essence, &(struct key_part){.type = KEY_NUMBER}, value);
 }
 
-bool numbers_differ(const struct recon *recon, struct text old, struct text new,
-                    const struct decimal *tolerance)
+/* The fast path, for numbers of up to 16 bytes. False if either is longer, or not plain. */
+static bool find_short_gap(const struct pair *pair, struct text old, struct text new,
+                           struct decimal *gap)
 {
-    struct decimal a, b;
-    bool has_a = read_number(&recon->pair.left, old, &a),
-         has_b = read_number(&recon->pair.right, new, &b);
+    struct decimal other;
+    unsigned clues;
 
-    if (!has_a || !has_b)
-        return has_a != has_b;
-    struct decimal gap = {-b.digits, b.scale, b.rounded};
-    if (!decimal_add_any(&gap, &a))
-        return decimal_compare(&a, &b) != 0 &&
-               !(fabsl(decimal_difference(&a, &b)) <= decimal_approximate(tolerance));
-    gap.digits = gap.digits < 0 ? -gap.digits : gap.digits;
-    return decimal_compare(&gap, tolerance) > 0;
+    if (!decimal_parse_short(gap, &clues, &pair->left.table.layout.rules, old) ||
+        !decimal_parse_short(&other, &clues, &pair->right.table.layout.rules, new))
+        return false;
+    other.digits = -other.digits;
+    bool added = decimal_add(gap, &other);
+    gap->digits = gap->digits < 0 ? -gap->digits : gap->digits;
+    return added;
+}
+
+bool numbers_differ(struct recon *recon, struct text old, struct text new, const struct link *link)
+{
+    const struct value_rules *left = &recon->pair.left.table.layout.rules,
+                             *right = &recon->pair.right.table.layout.rules;
+    bool no_old = value_is_missing(left, old), no_new = value_is_missing(right, new);
+    struct decimal gap;
+
+    if (no_old || no_new)
+        return no_old != no_new;
+    if (!link->tolerance.rounded && find_short_gap(&recon->pair, old, new, &gap))
+        return decimal_compare(&gap, &link->tolerance) > 0;
+    exact_read(&recon->numbers[LEFT], left, old);
+    exact_read(&recon->numbers[RIGHT], right, new);
+    return !exact_within(&recon->numbers[LEFT], &recon->numbers[RIGHT], &link->exact_tolerance);
 }
