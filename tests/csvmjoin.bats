@@ -86,3 +86,48 @@ teardown() {
     csvmjoin -k id:n l.csv r.csv | gives id,a,b 1,x,p 1.0,y,p 2,z,q
     csvmjoin -k id l.csv <(lines id,b 2,q) | gives id,a,b 2,z,q
 }
+
+@test "join: names that look like flags or lists are names, in files and pipes, sorted or not" {
+    lines 'id:int,"at,utc:s",a' 9,1,x 10,5,y >l.csv
+    lines '-ref:str;t:int;b' '09;0;p' '10;4;q' >r.csv
+    for sort in '' --sort; do
+        set -- $sort -k 'id:int:n,at,utc:s' --right-key=-ref:str,t:int --asof backward
+        csvmjoin "$@" l.csv r.csv | gives 'id:int,"at,utc:s",a,t:int,b' 9,1,x,0,p 10,5,y,4,q
+        csvmjoin "$@" - <(gzip <r.csv) <l.csv | tail -n +2 | gives 9,1,x,0,p 10,5,y,4,q
+        csvmjoin $sort -k id:int --right-key 2 l.csv <(lines b,b p,10) | tail -n +2 | gives 10,5,y,p
+    done
+    no_temporary_files
+}
+
+@test "join: a pipe that is sorted by --right-key keeps its own lines, and a title gets one notice" {
+    lines Title k,a 2,x 1,y >l.csv
+    mkfifo right
+    lines id,b 1,p x,q >right &
+    refuses 'right:3: .*not a number' csvmjoin --sort -k k:n --right-key id l.csv right
+    csvmjoin --sort -k k --right-key id l.csv <(lines id,b 1,p) 2>said | gives k,a,b 1,y,p
+    grep -c 'dropped the title' said | gives 1
+}
+
+@test "join: the advised sort has the flags that the right inherits, and only that file" {
+    lines k,a b,x a,y >l.csv
+    lines id:int,b A,p B,q >r.csv
+    refuses 'r.csv:3: .*: csvxsort -k id:int:ir r.csv$' csvmjoin -k -k:i --right-key id:int l.csv r.csv
+}
+
+@test "join: --sort takes two pipes from one writer, in either order" {
+    numbered 30000 30000 >in.csv
+    mkfifo p q
+    for writer in 'tee q <in.csv >p' 'cat in.csv >p; cat in.csv >q' 'cat in.csv >q; cat in.csv >p'; do
+        for right in '' --right-key=1; do
+            timeout 30 sh -c "$writer" 3>&- &
+            timeout 30 csvmjoin --sort -k k $right p q | wc -l | gives 30001
+        done
+    done
+}
+
+@test "join: with -H and --sort, any record may come first" {
+    lines x,1 sep=, >l.csv
+    lines x,2 sep=,3 >r.csv
+    csvmjoin -H --sort -k 1 l.csv r.csv | gives sep=,,3 x,1,2
+    csvmjoin -H --sort -k 1 --right-key 1 <(cat l.csv) r.csv | gives sep=,,3 x,1,2
+}

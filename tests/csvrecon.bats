@@ -81,7 +81,7 @@ differs() {
     lines k,v 1,a >l.csv
     lines k,c,d 1,x,a >r.csv
     refuses 'v=d .*paired already' csvrecon -k k --map v=c --map v=d l.csv r.csv
-    refuses 'k=c .*paired already' csvrecon -k 1 --map k=c --map v=d l.csv r.csv
+    refuses 'k=c .*paired already' csvrecon -k 1 --right-key 1 --map k=c --map v=d l.csv r.csv
     refuses 'v=k .*paired already' csvrecon -k k --map v=k --ignore c,d l.csv r.csv
     lines v,k a,1 >r.csv
     refuses "'v' of l.csv has no partner.*keys by name" csvrecon -k 1 l.csv r.csv
@@ -97,4 +97,17 @@ differs() {
     lines k,v a,Inf a, a,5.00 a,1.0000000000000002e60 b,10e999999998 c,-inf >r.csv
     differs -k k --tolerance v=1e-999999999 |
         gives change,k,v old,a,1.0000000000000001e60 new,a,1.0000000000000002e60 old,c,inf new,c,-inf
+}
+
+@test "recon: --map finds a key by its column, whatever the name looks like" {
+    lines 'id:int,"Ä,b",v' 10,1,x 9,1,y >l.csv
+    lines 'v,ref:str,c' x,10.0,1 z,9,1 >r.csv
+    lines from,to y,z >codes.csv
+    for keys in 'id:int:nr,Ä,b' -1:n,2; do
+        for sort in '' --sort; do
+            set -- $sort -k "$keys" --map ID:INT=ref:str --map ä,B=c
+            differs "$@" | tail -n +2 | gives old,9,1,y new,9,1,z
+            csvrecon "$@" --translate v=codes.csv <(cat l.csv) <(cat r.csv) >/dev/null
+        done
+    done
 }

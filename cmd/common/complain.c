@@ -160,21 +160,48 @@ void settle_findings(struct table *table, struct batch *batch, size_t end)
     batch->findings.size = 0;
 }
 
+static bool was_given(const struct command_line *line, const char *option)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(&line->given, struct given_option); i++)
+        if (strcmp(BUFFER_ITEMS(&line->given, struct given_option)[i].spec->name, option) == 0)
+            return true;
+    return false;
+}
+
+/* Inputs that are read end to end must be sorted together. Those of a merge need not be. */
+static void add_inputs_to_sort(struct words *command, const struct settings *settings,
+                               const char *name)
+{
+    const struct command_line *line = &settings->line;
+    bool merged = strcmp(program_name(), "csvmerge") == 0 && !was_given(line, "concatenate");
+    bool together = settings->inputs.count > 1 && !merged, dashed = false;
+    const struct words *files =
+        together ? &line->operands : &(struct words){&name, name != stdin_name, {0}};
+
+    if (together)
+        options_forward(line, OPTIONS_LIST, command);
+    for (size_t i = 0; i < files->count; i++)
+        dashed |= files->items[i][0] == '-';
+    if (dashed)
+        words_add(command, "--");
+    words_add_all(command, files);
+}
+
 void complain_of_disorder(const struct table *table, const struct batch *batch,
                           const struct row *row, enum status status)
 {
-    const struct words *keys = table->sorted_by ? table->sorted_by : table->keys;
-    const char *name = batch->block.name;
+    const struct settings *settings = table->settings;
     struct words command = {0};
 
     words_add(&command, "csvxsort");
-    words_add_options(&command, "-k", keys);
-    options_forward(&table->settings->line, OPTIONS_READING, &command);
-    if (name[0] == '-')
-        words_add(&command, "--");
-    if (name != stdin_name)
-        words_add(&command, name);
-    die_with(status, "%s: %s is out of order; %ssort the input first: %s",
+    words_add_options(&command, "-k", table->sorted_by ? table->sorted_by : table->keys);
+    options_forward(&settings->line, OPTIONS_READING | OPTIONS_REJECTS, &command);
+    add_inputs_to_sort(&command, settings, batch->block.name);
+    die_with(status, "%s: %s is out of order; %ssort the input first%s: %s",
              WHERE(place_in(batch, row->start)), QUOTED(row_record(batch, row)),
-             table->order_remedy ? table->order_remedy : "", shell_line(&command));
+             table->order_remedy ? table->order_remedy : "",
+             settings->skip || settings->encoding
+                 ? ", and read the result without --skip and --encoding"
+                 : "",
+             shell_line(&command));
 }

@@ -2,87 +2,65 @@
 
 #include "common/report.h"
 
-#include <strings.h>
-
-struct item {
-    bool dashed;
-    struct text name, flags; /* the flags have their colon */
-};
-
-/* A name with a comma comes apart here, and join puts it together again. */
-static struct buffer items_of(const struct words *keys)
+void keylist_split(struct words *items, const struct words *lists, struct columns columns)
 {
-    struct buffer items = {0};
-
-    for (size_t i = 0; i < keys->count; i++) {
-        for (const char *rest = keys->items[i];; rest++) {
-            bool dashed = *rest == '-';
-            size_t size = strcspn(rest += dashed, ","), end = size;
-            while (end && strchr("sivntr", rest[end - 1]))
-                end--;
-            end = end && end < size && rest[end - 1] == ':' ? end - 1 : size;
-            *BUFFER_PUSH(&items, struct item) =
-                (struct item){dashed, {rest, end}, {rest + end, size - end}};
-            if (!*(rest += size))
+    for (size_t i = 0; i < lists->count; i++) {
+        for (struct text rest = text_of(lists->items[i]), item;;
+             rest = text_from(rest, item.size + 1)) {
+            item = column_list_item(columns, rest);
+            words_add(items, format_string("%.*s", (int)item.size, item.data));
+            if (item.size == rest.size)
                 break;
         }
     }
-    return items;
 }
 
-static struct words join(struct buffer items)
+/* Whether the list reads as the first count parts of the spec. */
+static bool reads_back(struct buffer *list, const struct key_spec *spec, size_t count,
+                       struct columns columns)
 {
-    static struct words lists; /* owns them */
+    struct key_spec read = {0};
+    bool same = !key_spec_add(&read, columns, buffer_string(list)).status && read.count == count;
+
+    for (size_t i = 0; same && i < count; i++)
+        same = read.parts[i].column == spec->parts[i].column &&
+               key_flags_equal(&read.parts[i], &spec->parts[i]);
+    key_spec_free(&read);
+    return same;
+}
+
+/*
+ * A key goes by its name, unless that is empty or repeated, or with its flags names another column.
+ * It then goes by its number, with as many leading zeros as keep that from being a name too.
+ */
+static void add_item(struct buffer *list, const struct key_spec *spec, size_t index,
+                     struct columns columns)
+{
+    const struct key_part *part = &spec->parts[index];
+    size_t start = list->size;
+
+    if (columns.header)
+        buffer_add(list, header_name(columns.header, part->column));
+    for (int width = 1;; width++) {
+        if (list->size > start) {
+            key_flags_print(list, part);
+            if (reads_back(list, spec, index + 1, columns))
+                return;
+        }
+        list->size = start;
+        buffer_format(list, "%0*zu", width, part->column + 1);
+    }
+}
+
+char *keylist_of(const struct key_spec *spec, struct columns columns)
+{
     struct buffer list = {0};
-    struct words keys = {0};
 
-    for (size_t i = 0; i < BUFFER_COUNT(&items, struct item); i++) {
-        const struct item *item = BUFFER_ITEMS(&items, struct item) + i;
-        buffer_format(&list, "%s%s%.*s%.*s", i ? "," : "", item->dashed ? "-" : "",
-                      (int)item->name.size, item->name.data, (int)item->flags.size,
-                      item->flags.data);
+    columns.count = MAX_COLUMNS; /* with -H, a key may lie beyond the first record */
+    for (size_t i = 0; i < spec->count; i++) {
+        if (i)
+            buffer_add_byte(&list, ',');
+        add_item(&list, spec, i, columns);
     }
-    buffer_free(&items);
-    words_add(&keys, list.data);
-    words_add(&lists, list.data);
-    words_add(&lists, keys.storage.data);
-    return keys;
-}
-
-struct words keylist_inherit_flags(const struct words *keys, const struct words *model)
-{
-    struct buffer items = items_of(keys), models = items_of(model);
-
-    for (size_t i = 0; items.size == models.size && i < BUFFER_COUNT(&items, struct item); i++) {
-        struct item *item = BUFFER_ITEMS(&items, struct item) + i,
-                    like = BUFFER_ITEMS(&models, struct item)[i];
-        if (!item->dashed && item->flags.size == 0)
-            *item = (struct item){like.dashed, item->name, like.flags};
-    }
-    buffer_free(&models);
-    return join(items);
-}
-
-struct words keylist_rename(const struct words *keys, const struct words *renamings)
-{
-    struct buffer items = items_of(keys);
-
-    for (size_t i = 0; i < BUFFER_COUNT(&items, struct item); i++) {
-        struct text *name = &BUFFER_ITEMS(&items, struct item)[i].name, old = text_trim(*name);
-        for (size_t j = 0; j < renamings->count; j++)
-            if (strncasecmp(renamings->items[j], old.data, old.size) == 0 &&
-                renamings->items[j][old.size] == '=')
-                *name = text_of(renamings->items[j] + old.size + 1);
-    }
-    return join(items);
-}
-
-struct words keylist_end_in_time(const struct words *keys)
-{
-    struct buffer items = items_of(keys);
-    struct item *last = BUFFER_ITEMS(&items, struct item) + BUFFER_COUNT(&items, struct item) - 1;
-
-    if (last->flags.size == 0)
-        last->flags = text_of(":t");
-    return join(items);
+    return buffer_string(&list);
 }

@@ -1,18 +1,14 @@
-/* Rewriting key lists as text, for a sort that must start before any header has been read. */
+/* Key lists for a table whose header has been read. Only key/spec.c knows how to read one. */
 #ifndef COMMON_KEYLIST_H
 #define COMMON_KEYLIST_H
 
 #include "common/words.h"
+#include "key/spec.h"
 
-/* Each result is one list, which lasts as long as the process. */
+/* Appends each item of the lists to items, in new memory. The columns decide where items end. */
+void keylist_split(struct words *items, const struct words *lists, struct columns columns);
 
-/* Where a key has no flags of its own, gives it those of the model's key in the same place. */
-struct words keylist_inherit_flags(const struct words *keys, const struct words *model);
-
-/* Renames keys by a list of OLD=NEW. */
-struct words keylist_rename(const struct words *keys, const struct words *renamings);
-
-/* Gives the last key the flag t, unless it has flags. */
-struct words keylist_end_in_time(const struct words *keys);
+/* A list that reads back as this spec, for a sort or for advice, in new memory. */
+char *keylist_of(const struct key_spec *spec, struct columns columns);
 
 #endif

@@ -2,12 +2,13 @@
 
 #include "common/child.h"
 #include "common/keylist.h"
+#include "common/piece.h"
 #include "common/pipes.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-void pair_prepare(struct pair *pair)
+static void take_operands(struct pair *pair)
 {
     const struct settings *settings = pair->settings;
 
@@ -20,9 +21,7 @@ void pair_prepare(struct pair *pair)
     if (is_stdin(pair->left.path) && is_stdin(pair->right.path))
         die("standard input is named twice");
     pair->left.keys = settings->keys;
-    pair->right.keys = pair->right_keys.count
-                           ? keylist_inherit_flags(&pair->right_keys, &settings->keys)
-                           : settings->keys;
+    pair->right.keys = pair->right_keys.count ? pair->right_keys : settings->keys;
 }
 
 size_t pair_memory(const struct pair *pair)
@@ -30,11 +29,98 @@ size_t pair_memory(const struct pair *pair)
     return pair->settings->memory / (pair->sort ? 8 : 2);
 }
 
-static void *prepare_input(void *context)
+/* Whether the keys can be known only from the headers. */
+static bool derives_keys(const struct pair *pair)
+{
+    return pair->right_keys.count || pair->right_name || pair->ends_in_time;
+}
+
+static void rename_right_keys(struct pair *pair, const struct table *left)
+{
+    struct words *items = &pair->right_items;
+
+    keylist_split(items, &pair->settings->keys, table_columns(left));
+    pair->right.keys = (struct words){0};
+    for (size_t i = 0; i < items->count; i++) {
+        const char *name = pair->right_name(left, left->layout.keys.parts[i].column);
+        words_add(&pair->right.keys, name ? name : items->items[i]);
+    }
+}
+
+static void inherit_flags(struct key_spec *right, const struct key_spec *left)
+{
+    for (size_t i = 0; i < min_size(left->count, right->count); i++) {
+        size_t column = right->parts[i].column;
+        if (key_flags_equal(&right->parts[i], &(struct key_part){0}))
+            right->parts[i] = left->parts[i];
+        right->parts[i].column = column;
+    }
+}
+
+/* Completes the flags of a side's keys, now that the table has its header. The left comes first. */
+static void settle_keys(struct pair *pair, struct side *side, struct table *table,
+                        const struct table *left)
+{
+    struct key_spec *keys = &table->layout.keys;
+    struct key_part *last = &keys->parts[keys->count - 1];
+
+    if (table != left && derives_keys(pair))
+        inherit_flags(keys, &left->layout.keys);
+    if (table == left && pair->right_name && pair->right_keys.count == 0)
+        rename_right_keys(pair, left);
+    if (pair->ends_in_time && last->type == KEY_AUTO)
+        last->type = KEY_TIME;
+    words_add(&side->settled_keys, keylist_of(keys, table_columns(table)));
+}
+
+static const struct words *keys_of(const struct side *side)
+{
+    return side->settled_keys.count ? &side->settled_keys : &side->keys;
+}
+
+static void open_feed(struct feed *feed, const struct side *side)
+{
+    if (!feed_open(feed))
+        die("%s: the file is empty, without even a header, so its export has likely failed; make "
+            "it again",
+            source_name(side->path));
+}
+
+static void copy_records(struct side *side, struct sink *sort)
+{
+    table_write_piece_header(&side->unsorted_table, sort);
+    while (cursor_next(&side->unsorted.cursor))
+        sink_record(sort, cursor_record(&side->unsorted.cursor));
+}
+
+/* A regular file is left for its sort to read again. Any other input must be relayed to it. */
+static void read_unsorted_header(struct pair *pair, struct side *side)
+{
+    const struct settings *settings = pair->settings;
+    bool read_again = !side->relay && source_is_file(side->path);
+
+    side->unsorted_paths = (struct words){&side->path, 1, {0}};
+    side->unsorted_table = (struct table){settings, &side->keys};
+    side->unsorted = (struct feed){.stream = {&side->unsorted_table, &side->unsorted_paths}};
+    if (read_again) /* the sort will give any notice about titles */
+        report_as(program_name(), LOUDNESS_QUIET);
+    open_feed(&side->unsorted, side);
+    report_as(program_name(), settings->verbose ? LOUDNESS_VERBOSE
+                              : settings->quiet ? LOUDNESS_QUIET
+                                                : LOUDNESS_NORMAL);
+    settle_keys(pair, side, &side->unsorted_table, &pair->left.unsorted_table);
+    if (read_again)
+        input_close(&side->unsorted.stream.input);
+    else if (!side->relay)
+        side->relay = copy_records;
+}
+
+static void *relay_input(void *context)
 {
     struct side *side = context;
 
-    side->prepare(side, &side->to_sort);
+    side->relay(side, &side->to_sort);
+    feed_close(&side->unsorted);
     sink_close(&side->to_sort);
     return NULL;
 }
@@ -49,24 +135,25 @@ static void start_sort(const struct pair *pair, struct side *side)
     words_add(&command, tool);
     options_forward(&pair->settings->line,
                     OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_REJECTS | OPTIONS_TMPDIR |
-                        OPTIONS_JOBS | OPTIONS_TALK | (side->prepare ? 0 : OPTIONS_ORIGINAL),
+                        OPTIONS_JOBS | OPTIONS_TALK | (side->relay ? 0 : OPTIONS_ORIGINAL),
                     &command);
-    words_add_options(&command, "-k", &side->keys);
+    words_add_options(&command, "-k", keys_of(side));
+    words_add(&command, "--piece"); /* with -H, any record may come first */
     words_add(&command, "-S");
     words_add(&command, memory);
     words_add(&command, "--");
-    words_add(&command, side->prepare ? "-" : side->path);
+    words_add(&command, side->relay ? "-" : side->path);
     make_pipe(sorted);
-    if (side->prepare)
+    if (side->relay)
         make_pipe(unsorted);
     side->sort = child_start((struct launch){&command, NULL, unsorted[0], sorted[1]});
     side->pipe.fd = sorted[0];
     close(sorted[1]);
-    if (side->prepare) {
+    if (side->relay) {
         close(unsorted[0]);
         side->to_sort = sink_on_fd(unsorted[1], "the pipe to csvxsort");
         side->to_sort.reader_may_leave = true;
-        pthread_detach(thread_start(prepare_input, side));
+        pthread_detach(thread_start(relay_input, side));
     }
     buffer_free(&command.storage);
     free(memory);
@@ -83,13 +170,14 @@ static void await_sort(void *context)
         die("%s: the sort failed (status %d)", side->path, status);
 }
 
-static void open_side(const struct pair *pair, struct side *side)
+static void open_side(struct pair *pair, struct side *side)
 {
     const char *name = source_name(side->path);
 
     side->settings = *pair->settings;
     side->settings.memory /= pair->sort ? 4 : 2;
     words_add(&side->paths, pair->sort ? format_string("%s (sorted)", name) : side->path);
+    side->settings.inputs = side->paths;
     if (pair->sort) {
         side->settings.skip = 0;
         side->settings.encoding = NULL;
@@ -97,12 +185,12 @@ static void open_side(const struct pair *pair, struct side *side)
             (struct attachment){side->paths.items[0], side->pipe.fd, await_sort, side, NULL};
         source_attach(&side->pipe);
     }
-    side->table = (struct table){&side->settings, &side->keys, .order_remedy = "give --sort, or "};
+    side->table = (struct table){&side->settings, keys_of(side), .sorted_by = &side->settled_keys,
+                                 .order_remedy = "give --sort, or "};
     side->feed = (struct feed){.stream = {&side->table, &side->paths}, .ordered = true};
-    if (!feed_open(&side->feed))
-        die("%s: the file is empty, without even a header, so its export has likely failed; make "
-            "it again",
-            name);
+    open_feed(&side->feed, side);
+    if (side->settled_keys.count == 0)
+        settle_keys(pair, side, &side->table, &pair->left.table);
     side->table.layout.drop_unfilled = true;
 }
 
@@ -114,24 +202,30 @@ static void check_keys_alike(struct pair *pair)
     if (left->count != right->count)
         die("-k has %zu columns, but --right-key has %zu; give as many", left->count, right->count);
     for (size_t i = 0; i < left->count; i++) {
-        struct key_part a = left->parts[i], b = right->parts[i];
-        if (a.type != b.type || a.folded != b.folded || a.descending != b.descending)
+        if (!key_flags_equal(&left->parts[i], &right->parts[i]))
             die("key %zu has other flags in --right-key than in -k; give the same", i + 1);
-        pair->may_be_spelled |= a.type == KEY_AUTO;
+        pair->may_be_spelled |= left->parts[i].type == KEY_AUTO;
     }
 }
 
 void pair_open(struct pair *pair)
 {
+    bool sorts_open_inputs = pair->sort && !derives_keys(pair) && !pair->left.relay;
+
+    take_operands(pair);
     pair->out = sink_on_output(pair->settings->output);
     rejects_open(pair->settings); /* before any thread might */
+    if (!sorts_open_inputs)
+        pipes_open_all(&pair->settings->inputs, pair->settings->tmpdir);
     if (pair->sort) {
         progress_stop(); /* the sorts show theirs */
+        if (!sorts_open_inputs) {
+            read_unsorted_header(pair, &pair->left);
+            read_unsorted_header(pair, &pair->right);
+        }
         start_sort(pair, &pair->left);
         start_sort(pair, &pair->right);
     }
-    if (!pair->sort)
-        pipes_open_all(&pair->settings->inputs, pair->settings->tmpdir);
     open_side(pair, &pair->left);
     open_side(pair, &pair->right);
     check_keys_alike(pair);

@@ -9,7 +9,8 @@
 
 struct side {
     const char *path;
-    struct words keys;
+    struct words keys;         /* as they were asked for */
+    struct words settled_keys; /* with all their flags, once the header has been read */
     struct settings settings;
     struct words paths;
     struct table table;
@@ -17,9 +18,12 @@ struct side {
     struct splitter splitter;
     size_t matched; /* so many first bytes of the cursor's key are known on the other side too */
 
-    /* Optional, under --sort: writes the sort its input, on a thread of its own. */
-    void (*prepare)(struct side *, struct sink *sort);
-
+    /* The rest is for --sort. The table and the feed above then read the sort's output. */
+    struct words unsorted_paths;
+    struct table unsorted_table;
+    struct feed unsorted;
+    /* Optional: passes the unsorted feed, header and all, to the sort, on a thread of its own. */
+    void (*relay)(struct side *, struct sink *sort);
     struct leftover *sort;
     struct attachment pipe;
     struct sink to_sort;
@@ -29,9 +33,13 @@ struct pair {
     const struct settings *settings;
     struct words right_keys; /* --right-key */
     bool sort;
-    const char *self; /* argv[0] */
+    const char *self;  /* argv[0] */
+    bool ends_in_time; /* the last key has the flag t, unless it has another type */
+    /* Optional: the right's name for one of the left's columns, or NULL if it is the same. */
+    const char *(*right_name)(const struct table *left, size_t column);
 
     struct side left, right;
+    struct words right_items; /* -k with the right's names */
     struct sink out;
     bool may_be_spelled; /* some key is unflagged */
 };
@@ -44,9 +52,6 @@ struct pair {
     {                                                                                              \
         0, "sort", NULL, read_flag, &(pair).sort, "sort both files with csvxsort first", 0         \
     }
-
-/* Settles each side's path and keys, which the tool may then adjust. */
-void pair_prepare(struct pair *pair);
 
 /* Starts the sorts, reads the headers and opens the output. The cursors have not moved yet. */
 void pair_open(struct pair *pair);

@@ -1,5 +1,4 @@
 /* csvmjoin: the merge join and the as-of join of two sorted files. */
-#include "common/keylist.h"
 #include "csvmjoin/join.h"
 
 static struct join join;
@@ -49,11 +48,7 @@ int main(int argc, char **argv)
     pair->settings = tool_start(&tool, argc, argv);
     pair->self = argv[0];
     read_choices();
-    pair_prepare(pair);
-    if (direction) {
-        pair->left.keys = keylist_end_in_time(&pair->left.keys);
-        pair->right.keys = keylist_end_in_time(&pair->right.keys);
-    }
+    pair->ends_in_time = direction != NULL;
     pair_open(pair);
     if (direction)
         join_as_of(&join);

@@ -1,5 +1,4 @@
 /* csvrecon: which records were added, removed and changed between two files. */
-#include "common/keylist.h"
 #include "csvrecon/recon.h"
 
 static struct recon recon;
@@ -29,6 +28,16 @@ static const struct tool tool = {
 static void translate_left(struct side *left, struct sink *sort)
 {
     write_translated(&recon, left, sort);
+}
+
+static const char *mapped_name(const struct table *left, size_t column)
+{
+    for (size_t i = 0, mapped; i < recon.renamings.count; i++) {
+        const char *name = read_assignment(left, "--map", recon.renamings.items[i], &mapped);
+        if (mapped == column)
+            return name;
+    }
+    return NULL;
 }
 
 static void reconcile(struct pair *pair)
@@ -61,11 +70,10 @@ int main(int argc, char **argv)
     pair->self = argv[0];
     if (recon.cells && recon.summary)
         die("give --cells or --summary, not both");
-    pair_prepare(pair);
-    if (pair->right_keys.count == 0)
-        pair->right.keys = keylist_rename(&pair->left.keys, &recon.renamings);
+    if (recon.renamings.count)
+        pair->right_name = mapped_name;
     if (recon.translations.count)
-        pair->left.prepare = translate_left;
+        pair->left.relay = translate_left;
     pair_open(pair);
     link_columns(&recon);
     repeats_start(&recon.repeats, pair->settings->tmpdir, pair_memory(pair));

@@ -71,7 +71,7 @@ void apply_translations(struct recon *recon);
 struct text translate(const struct translation *translation, struct text code);
 
 /* Writes the left file with its codes translated, for a sort. */
-void write_translated(const struct recon *recon, const struct side *left, struct sink *out);
+void write_translated(const struct recon *recon, struct side *left, struct sink *out);
 
 /* compare.c */
 struct text left_value(const struct recon *recon, const struct fields *left, size_t column);

@@ -1,4 +1,5 @@
 /* --translate: tables of codes. */
+#include "common/piece.h"
 #include "common/rows.h"
 #include "csvrecon/recon.h"
 
@@ -106,34 +107,29 @@ static void add_translated(struct buffer *row, const struct fields *fields,
     }
 }
 
-void write_translated(const struct recon *recon, const struct side *left, struct sink *out)
+void write_translated(const struct recon *recon, struct side *left, struct sink *out)
 {
-    static struct table table;
-    const char *path = left->path;
+    struct table *table = &left->unsorted_table;
+    struct cursor *cursor = &left->unsorted.cursor;
+    const struct translation **translations = allocate(table->header.columns, sizeof(void *));
     struct splitter splitter = {0};
 
-    table = (struct table){.settings = recon->pair.settings, .keys = &left->keys};
-    struct feed feed = {.stream = {&table, &(struct words){&path, 1, {0}}}};
-    if (!feed_open(&feed))
-        return;
-    const struct translation **translations = allocate(table.header.columns, sizeof(void *));
     for (size_t i = 0, column; i < recon->translations.count; i++) {
         const char *file =
-            read_assignment(&table, "--translate", recon->translations.items[i], &column);
-        translations[column] = translation_load(table.settings, file);
+            read_assignment(table, "--translate", recon->translations.items[i], &column);
+        translations[column] = translation_load(table->settings, file);
     }
     /* Keys that stay as they are get checked here, where their lines are still the file's own. */
-    struct key_spec *keys = &table.layout.keys;
+    struct key_spec *keys = &table->layout.keys;
     for (size_t i = keys->count; i--;)
         if (translations[keys->parts[i].column])
             keys->parts[i] = keys->parts[--keys->count];
-    table_write_header(&table, out);
-    while (cursor_next(&feed.cursor)) {
-        struct fields fields = cursor_fields(&feed.cursor, &splitter);
-        add_translated(&out->pending, &fields, &table, translations);
+    table_write_piece_header(table, out);
+    while (cursor_next(cursor)) {
+        struct fields fields = cursor_fields(cursor, &splitter);
+        add_translated(&out->pending, &fields, table, translations);
         sink_end_record(out);
     }
-    feed_close(&feed);
     splitter_free(&splitter);
     free(translations);
 }

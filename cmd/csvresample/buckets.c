@@ -48,9 +48,8 @@ static void close_bucket(struct bars *bars)
 static void aggregate(struct series *series)
 {
     struct aggregation *aggregation = &series->request->aggregation;
-    static struct bars bars;
+    struct bars bars = {.grid.series = series, .group = allocate(1, group_size(aggregation))};
 
-    bars = (struct bars){.grid.series = series, .group = allocate(1, group_size(aggregation))};
     while (series_next(series)) {
         grid_admit(&bars.grid);
         if (series->new_id || series->last >= bars.open.bucket.end) {
@@ -65,6 +64,12 @@ static void aggregate(struct series *series)
         group_add(aggregation, bars.group, series_record(series).data, series->point->samples);
     }
     close_bucket(&bars);
+    spill_release(&aggregation->spill);
+    group_release(aggregation, bars.group);
+    free(bars.group);
+    buffer_free(&bars.id);
+    buffer_free(&bars.open.results);
+    buffer_free(&bars.closed.results);
 }
 
 static void keep_one(struct series *series)

@@ -50,8 +50,8 @@ static void add_cell(const struct gap *gap, size_t index, long double share, str
 void fill_between(struct grid *grid, struct text id, const struct bar *before,
                   const struct bar *after)
 {
-    static struct splitter splitters[2];
     struct series *series = grid->series;
+    struct splitter *splitters = series->bar_splitters;
     const struct dialect *dialect = &series->table.header.dialect;
     struct buffer *row = &series->out.pending;
     struct gap gap = {&series->request->aggregation, series->request->fill,

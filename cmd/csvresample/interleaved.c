@@ -15,6 +15,7 @@ struct id {
 struct mixer {
     struct series *series;
     struct aggregation *aggregation; /* or NULL */
+    bool spellings_vary;             /* an id is then spelled as in the bucket's first record */
     struct grid grid;
     struct bucket bucket;
     struct keymap ids;
@@ -24,7 +25,7 @@ struct mixer {
     struct buffer label;
 };
 
-static const struct keymap *sorting; /* qsort has no context */
+static _Thread_local const struct keymap *sorting; /* qsort has no context */
 
 static struct id *id_at(const struct keymap *ids, size_t number)
 {
@@ -131,8 +132,10 @@ static void add_record(struct mixer *mixer, uint64_t row)
     size_t capacity = id->text.capacity, texts = memory_of_texts(mixer);
 
     if (mixer->aggregation) {
-        if (number == known)
+        if (number == known || (!id->last_row && mixer->spellings_vary)) {
+            id->text.size = 0;
             series_add_id(series, &id->text);
+        }
         group_add(mixer->aggregation, group_of(id), series_record(series).data,
                   series->point->samples);
     } else if (series->request->keep_last) {
@@ -150,13 +153,23 @@ static void add_record(struct mixer *mixer, uint64_t row)
         refuse_many_ids(series);
 }
 
+/* Whether different texts, such as abc and ABC, can be one id. */
+static bool spellings_vary(const struct key_spec *keys)
+{
+    for (size_t i = 0; i < keys->count; i++)
+        if (keys->parts[i].folded || keys->parts[i].type == KEY_NUMBER ||
+            keys->parts[i].type == KEY_TIME)
+            return true;
+    return false;
+}
+
 void buckets_interleaved(struct series *series)
 {
     struct aggregation *aggregation =
         series->request->aggregation.lists.count ? &series->request->aggregation : NULL;
-    struct mixer mixer = {series, aggregation, .grid.series = series,
-                          .ids.value_size =
-                              sizeof(struct id) + (aggregation ? group_size(aggregation) : 0)};
+    struct mixer mixer = {
+        series, aggregation, spellings_vary(&series->table.layout.keys), .grid.series = series,
+        .ids.value_size = sizeof(struct id) + (aggregation ? group_size(aggregation) : 0)};
 
     write_bucket_header(series);
     for (uint64_t row = 1; series_next(series); row++) {

@@ -25,11 +25,14 @@ struct series {
     CACHE_GAP(before);
     struct request *request;
     size_t time_column;
+    struct words wanted_order; /* the key list that a message about disorder gives */
     struct table table;
     struct feed feed;
     struct timeline timeline;
     struct sink out;
     struct splitter splitter;
+    struct splitter bar_splitters[2]; /* --fill: for the results on both sides of a gap */
+    struct curve *curve;              /* --lttb: the id in hand */
 
     const struct point *point; /* of the cursor's record */
     bool new_id;               /* on sorted input: it is the first record of its id */

@@ -1,6 +1,7 @@
 /* Opening the input as a series: its time column, its measures and its order. */
 #include "csvresample/resample.h"
 
+#include "common/keylist.h"
 #include "common/rows.h"
 
 static struct lookup bind(void *context, struct columns columns)
@@ -31,30 +32,33 @@ static bool extract(const void *context, struct parser *parser, const struct fie
 }
 
 /* The keys of the sort that would mend disorder. */
-static const struct words *wanted_order(const struct request *request)
+static char *wanted_order(const struct series *series)
 {
-    static struct words keys;
-    struct buffer list = {0};
+    const struct key_spec *ids = &series->table.layout.keys;
+    size_t count = series->request->interleaved ? 0 : ids->count;
+    struct key_spec order = {allocate(count + 1, sizeof *order.parts), count + 1, false};
 
-    for (size_t i = 0; !request->interleaved && i < request->by.count; i++)
-        buffer_format(&list, "%s,", request->by.items[i]);
-    buffer_format(&list, "%s", request->time);
-    words_add(&keys, list.data);
-    return &keys;
+    for (size_t i = 0; i < count; i++)
+        order.parts[i] = ids->parts[i];
+    order.parts[count] = (struct key_part){series->time_column, KEY_TIME};
+    char *list = keylist_of(&order, table_columns(&series->table));
+    key_spec_free(&order);
+    return list;
 }
 
 bool series_open(struct series *series, const struct settings *settings)
 {
     struct request *request = series->request;
     bool sorted_ids = request->by.count && !request->interleaved;
+    bool may_interleave = sorted_ids && !request->fill && !request->lttb;
 
     series->table = (struct table){
         settings,
         request->by.count ? &request->by : NULL,
         bind,
         series,
-        wanted_order(request),
-        sorted_ids ? "if the ids are mixed in time order, give --interleaved, or else " : NULL};
+        &series->wanted_order,
+        may_interleave ? "if the ids are mixed in time order, give --interleaved, or else " : NULL};
     series->feed = (struct feed){.stream = {&series->table, &settings->inputs},
                                  .ordered = sorted_ids,
                                  .flushed = &series->out};
@@ -63,6 +67,7 @@ bool series_open(struct series *series, const struct settings *settings)
     series->out = sink_on_output(settings->output);
     if (!feed_open(&series->feed))
         return false;
+    words_add(&series->wanted_order, wanted_order(series));
 
     struct layout *layout = &series->table.layout;
     layout->drop_unfilled = true;

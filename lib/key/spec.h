@@ -44,6 +44,14 @@ struct lookup column_find(struct columns columns, struct text word, size_t *colu
 /* The first item of a list with commas between: the longest with a column's exact name in it. */
 struct text column_list_item(struct columns columns, struct text list);
 
+INLINE bool key_flags_equal(const struct key_part *a, const struct key_part *b)
+{
+    return a->type == b->type && a->folded == b->folded && a->descending == b->descending;
+}
+
+/* Appends the part's flags as they follow its name, such as ":nr"; nothing if it has none. */
+void key_flags_print(struct buffer *out, const struct key_part *part);
+
 /* Appends the parts of list to spec. */
 struct lookup key_spec_add(struct key_spec *spec, struct columns columns, const char *list);
 void key_spec_free(struct key_spec *spec);
