@@ -24,8 +24,8 @@ buckets() {
 
 @test "resample: disorder names the line and a command that mends it" {
     lines 'id;t' 'a;2' 'b;1' 'a;3' >'my file.csv'
-    refuses "my file.csv:4: .*--interleaved.*csvxsort -k id,t --tz UTC 'my file.csv'" csvresample --by id --time t --thin 1 --tz UTC 'my file.csv'
-    refuses 'my file.csv:3: .*csvxsort -k t ' csvresample --by id --time t --thin 1 --interleaved 'my file.csv'
+    refuses "my file.csv:4: .*--interleaved.*csvxsort -k id,t:t --tz UTC 'my file.csv'" csvresample --by id --time t --thin 1 --tz UTC 'my file.csv'
+    refuses 'my file.csv:3: .*csvxsort -k t:t ' csvresample --by id --time t --thin 1 --interleaved 'my file.csv'
     refuses 'stdin:3: .*out of order' csvresample --time t --every 5 < <(lines t 2 1)
 }
 
@@ -160,4 +160,48 @@ buckets() {
     lines 't,v,"a,b"' 1,1,1 2,2,2 3,3,3 >in.csv
     refuses "no column 'v,count'" csvresample --time t --lttb 2 --value v,count in.csv
     csvresample --time t --lttb 2 --value a,b in.csv | gives 't,v,"a,b"' 1,1,1 3,3,3
+}
+
+# advised OPTION...: runs the sort that csvresample advises, into the file sorted.
+advised() {
+    csvresample "$@" >/dev/null 2>said || grep -q "out of order" said
+    sh -c "$(grep -o "csvxsort .*" said)" >sorted
+}
+
+@test "resample: the advised sort mends the input in one step" {
+    lines t 2024-10 2024-9 >months.csv
+    advised --time t --every 1mo months.csv
+    csvresample --time t --every 1mo sorted | gives t 2024-9 2024-10
+
+    lines 'id,t,t:t' b,2,x a,1,y >./-a.csv
+    lines 'id,t,t:t' A,0,z a,never,z >b.csv
+    advised --by id:i --time t --every 1 --rejects bad.csv -- -a.csv b.csv
+    csvresample --by id:i --time t --every 1 sorted | gives 'id,t,t:t' A,0,z a,1,y b,2,x
+    lines ./-a.csv b.csv >list
+    advised --by id --time t --lttb 2 --value t --rejects bad.csv --files-from list
+    run -1 grep -e --interleaved said
+    gives 'id,t,t:t' A,0,z a,1,y b,2,x <sorted
+
+    refuses 'without --skip' csvresample --time t --thin 1 --skip 1 <(lines junk t 2 1)
+}
+
+@test "interleaved: an id is spelled as in its bucket's first record, at any -S" {
+    awk 'BEGIN { print "id,t"; for (i = 0; i < 10000; i++) print (i < 5000 ? "a" i ",1" : "A" i - 5000 ",10") }' >in.csv
+    for memory in 1M 256M; do
+        csvresample -S $memory --interleaved --by id:i --time t --every 10 --agg count in.csv |
+            grep -i '^a7,' | gives a7,0,1 A7,10,1
+    done
+    lines id,t 1,0 1.0,10 01,11 | csvresample --interleaved --by id:n --time t --every 10 --agg count |
+        gives id,t,count 1,0,1 1.0,10,2
+}
+
+@test "resample: %s counts from 1970 in UTC, whatever TZ is" {
+    for zone in UTC Asia/Tokyo right/America/New_York; do
+        for spelling in %s=1700000000 %-s=1700000000 @%s.%f=@1700000000.25 '%s %z=1700000000 +0900'; do
+            lines t "${spelling#*=}" | TZ=$zone csvresample --time t --time-format "${spelling%=*}" \
+                --every 1s --agg count | gives t,count 2023-11-14T22:13:20Z,1
+        done
+    done
+    lines t 1700000000 | csvresample --time t --time-format %s --tz Asia/Tokyo --every 1d --agg count |
+        gives t,count 2023-11-15T00:00:00+09:00,1
 }

@@ -1,13 +1,16 @@
 /* Whole times by a strptime format. */
 #include "value/reading.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 enum { LONGEST_TIME = 256 };
 
+#define LAST_EPOCH 253402300799 /* of the year 9999 */
+
 /* What a format has, as far as strptime does not tell. */
 struct conversions {
-    const char *fraction; /* its %f, or NULL */
+    const char *fraction, *epoch; /* its %f and its %s, or NULL */
     bool clock, offset;
 };
 
@@ -21,56 +24,78 @@ static struct conversions find_conversions(const char *format)
     for (; *format; format++) {
         if (*format != '%' || !format[1])
             continue;
+        if (!found.epoch && format[1 + strspn(format + 1, "_-^#0123456789")] == 's')
+            found.epoch = format; /* strptime passes over those flags and widths */
         char letter = *++format;
         found.fraction = letter == 'f' && !found.fraction ? format - 1 : found.fraction;
         found.clock |= is_letter(letter) && of_clock[(unsigned char)letter];
-        found.offset |= letter == 'z' || letter == 's';
+        found.offset |= letter == 'z';
     }
     return found;
 }
 
-/*
- * strptime, and %f for the fraction of a second. The fraction is blanked out of both the string and
- * the format, since one call must see all the rest: %I and %p mean nothing apart.
- */
-static bool call_strptime(struct reading *in, char *string, const char *format,
-                          const char *fraction, struct tm *fields)
+/* Where in the string the conversion at offset at of the format begins, or NULL. */
+static char *find_conversion(char *string, char *format, size_t at)
 {
-    char copy[256];
+    format[at] = '\0';
+    char *found = strptime(string, format, &(struct tm){.tm_mday = 1});
+    format[at] = '%';
+    return found;
+}
 
-    if (fraction && strlen(format) < sizeof copy) {
-        size_t at = (size_t)(fraction - format);
-        memcpy(copy, format, strlen(format) + 1);
-        copy[at] = '\0';
-        char *digits = strptime(string, copy, &(struct tm){.tm_mday = 1});
-        if (!(in->at = digits) || take_fraction(in) == 0)
-            return false;
-        memset(digits, ' ', (size_t)(in->at - digits));
-        copy[at] = copy[at + 1] = ' ';
-        format = copy;
-    }
-    return strptime(string, format, fields) == in->end;
+/*
+ * Reads %f, which strptime lacks. The fraction is blanked out of both the string and the format,
+ * since one call must see all the rest: %I and %p mean nothing apart.
+ */
+static bool take_out_fraction(struct reading *in, char *string, char *format, size_t at)
+{
+    char *digits = find_conversion(string, format, at);
+
+    if (!(in->at = digits) || take_fraction(in) == 0)
+        return false;
+    memset(digits, ' ', (size_t)(in->at - digits));
+    format[at] = format[at + 1] = ' ';
+    return true;
+}
+
+/* strptime gives %s as a time in the zone of TZ, so it is read again, in UTC. */
+static bool take_epoch(struct reading *in, char *string, char *format, size_t at)
+{
+    const char *digits = find_conversion(string, format, at);
+    long long seconds = digits ? strtoll(digits, NULL, 10) : -1;
+
+    if (seconds < 0 || seconds > LAST_EPOCH)
+        return false;
+    int clock = (int)(seconds % DAY_SECONDS);
+    in->date = date_from_days(seconds / DAY_SECONDS);
+    in->hour = clock / 3600, in->minute = clock / 60 % 60, in->second = clock % 60;
+    in->moment.offset = 0;
+    return true;
 }
 
 static bool take_by_strptime(struct reading *in, const char *format, struct text text)
 {
     struct conversions has = find_conversions(format);
     struct tm fields = {.tm_year = 70, .tm_mday = 1};
-    char string[LONGEST_TIME + PADDING];
+    char string[LONGEST_TIME + PADDING], copy[LONGEST_TIME];
 
+    if ((has.fraction || has.epoch) && !memccpy(copy, format, '\0', sizeof copy))
+        return false;
     *copy_padded(string, text) = '\0';
     *in = (struct reading){.at = string, .end = string + text.size};
-    bool taken = call_strptime(in, string, format, has.fraction, &fields);
+    bool taken =
+        (!has.fraction || take_out_fraction(in, string, copy, (size_t)(has.fraction - format))) &&
+        strptime(string, has.fraction ? copy : format, &fields) == in->end;
     in->at = in->end = NULL;
     in->date = (struct date){fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday};
     in->hour = fields.tm_hour, in->minute = fields.tm_min, in->second = fields.tm_sec;
-    if (has.clock)
+    if (has.clock || has.epoch)
         in->moment.precision = TO_SECOND;
-    if (has.offset) {
+    if (has.offset || has.epoch) {
         in->moment.offset_style = OFFSET_HHMM;
         in->moment.offset = (int32_t)fields.tm_gmtoff;
     }
-    return taken;
+    return taken && (!has.epoch || take_epoch(in, string, copy, (size_t)(has.epoch - format)));
 }
 
 INLINE bool take_fixed(struct reading *in, size_t digits, int least, int most, int *value)
