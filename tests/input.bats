@@ -178,3 +178,41 @@ rejects() {
     refuses 'names an input' csvsortrun --rejects in.csv in.csv
     lines k 2 1 | refuses 'out of order' csvmerge --rejects bad.csv
 }
+
+@test "a quote after a character that is not the delimiter is part of a name" {
+    sorts 'a,b;"c,d\n2,x,y\n1,x,y\n' 'a,b;"c,d\n1,x,y\n2,x,y\n' -k a
+    sorts 'a,b;"c,d\n2;;;;,"x",y\n1,\0,y\n' 'a,b;"c,d\n1,\0,y\n2;;;;,"x",y\n' -k a
+    sorts 'a,b,c;"x\ny";e;f\n1;2\n2;1\n' 'a,b,c;"x\ny";e;f\n2;1\n1;2\n' -k 2
+    { echo 'a,b;"c,d' && seq -f 1,x,%01000.0f 68000; } | csvgroup -k a --agg count | gives a,count 1,68000
+}
+
+@test "UTF-16 in the other byte order is refused, with the name that reads it" {
+    for text in 'k,v\n2,Ø\n1,a\n' '\xef\xbb\xbfk\n2\n1\n' 'k\r2\r1\r' '一\n2\n1\n'; do
+        for orders in LE:BE BE:LE; do
+            printf %b "$text" | iconv -f UTF-8 -t "UTF-16${orders%:*}" > in.csv
+            refuses "in.csv: .*byte order.*--encoding UTF-16${orders%:*}" \
+                csvsortrun --encoding "UTF-16${orders#*:}" in.csv
+            csvsortrun --encoding "UTF-16${orders%:*}" in.csv | cmp - <(printf %b "$text" | csvsortrun)
+        done
+    done
+    sorts '\xfe\xff\0k\0\n\0b\0\n\0a' 'k\na\nb\n' --encoding UTF-16
+}
+
+@test "bgzip that is cut between two members is truncated" {
+    python3 - <<'PYTHON'
+import struct, zlib
+for name, text in ("first", b"k\n2\n"), ("second", b"1\n"), ("end", b""):
+    data = zlib.compress(text)[2:-4]
+    with open(name, "wb") as file:
+        file.write(b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0" + struct.pack("<H", len(data) + 25) +
+                   data + struct.pack("<II", zlib.crc32(text), len(text)))
+PYTHON
+    cat first second end | csvsortrun | gives k 1 2
+    { cat first end second end && echo 3 | gzip; } | csvsortrun | gives k 1 2 3
+    refuses 'first: .*truncated' csvsortrun first
+    cat first end second | refuses truncated csvsortrun
+}
+
+@test "zstd's long windows are read" {
+    lines k 2 1 | zstd -q --long=28 | csvsortrun | gives k 1 2
+}

@@ -89,36 +89,79 @@ static size_t skip_blank_lines(struct reader *reader, char delimiter, size_t sta
     return start;
 }
 
+#define LONGEST_GUESSED_NAME (64 * KIB)
+
+/*
+ * Whether the quote at offset at, which follows a possible delimiter, looks like the start of a
+ * field. One that stays open past its line must close soon, where that delimiter would end a field.
+ * Otherwise it is part of a name, as in a,b;"c,d.
+ */
+static bool opens_field(struct reader *reader, size_t at, int delimiter)
+{
+    bool past_line = false;
+    int c;
+
+    for (size_t limit = at + LONGEST_GUESSED_NAME; (c = peek(reader, ++at)) > 0 && at < limit;) {
+        past_line |= ends_line(c);
+        if (c != '"' || peek(reader, ++at) == '"')
+            continue;
+        while ((c = peek(reader, at)) != delimiter && is_blank((char)c))
+            at++;
+        return !past_line || c == delimiter || ends_line(c);
+    }
+    return false;
+}
+
 /*
  * Reads ahead to the end of the record at start, which the scanner cannot find before the delimiter
- * is known, and settles the delimiter. Returns where the record ends.
+ * is known, and counts the candidates for it outside quotes. Returns where the record ends.
  */
-static size_t survey(struct reader *reader, struct dialect *dialect, size_t start)
+static size_t count_delimiters(struct reader *reader, bool quotes, size_t start,
+                               const char *candidates, size_t counts[])
 {
-    const char given[] = {dialect->delimiter, '\0'};
-    const char *candidates = dialect->delimiter ? given : GUESSED_DELIMITERS;
-    size_t counts[sizeof GUESSED_DELIMITERS] = {0}, at = start, most = 0;
     bool inside = false, may_open = true;
+    int doubtful = 0; /* the candidate before this field, if it may not be the delimiter */
+    size_t at = start;
 
     for (int c; (c = peek(reader, at)) > 0 && at - start <= MAX_RECORD_SIZE; at++) {
         const char *candidate = inside ? NULL : strchr(candidates, c);
-        if (c == '"' && dialect->quotes && may_open)
-            inside = !inside;
-        else if (!inside && ends_line(c))
+        if (c == '"' && quotes && may_open) {
+            may_open = !doubtful || opens_field(reader, at, doubtful);
+            inside = may_open && !inside;
+            doubtful = 0;
+        } else if (!inside && ends_line(c)) {
             break;
-        else if (candidate)
+        } else if (candidate) {
             counts[candidate - candidates]++;
+            doubtful = candidates[1] ? c : 0;
+        }
         may_open = inside || candidate || (may_open && (c == '"' || is_blank((char)c)));
     }
-    for (size_t i = 0; candidates[i]; i++) {
+    return at;
+}
+
+static char guess_delimiter(struct reader *reader, bool quotes, size_t start)
+{
+    size_t counts[sizeof GUESSED_DELIMITERS] = {0}, most = 0;
+    char delimiter = ',';
+
+    count_delimiters(reader, quotes, start, GUESSED_DELIMITERS, counts);
+    for (size_t i = 0; GUESSED_DELIMITERS[i]; i++) {
         if (counts[i] > most) {
             most = counts[i];
-            dialect->delimiter = candidates[i];
+            delimiter = GUESSED_DELIMITERS[i];
         }
     }
+    return delimiter;
+}
+
+/* Settles the delimiter, and returns where the record at start ends when it is read with that. */
+static size_t survey(struct reader *reader, struct dialect *dialect, size_t start)
+{
     if (!dialect->delimiter)
-        dialect->delimiter = ',';
-    return at;
+        dialect->delimiter = guess_delimiter(reader, dialect->quotes, start);
+    return count_delimiters(reader, dialect->quotes, start,
+                            (const char[]){dialect->delimiter, '\0'}, &(size_t){0});
 }
 
 static enum fault take_names(struct header *header, struct splitter *splitter, struct text line)
