@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The output is what Python's stable sort gives, however the work is cut up.
+# The output is the same however the work is cut up, and wherever it runs. A sort's is Python's.
 
 load helpers
 
@@ -144,4 +144,116 @@ check_shape() {
     done
     csvsortrun -k k -j 4 -S 400M < <(cat in.csv) | cmp - expected
     csvmerge -k k -j 4 --check expected
+}
+
+# Writes events.csv in time order, with ids and numbers in several spellings and quoted line breaks;
+# sorted.csv, by id and time; and other.csv, which lacks some of its records and changes others.
+make_events() {
+    awk 'BEGIN { srand(1); print "id,t,v,note"
+        for (n = 0; n < 12000; n++) printf "%s%d,%d,%.2f,%s\n", rand() < 0.5 ? "é" : "É",
+            rand() < 0.3 ? 0 : rand() * 3000, 1700000000 + n * 20, rand() * 100, n % 9 ? "x" : "\"a,\nb\"" }' >events.csv
+    csvxsort -k id:i,t events.csv >sorted.csv
+    sed '/7,x$/d; s/3,x$/9,y/' sorted.csv >other.csv
+}
+
+# invariant FILE SCRIPT: the script reads FILE as "$in", and passes "$@" to its tool. It must print
+# the same with any memory, threads, zone, locale and scanner, and from a pipe unless $files_only.
+invariant() {
+    local setting memory jobs zone locale scanner input
+    for setting in '256M 1 UTC C portable file' '1M 3 Asia/Tokyo C.UTF-8 avx2 pipe' \
+        '2M 1 America/St_Johns tr_TR.UTF-8 avx512 pipe' '1G 16 Europe/Dublin de_DE.UTF-8 avx512 file'; do
+        read -r memory jobs zone locale scanner input <<<"$setting"
+        [[ $input == pipe && -z ${files_only-} ]] && input=- || input=../$1
+        rm -rf run && mkdir run
+        (cd run && env in="$input" TZ="$zone" LC_ALL="$locale" CSVTAPE_SCANNER="$scanner" \
+            sh -ec "$2" sh -S "$memory" -j "$jobs") < <(cat "$1") >got
+        [ "$memory" != 256M ] || cp got wanted
+        [ "$(wc -l <got)" -gt 2 ]
+        cmp got wanted || { echo "differs at $setting: $2" >&2 && return 1; }
+    done
+}
+
+# shellcheck disable=SC2016 # the scripts expand the variables
+@test "invariance: the sorts, csvmerge and csvsplit, in any setting" {
+    make_events
+    invariant events.csv 'csvsortrun "$@" -k t:tr --time-format %s --runs runs "$in" |
+        csvmerge "$@" -k t:tr --time-format %s --files-from -'
+    invariant events.csv 'csvxsort "$@" -u -k id:i,-v "$in"'
+    invariant sorted.csv 'csvmerge "$@" -k id:i,t "$in" ../other.csv'
+    for mode in '-l 5000' '-b 100K' '-k note --by-value' '-k id:i --by-hash 5' '-k v --by-width 30'; do
+        invariant events.csv 'csvsplit "$@" '"$mode"' "$in"; tail -n +1 part-*'
+    done
+    for mode in '-n 3' '-k id:i --by-range 4'; do
+        files_only=yes invariant events.csv 'csvsplit "$@" '"$mode"' "$in"; tail -n +1 part-*'
+    done
+}
+
+# shellcheck disable=SC2016
+@test "invariance: csvgroup and csvresample, in any setting" {
+    local all=count,sum:v,mean:v,stddev:v,median:v,min:v,last:note
+    make_events
+    for mode in "--agg $all" '--head 2' '--tail 2' '--groups 1,5-7'; do
+        invariant sorted.csv 'csvgroup "$@" -k id:i '"$mode"' "$in"'
+    done
+    set -- 'csvresample "$@" --by id:i --time t --time-format %s "$in"'
+    for mode in '--thin 1h' '--every 6h --keep last' "--every 1d --agg $all"; do
+        invariant sorted.csv "$1 $mode"
+        invariant events.csv "$1 ${mode/$all/count,mean:v} --interleaved"
+    done
+    invariant sorted.csv "$1 --every 12h --tz Asia/Kolkata --agg mean:v --fill linear"
+    invariant sorted.csv "$1 --lttb 3 --value v"
+}
+
+# shellcheck disable=SC2016
+@test "invariance: csvmjoin and csvrecon, in any setting" {
+    make_events
+    invariant sorted.csv 'csvmjoin "$@" -k id:i,t --type full "$in" ../other.csv'
+    invariant events.csv 'csvmjoin "$@" -k id:i,t --asof nearest --within 1d --time-format %s --sort "$in" ../other.csv'
+    invariant sorted.csv 'csvrecon "$@" -k id:i --tolerance v=0.05 "$in" ../other.csv || [ $? = 1 ]'
+    invariant events.csv 'csvrecon "$@" -k note --cells --sort "$in" ../other.csv || [ $? = 1 ]'
+}
+
+# shellcheck disable=SC2016
+@test "invariance: csvload, csvdsort and csvwatch, in any setting" {
+    make_events
+    invariant events.csv 'csvload "$@" --table t --create -b 64K db "$in"; sqlite3 db "select * from t order by t"'
+    files_only=yes invariant events.csv 'csvdsort "$@" -k id:i,v --work work --parallel : -n 2 "$in"'
+    invariant events.csv 'for name in b B é a10 a9; do echo k >$name.csv; done; touch -t 202401010000 ./*.csv
+        csvwatch -q --once --settle 0s -n 2 . -- echo'
+}
+
+# threads_in CGROUP MOUNTS [OPTION...]: how many threads a tool starts, when its /proc/self/cgroup
+# and /proc/self/mountinfo have these lines.
+threads_in() {
+    lines "$1" >cgroup
+    lines "$2" >mountinfo
+    # shellcheck disable=SC2016
+    ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 unshare -rm sh -ec '
+        mount --bind cgroup /proc/$$/cgroup; mount --bind mountinfo /proc/$$/mountinfo
+        exec strace -D -f -o calls -e trace=clone,clone3 csvsortrun "$@"' sh "${@:3}" < <(lines k 1) 2>&1 | gives k 1
+    grep -c CLONE_THREAD calls || true
+}
+
+@test "the default -j keeps to the CPU quota of a control group, and of those above it" {
+    (($(nproc) > 1)) || skip 'there is only one processor'
+    unshare -rm sh -c 'mount --bind /dev/null /proc/$$/cgroup' || skip 'this system forbids private mounts'
+    local v1="1 0 0:1 /pod $PWD/v\\0401 rw shared:2 - cgroup cgroup rw,cpuacct,cpu" one two all
+    local v2="1 0 0:1 / $PWD/v2 rw - cgroup2 cgroup2 rw"
+    one=$(threads_in '' '' -j 1) two=$(threads_in '' '' -j 2) all=$(threads_in '' '')
+    ((one < two))
+
+    mkdir -p v2/a/b 'v 1/job'
+    echo 'max 100000' | tee v2/a/cpu.max >v2/a/b/cpu.max
+    threads_in 0::/a/b "$v2" | gives "$all"
+    echo '150000 100000' >v2/a/b/cpu.max
+    threads_in 0::/a/b "$v2" | gives "$two"
+    echo '20000 50000' >v2/a/cpu.max
+    threads_in 0::/a/b "$v2" | gives "$one"
+    threads_in 0::/a/b "$v2" -j 2 | gives "$two"
+
+    echo 100000 | tee 'v 1/cpu.cfs_period_us' 'v 1/job/cpu.cfs_period_us' >'v 1/cpu.cfs_quota_us'
+    echo -1 >'v 1/job/cpu.cfs_quota_us'
+    threads_in 3:cpu,cpuacct:/pod/job "$v1" | gives "$one"
+    threads_in 3:cpuset:/pod/job "$v1" | gives "$all"
+    threads_in 3:cpu,cpuacct:/pod2 "$v1" | gives "$all"
 }

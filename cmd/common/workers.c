@@ -1,5 +1,6 @@
 #include "common/workers.h"
 
+#include "common/cpu_quota.h"
 #include "common/report.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-size_t processor_count(void)
+static size_t allowed_processors(void)
 {
 #ifdef CPU_COUNT
     cpu_set_t allowed;
@@ -17,6 +18,11 @@ size_t processor_count(void)
 #endif
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (size_t)online : 1;
+}
+
+size_t processor_count(void)
+{
+    return min_size(allowed_processors(), cpu_quota());
 }
 
 double seconds_now(void)

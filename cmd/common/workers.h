@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* How many processors this process may use. */
+/* How many processors this process may use, and has the quota to keep busy. */
 size_t processor_count(void);
 
 /* On a clock that only goes forward. */
