@@ -71,3 +71,81 @@ hex() {
     csvload --table t data.db in.csv
     sql 'SELECT * FROM t' | gives 'a|1' 'b|2'
 }
+
+@test "sqlite: loads by release 0.1 resume" {
+    sqlite3 data.db <"$FIXTURES/sqlite.sql"
+    resumes_a_ledger_of_format_1
+}
+
+@test "sqlite: loads by release 0.1 into a UTF-16 file resume" {
+    sqlite3 data.db <"$FIXTURES/sqlite-utf16.sql"
+    resumes_a_ledger_of_format_1
+}
+
+@test "sqlite: a UTF-16 file tells apart tables that release 0.1 took for one" {
+    sqlite3 data.db <"$FIXTURES/sqlite-utf16.sql"
+    for table in wholf whole wholf whole; do csvload --table $table --create data.db "$FIXTURES/in.csv"; done
+    holds_each_once whole 30
+    holds_each_once wholf 30
+}
+
+@test "sqlite: an old load that may have gone to either of two tables is settled by the user" {
+    sqlite3 data.db <"$FIXTURES/sqlite-utf16.sql"
+    sql "CREATE TABLE wholf (k, n); INSERT INTO wholf VALUES ('a', 0)"
+    run -2 csvload --table whole data.db "$FIXTURES/in.csv"
+    [[ $output == *'does not say which'* ]]
+    sql "INSERT${output##*INSERT}"
+    csvload --table whole data.db "$FIXTURES/in.csv"
+    holds_each_once whole 30
+}
+
+@test "sqlite: a file mended after a failure is refused" {
+    refuses_a_mended_file
+}
+
+@test "sqlite: --rejects takes each refused record once" {
+    sets_refused_records_aside
+}
+
+@test "sqlite: a loader killed as it commits neither loses nor repeats a refused record" {
+    sql 'CREATE TABLE t (n CHECK (n + 0 <> 2))'
+    lines n 1 2 3 >in.csv
+    : >bad.csv
+    run -137 strace -f -o trace -P "$(realpath bad.csv)" -e trace=fsync -e inject=fsync:signal=KILL \
+        csvload --table t --rejects bad.csv data.db in.csv
+    holds_each_once t 0
+    cut -d, -f2 bad.csv | gives 3
+    csvload --table t --rejects bad.csv data.db in.csv
+    holds_each_once t 2
+    cut -d, -f2 bad.csv | gives 3
+}
+
+@test "sqlite: repeated names are numbered, and a dot is no schema" {
+    numbers_repeated_names
+    csvload --schema main --table cases --create data.db <(lines a,A,é,É 1,2,3,4)
+    sql 'SELECT A_2, É FROM cases' | gives '2|4'
+}
+
+@test "sqlite: foreign keys hold, deferred or not" {
+    names_a_deferred_refusal
+    sql 'CREATE TABLE prompt (n INTEGER REFERENCES parent)'
+    refuses 'in.csv:3: .*FOREIGN KEY' csvload --table prompt data.db in.csv
+}
+
+@test "sqlite: bad UTF-8 is refused" {
+    for bad in '\xe9' '\xc3' '\xed\xa0\x80' '\xc0\x80'; do
+        refuses ':3: .*not UTF-8.*--encoding' csvload --table t --create data.db \
+            <(printf 'n,s\n1,a long enough é😀\n2,%b\n' "$bad")
+    done
+    refuses 'is not UTF-8; rename' csvload --table u --create data.db <(printf '\xe9\n1\n')
+    csvload --table t --encoding latin1 data.db <(printf 'n,s\n1,\xe9\n')
+    sql 'SELECT s FROM t' | gives é
+}
+
+@test "sqlite: a row that the table drops is refused, and one that it passes on loads once" {
+    sql "CREATE TABLE router (n); CREATE TABLE routed (n); CREATE TRIGGER route BEFORE INSERT ON router
+        BEGIN INSERT INTO routed SELECT new.n WHERE new.n <> '2'; SELECT RAISE(IGNORE); END"
+    follows_rows_through_triggers
+    sql 'CREATE TABLE quiet (n UNIQUE ON CONFLICT IGNORE)'
+    refuses ':4: .*would not be stored' csvload --table quiet data.db <(lines n 1 2 1)
+}

@@ -5,7 +5,8 @@
 loads_awkward_values() {
     printf '%s\n' 'id,"a ""b"" `c`; --",' '1,"two' 'lines",9"' '2,back\slash\n,\N' '3,"x' '\.' 'y",' \
         '4,"",' "5,tab	here,é'" '6' >in.csv
-    csvload --table "t \"1\"; DROP 'x'.y" --create "$TARGET" in.csv
+    csvload --table "\"t \"\"1\"\"; DROP 'x'.y\"" --create "$TARGET" in.csv
+    csvload --table "t \"1\"; DROP 'x'.y" "$TARGET" in.csv
     sql "SELECT id, coalesce($(hex '"a ""b"" `c`; --"'), 'null'), coalesce($(hex column_3), 'null') FROM \"t \"\"1\"\"; DROP 'x'.y\" ORDER BY id" |
         tr A-F a-f | gives '1|74776f0a6c696e6573|3922' '2|6261636b5c736c6173685c6e|5c4e' '3|780a5c2e0a79|null' \
         '4||null' '5|7461620968657265|c3a927' '6|null|null'
@@ -71,4 +72,118 @@ survives_two_copies() {
     csvload --table twice --create -b 8K "$TARGET" in.csv
     job_ends 0
     holds_each_once twice 30000
+}
+
+FIXTURES=$ROOT/tests/fixtures/ledger-1
+
+# Call it once a dump from $FIXTURES is restored.
+resumes_a_ledger_of_format_1() {
+    sed s/key15/mended/ "$FIXTURES/in.csv" >mended.csv
+    refuses 'unfinished load, which has put 3 of 4 pieces' csvload --table partial "$TARGET" mended.csv
+    csvload --table whole "$TARGET" "$FIXTURES/in.csv" 2>&1 | grep '4 of 4 pieces were loaded already'
+    csvload --table partial "$TARGET" "$FIXTURES/in.csv" 2>&1 | grep '3 of 4 pieces were loaded already'
+    csvload --table partial "$TARGET" "$FIXTURES/in.csv"
+    holds_each_once whole 30
+    holds_each_once partial 30
+    sql 'DELETE FROM whole'
+    lines k,n new,31 | csvload --table whole "$TARGET"
+    csvload --table whole "$TARGET" "$FIXTURES/in.csv"
+    holds_each_once whole 31
+}
+
+refuses_a_mended_file() {
+    local name="it's é\\.csv" message rows
+    sql 'CREATE TABLE mended (n INTEGER CHECK (n <> 2000))'
+    { echo n && seq 3000; } >"$name"
+    refuses ':2001: the database refuses' csvload --table mended -b 1K "$TARGET" "$name"
+    rows=$(sql 'SELECT count(*) FROM mended')
+    sed -i 's/^2000$/-1/' "$name"
+    refuses "has changed since an unfinished load, which has put $rows rows" csvload --table mended "$TARGET" "$PWD/$name"
+    refuses 'may be a changed copy' csvload --table mended "$TARGET" <"$name"
+    lines n 5000 | csvload --table mended "$TARGET"
+    lines n 5001 >other.csv
+    csvload --table mended "$TARGET" other.csv
+    holds_each_once mended $((rows + 2))
+
+    message=$(csvload --table mended "$TARGET" "$name" 2>&1) || true
+    sql 'DELETE FROM mended WHERE n <= 3000'
+    sql "$(tr '`' '"' <<<"${message##*run: }")"
+    csvload --table mended "$TARGET" "$name"
+    holds_each_once mended 3002
+}
+
+sets_refused_records_aside() {
+    sql 'CREATE TABLE picky (n INTEGER PRIMARY KEY, k VARCHAR(20) NOT NULL)'
+    { lines n,k && seq -f %.0f,a 500 && lines 501, '500," two' 'lines"' 502,a,b 503,a; } >in.csv
+    refuses 'in.csv:505' csvload --table picky -b 1K "$TARGET" in.csv
+    csvload --table picky -b 1K -j 2 --rejects bad.csv "$TARGET" in.csv
+    holds_each_once picky 501
+    grep -o '^in.csv,[0-9]*' bad.csv | sort | gives in.csv,502 in.csv,503 in.csv,505
+    grep -F '"500,"" two' bad.csv
+    # As a crash leaves it between writing the records and committing their piece.
+    sql 'DELETE FROM picky'
+    csvload --table picky --rejects bad.csv "$TARGET" in.csv
+    holds_each_once picky 501
+    [ "$(grep -c 'the database refuses' bad.csv)" = 2 ]
+}
+
+numbers_repeated_names() {
+    csvload --table repeats --create "$TARGET" <(lines a,a,a_2,,column_4,a 1,2,3,4,5,6)
+    csvload --table repeats "$TARGET" <(lines a,a_2,a 7,9,8)
+    sql 'SELECT a, a_3, a_2 FROM repeats ORDER BY a' | gives '1|2|3' '7|8|9'
+    sql "SELECT column_4, column_4_2, a_4 FROM repeats WHERE a = '1'" | gives '4|5|6'
+    refuses "no table 'x.y'.*--schema" csvload --table x.y --create "$TARGET" <(lines n 1)
+    refuses "no schema 'x'" csvload --schema x --table y --create "$TARGET" <(lines n 1)
+}
+
+# Takes the longest name allowed.
+refuses_long_names() {
+    refuses 'table name .* too long' csvload --table "${1}x" --create "$TARGET" <(lines n 1)
+    refuses 'column name .* too long' csvload --table "$1" --create "$TARGET" <(lines "n,${1}x" 1,2)
+    refuses 'no table' csvload --table "$1" "$TARGET" <(lines n 1)
+    csvload --table "$1" --create "$TARGET" <(lines "n,$1" 1,2)
+    holds_each_once "\"$1\"" 1
+}
+
+# Takes the name of a second schema, which exists.
+tells_schemas_apart() {
+    numbered 10 7 >in.csv
+    for _ in 1 2; do
+        csvload --table same --create "$TARGET" in.csv
+        csvload --schema "$1" --table same --create "$TARGET" in.csv
+    done
+    holds_each_once same 10
+    holds_each_once "$1.same" 10
+}
+
+names_a_deferred_refusal() {
+    sql 'CREATE TABLE parent (n INTEGER PRIMARY KEY); INSERT INTO parent VALUES (1), (3)'
+    sql 'CREATE TABLE child (n INTEGER REFERENCES parent DEFERRABLE INITIALLY DEFERRED)'
+    lines n 1 2 3 >in.csv
+    refuses 'in.csv:3: the database refuses' csvload --table child "$TARGET" in.csv
+    csvload --table child --rejects bad.csv "$TARGET" in.csv
+    sql 'SELECT n FROM child ORDER BY n' | gives 1 3
+    cut -d, -f2 bad.csv | gives 3
+}
+
+# The table router drops rows whose n is 2, and passes the others on to the table routed.
+follows_rows_through_triggers() {
+    lines n 1 2 3 4 >in.csv
+    refuses 'in.csv:3: .*would not be stored' csvload --table router "$TARGET" in.csv
+    for _ in 1 2; do csvload --table router --rejects bad.csv "$TARGET" in.csv; done
+    holds_each_once routed 3
+    cut -d, -f2 bad.csv | gives 3
+}
+
+# The server closes a connection that is idle for a second.
+waits_for_a_slow_pipe() {
+    { lines n 1 && sleep 1.5 && lines 2; } | csvload --table slow --create "$1"
+    holds_each_once slow 2
+}
+
+# Takes a target that allows one connection.
+loads_over_fewer_connections() {
+    numbered 3000 7 >in.csv
+    csvload --table few --create -b 4K -j 4 "$1" in.csv 2>&1 | grep 'fewer connections'
+    holds_each_once few 3000
 }

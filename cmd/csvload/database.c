@@ -3,10 +3,22 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <utf8proc.h>
+
+struct connection *connect_or_die(const struct backend *backend, const char *target,
+                                  const struct settings *settings)
+{
+    struct connection *connection = backend->connect(target, settings);
+
+    if (connection->error.size)
+        die("cannot connect to the database: %s", connection->error.data);
+    return connection;
+}
 
 bool connection_fail(struct connection *connection, const char *message)
 {
     connection->error.size = 0;
+    connection->row_at_fault = false;
     buffer_format(&connection->error, "%.*s", (int)strcspn(message, "\n"), message);
     return false;
 }
@@ -41,11 +53,13 @@ bool sql_try(struct connection *connection, const char *format, ...)
 bool sql_quietly(struct connection *connection, const char *sql)
 {
     struct buffer error = connection->error;
+    bool row_at_fault = connection->row_at_fault;
 
     connection->error = (struct buffer){0};
     bool done = sql_try(connection, "%s", sql);
     buffer_free(&connection->error);
     connection->error = error;
+    connection->row_at_fault = row_at_fault;
     return done;
 }
 
@@ -56,24 +70,124 @@ void die_of(const struct connection *connection)
         connection->error.data);
 }
 
-void add_identifier(struct buffer *out, const struct backend *backend, struct text name)
+struct cells cells_take(struct connection *connection)
 {
-    buffer_add_byte(out, backend->quote);
-    for (size_t at = 0; at < name.size; at++) {
-        if (name.data[at] == backend->quote)
-            buffer_add_byte(out, backend->quote);
-        buffer_add_byte(out, name.data[at]);
-    }
-    buffer_format(out, "%c", backend->quote);
+    struct cells cells = {connection->cells, 0};
+
+    connection->cells = (struct buffer){0};
+    return cells;
 }
 
+const char *cells_next(struct cells *cells)
+{
+    if (!cells_left(cells))
+        return "";
+    const char *cell = cells->strings.data + cells->at;
+    cells->at += strlen(cell) + 1;
+    return cell;
+}
+
+uint64_t cells_next_number(struct cells *cells)
+{
+    return strtoull(cells_next(cells), NULL, 10);
+}
+
+void cells_free(struct cells *cells)
+{
+    buffer_free(&cells->strings);
+}
+
+char *sql_fill(const char *pattern, struct sql_arguments arguments)
+{
+    struct buffer sql = {0};
+
+    for (; *pattern; pattern++) {
+        if (pattern[0] == '$' && pattern[1] >= '1' && pattern[1] <= '4')
+            buffer_add(&sql, text_of(arguments.items[*++pattern - '1']));
+        else
+            buffer_add_byte(&sql, *pattern);
+    }
+    return buffer_string(&sql);
+}
+
+struct cells sql_ask(struct connection *connection, const char *pattern,
+                     struct sql_arguments arguments)
+{
+    if (!pattern)
+        return (struct cells){0};
+    char *sql = sql_fill(pattern, arguments);
+    sql_must(connection, "%s", sql);
+    free(sql);
+    return cells_take(connection);
+}
+
+static void add_quoted(struct buffer *out, char quote, struct text text)
+{
+    buffer_add_byte(out, quote);
+    for (size_t at = 0; at < text.size; at++) {
+        if (text.data[at] == quote)
+            buffer_add_byte(out, quote);
+        buffer_add_byte(out, text.data[at]);
+    }
+    buffer_format(out, "%c", quote);
+}
+
+void add_identifier(struct buffer *out, const struct backend *backend, struct text name)
+{
+    add_quoted(out, backend->quote, name);
+}
+
+char *sql_table(const struct backend *backend, const char *schema, const char *name)
+{
+    struct buffer table = {0};
+
+    if (schema) {
+        add_identifier(&table, backend, text_of(schema));
+        buffer_add_byte(&table, '.');
+    }
+    add_identifier(&table, backend, text_of(name));
+    return table.data;
+}
+
+char *hex_of(const char *text)
+{
+    struct buffer hex = {0};
+
+    for (; *text; text++)
+        buffer_format(&hex, "%02x", (unsigned char)*text);
+    return buffer_string(&hex);
+}
+
+/* What a backslash means in quotes depends on the server's settings, so it goes as hex. */
 char *sql_string(const struct backend *backend, const char *text)
 {
     struct buffer string = {0};
 
-    buffer_format(&string, "%s", backend->before_hex);
-    for (; *text; text++)
-        buffer_format(&string, "%02x", (unsigned char)*text);
-    buffer_format(&string, "%s", backend->after_hex);
+    if (!text)
+        return format_string("NULL");
+    if (!backend->before_hex || !strchr(text, '\\')) {
+        add_quoted(&string, '\'', text_of(text));
+        return string.data;
+    }
+    char *hex = hex_of(text);
+    buffer_format(&string, "%s%s%s", backend->before_hex, hex, backend->after_hex);
+    free(hex);
     return string.data;
+}
+
+bool is_utf8(struct text text)
+{
+    for (size_t at = 0; at < text.size;) {
+        unsigned high = bytes_between(text.data + at, 0x80, 0xff);
+        at += high ? lowest_bit(high) : 16;
+        if (!high || at >= text.size)
+            continue;
+        utf8proc_int32_t character;
+        utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text.data + at,
+                                                 (utf8proc_ssize_t)(text.size - at), &character);
+        if (size < 0)
+            return false;
+        at += (size_t)size;
+    }
+    return true;
 }

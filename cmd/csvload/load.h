@@ -1,6 +1,7 @@
 /*
- * A load: survey the file (survey.c), match its columns to the table's (schema.c), agree on its
- * pieces with the ledger (ledger.c), then load those that are missing (pieces.c).
+ * A load: survey the file (survey.c), find the table (destination.c), match the file's columns to
+ * its own (columns.c), agree on the pieces with the ledger (ledger.c), then load those that are
+ * missing (pieces.c).
  */
 #ifndef CSVLOAD_LOAD_H
 #define CSVLOAD_LOAD_H
@@ -15,9 +16,24 @@ struct piece {
     uint64_t loaded;     /* 0, or the mark of the run that loaded it */
 };
 
+/* The table as the server resolves it. */
+struct destination {
+    char *schema, *name;
+    char *schema_string, *name_string; /* as SQL strings */
+    char *into;                        /* as a quoted identifier, with the schema */
+    struct buffer listing;             /* the columns that the file fills, for shipments */
+};
+
+struct ledger {
+    char *table;                 /* as a quoted identifier */
+    char *key, *digest;          /* what it calls the destination and the file, as SQL strings */
+    char *file_name, *file_ends; /* see unfinished.c */
+    uint64_t mark;               /* of this run */
+};
+
 struct load {
     const struct settings *settings;
-    const char *name, *target, *path;
+    const char *name, *schema, *target, *path;
     uint64_t piece_size;
     bool create;
 
@@ -25,12 +41,10 @@ struct load {
     struct table table;
     char digest[33];
     struct buffer pieces;
-    int fd;                      /* of the file, or of an unpacked copy */
-    struct stat status;          /* of that, before the survey */
-    struct buffer into, listing; /* for shipments */
-    char *entries;               /* the condition that selects this load's entries in the ledger */
-    char *ledger_name;           /* the table's name in the ledger, as SQL */
-    uint64_t mark;               /* of this run */
+    int fd;             /* of the file, or of an unpacked copy */
+    struct stat status; /* of that, before the survey */
+    struct destination destination;
+    struct ledger ledger;
 };
 
 #define PIECES(load) BUFFER_ITEMS(&(load)->pieces, struct piece)
@@ -41,20 +55,5 @@ bool survey_file(struct load *load);
 
 /* Dies if the file has been written to since. */
 void check_unchanged(const struct load *load);
-
-void prepare_table(struct load *load, struct connection *connection);
-
-/* Tries twice, since two copies of the command may race to create one table. */
-void create_table(struct connection *connection, const char *name, const char *columns);
-void refuse_without_transactions(struct connection *connection, const char *name);
-
-/* Replaces load->pieces with those that the ledger has, if it has any. */
-void ledger_open(struct load *load, struct connection *connection);
-
-/* Within the piece's transaction. False on failure; connection->changed is 0 if it is loaded. */
-bool ledger_claim(const struct load *load, struct connection *connection, size_t piece);
-
-/* Returns whether all are loaded now. */
-bool load_pieces(struct load *load, struct connection *first);
 
 #endif

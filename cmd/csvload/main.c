@@ -1,11 +1,14 @@
 /* csvload: load a file into a database, in parallel, resumably. */
 #include "common/complain.h"
-#include "csvload/load.h"
+#include "csvload/destination.h"
+#include "csvload/ledger.h"
+#include "csvload/pieces.h"
 
 static struct load load = {.piece_size = 32 * MIB};
 
 static const struct option_spec options[] = {
     {0, "table", "NAME", read_string, &load.name, "the table to load", 0},
+    {0, "schema", "NAME", read_string, &load.schema, "the schema that it is in", 0},
     {0, "create", NULL, read_flag, &load.create, "make it, with text columns, if it is missing", 0},
     {'b', "bytes", "SIZE", read_size, &load.piece_size,
      "commit about SIZE bytes at a time (default 32M)", 0},
@@ -14,7 +17,7 @@ static const struct option_spec options[] = {
 
 static const struct tool tool = {
     "csvload",
-    "usage: csvload --table NAME [--create] [OPTION...] TARGET FILE\n"
+    "usage: csvload --table NAME [--schema NAME] [--create] [OPTION...] TARGET FILE\n"
     "Load a CSV file exactly once. TARGET is a SQLite file, postgresql://... or mysql://...",
     OPTIONS_FORMAT | OPTIONS_ORIGINAL | OPTIONS_REJECTS | OPTIONS_RESOURCES | OPTIONS_TALK,
     options,
@@ -33,18 +36,17 @@ int main(int argc, char **argv)
     load.target = operands->items[0];
     load.path = operands->count == 2 ? operands->items[1] : "-";
     load.backend = backend_for(load.target);
-    source_size(load.path); /* a mistyped name should not leave a new database behind */
 
-    struct connection *connection = load.backend->connect(load.target, settings);
-    bool complete = true;
-    if (survey_file(&load)) {
-        rejects_close();
-        prepare_table(&load, connection);
-    }
+    /* A pipe may take longer than the server lets a connection stand idle. */
+    bool has_header = survey_file(&load), complete = true;
+    struct connection *connection = connect_or_die(load.backend, load.target, settings);
+    if (has_header)
+        destination_open(&load, connection);
     if (PIECE_COUNT(&load)) {
         ledger_open(&load, connection);
         complete = load_pieces(&load, connection);
     }
     load.backend->disconnect(connection);
+    rejects_close();
     finish(complete ? STATUS_DONE : STATUS_TROUBLE);
 }

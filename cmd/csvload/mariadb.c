@@ -2,7 +2,9 @@
 #include "csvload/database.h"
 
 #ifdef WITH_MARIADB
-#include <mysql.h>
+#include "csvload/mariadb_connect.h"
+
+#include <mysqld_error.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,53 +16,17 @@ struct mariadb {
     size_t sent; /* of text */
 };
 
-/* mysql://USER@HOST:PORT/DATABASE?socket=PATH; all but the database may be left out. */
-struct address {
-    char *user, *host, *database, *socket;
-    unsigned port;
-};
+/* The server gives this note for LOAD DATA LOCAL if its binary log holds statements. */
+enum { UNSAFE_FOR_BINARY_LOG = 1592 };
 
-/* Undoes percent-encoding in place. An empty part is NULL. */
-static char *decoded(char *part)
+/* Bad data, a constraint, a warning made strict or a trigger's SIGNAL; some have no class. */
+static bool is_of_a_row(MYSQL *server)
 {
-    char *to = part;
+    const char class[] = {mysql_sqlstate(server)[0], mysql_sqlstate(server)[1], '\0'};
+    unsigned code = mysql_errno(server);
 
-    for (const char *from = part; from && *from; to++) {
-        char hex[3] = "";
-        if (*from == '%' && strspn(from + 1, "0123456789abcdefABCDEF") >= 2)
-            memcpy(hex, from + 1, 2);
-        *to = *hex ? (char)strtol(hex, NULL, 16) : *from;
-        from += *hex ? 3 : 1;
-    }
-    if (to)
-        *to = '\0';
-    return to == part ? NULL : part;
-}
-
-/* Ends text at a separator that was found in it, and returns what follows. */
-static char *cut_at(char *separator)
-{
-    if (separator)
-        *separator++ = '\0';
-    return separator;
-}
-
-static struct address parse_address(char *text)
-{
-    char *query = cut_at(strchr(text, '?')), *database = cut_at(strchr(text, '/'));
-    char *after_user = cut_at(strrchr(text, '@')), *host = after_user ? after_user : text;
-    char *after_brackets = *host == '[' ? cut_at(strchr(host++, ']')) : NULL;
-    char *port = cut_at(strchr(after_brackets ? after_brackets : host, ':'));
-    char *socket = query ? cut_at(strchr(query, '=')) : NULL;
-    uint64_t number = 0;
-
-    if ((query &&
-         (!socket || strchr(socket, '&') || find_choice("socket|unix_socket", query) < 0)) ||
-        (port && (read_positive(&number, port) || number > UINT16_MAX)))
-        die("the target must look like mysql://USER@HOST:PORT/DATABASE or "
-            "mysql://USER@/DATABASE?socket=PATH");
-    return (struct address){after_user ? decoded(text) : NULL, decoded(host), decoded(database),
-                            decoded(socket), (unsigned)number};
+    return find_choice("01|22|23|44|45", class) >= 0 || code == ER_SIGNAL_EXCEPTION ||
+           code == ER_TRUNCATED_WRONG_VALUE_FOR_FIELD || code == ER_NO_PARTITION_FOR_GIVEN_VALUE;
 }
 
 static bool execute(struct connection *connection, const char *sql)
@@ -68,8 +34,11 @@ static bool execute(struct connection *connection, const char *sql)
     MYSQL *server = ((struct mariadb *)connection)->server;
     MYSQL_RES *result = mysql_query(server, sql) == 0 ? mysql_store_result(server) : NULL;
 
-    if (mysql_errno(server))
-        return connection_fail(connection, mysql_error(server));
+    if (mysql_errno(server)) {
+        connection_fail(connection, mysql_error(server));
+        connection->row_at_fault = is_of_a_row(server);
+        return false;
+    }
     connection->changed = mysql_affected_rows(server);
     if (!result)
         return true;
@@ -115,31 +84,33 @@ static int infile_error(void *state, char *message, unsigned room)
     return snprintf(message, room, "the rows could not be sent");
 }
 
+/*
+ * Another copy of the command may hold a piece for long. The rest keep the server from changing or
+ * dropping values in silence, whatever its defaults: rounding is only a note, and an id of 0 would
+ * ask for a new one.
+ */
+static const char session_settings[] =
+    "SET SESSION innodb_lock_wait_timeout = 86400, autocommit = 1, sql_notes = 1, "
+    "max_error_count = 64, unique_checks = 1, foreign_key_checks = 1, "
+    "sql_mode = CONCAT(REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', ''), ',NO_AUTO_VALUE_ON_ZERO')";
+
 static struct connection *connect(const char *target, const struct settings *settings)
 {
     struct mariadb *mariadb = allocate(1, sizeof *mariadb);
-    char *text = format_string("%s", strstr(target, "://") + 3);
-    struct address address = parse_address(text);
     MYSQL *server = mariadb->server = mysql_init(NULL);
 
     (void)settings;
     if (!server)
         out_of_memory();
     mariadb->connection.backend = &mariadb_backend;
-    mysql_options(server, MYSQL_READ_DEFAULT_GROUP, "client");
     mysql_options(server, MYSQL_OPT_LOCAL_INFILE, &(unsigned){1});
     mysql_set_local_infile_handler(server, open_infile, read_infile, close_infile, infile_error,
                                    mariadb);
-    if (!mysql_real_connect(server, address.host, address.user, NULL, address.database,
-                            address.port, address.socket, 0) ||
-        mysql_set_character_set(server, "utf8mb4")) {
-        connection_fail(&mariadb->connection, mysql_error(server));
-        die_of(&mariadb->connection);
-    }
-    free(text);
-    /* Another copy of the command may hold a piece for long. */
-    sql_must(&mariadb->connection,
-             "SET SESSION sql_notes = 0, innodb_lock_wait_timeout = 86400, autocommit = 1");
+    const char *error = mariadb_connect_to(server, target);
+    if (error)
+        connection_fail(&mariadb->connection, error);
+    else
+        sql_try(&mariadb->connection, "%s", session_settings);
     return &mariadb->connection;
 }
 
@@ -151,6 +122,26 @@ static void disconnect(struct connection *connection)
 }
 
 /* With LOCAL, the server drops or alters a bad row and only warns, so a warning is a failure. */
+static bool check_warnings(struct connection *connection)
+{
+    uint64_t stored = connection->changed;
+    bool good = true;
+
+    if (!sql_try(connection, "SHOW WARNINGS"))
+        return false;
+    struct cells warnings = cells_take(connection);
+    while (good && cells_left(&warnings)) {
+        cells_next(&warnings); /* its level */
+        uint64_t code = cells_next_number(&warnings);
+        const char *message = cells_next(&warnings);
+        good = code == UNSAFE_FOR_BINARY_LOG || connection_fail(connection, message);
+    }
+    cells_free(&warnings);
+    connection->row_at_fault = !good;
+    connection->changed = stored;
+    return good;
+}
+
 static bool send(struct connection *connection, const struct shipment *shipment)
 {
     struct mariadb *mariadb = (struct mariadb *)connection;
@@ -162,21 +153,43 @@ static bool send(struct connection *connection, const struct shipment *shipment)
                  "FIELDS TERMINATED BY X'09' ESCAPED BY X'5c' LINES TERMINATED BY X'0a' %s",
                  shipment->into, shipment->listing))
         return false;
-    if (mysql_warning_count(mariadb->server) == 0)
-        return true;
-    if (!sql_try(connection, "SHOW WARNINGS LIMIT 1"))
-        return false;
-    const char *cell = connection->cells.size ? connection->cells.data : NULL;
-    for (int skipped = 0; cell && skipped < 2; skipped++) /* its level and its code */
-        cell += strlen(cell) + 1;
-    return connection_fail(connection, cell ? cell : "a value would be changed");
+    return mysql_warning_count(mariadb->server) == 0 || check_warnings(connection);
 }
+
+/* The form in which the server compares the names of schemas and tables. */
+#define FOLDED(name) "BINARY IF(@@lower_case_table_names, LOWER(" name "), " name ")"
+/* The plain comparison lets the server look up one name, and not open every table. */
+#define IS(column, name) column " = " name " AND " FOLDED(column) " = " FOLDED(name)
+
+/* clang-format off */
+static const char find_table[] =
+    "SELECT " FOLDED("table_schema") ", " FOLDED("table_name") " FROM information_schema.tables "
+    "WHERE " IS("table_schema", "COALESCE($1, DATABASE())") " AND " IS("table_name", "$2");
+
+#define WITHOUT_TRANSACTIONS \
+    "SELECT table_name FROM information_schema.tables t " \
+    "LEFT JOIN information_schema.engines e USING (engine) " \
+    "WHERE COALESCE(e.transactions, 'NO') <> 'YES' AND " IS("table_schema", "$1")
+#define BACKSLASH "_utf8mb4 X'5c'"
+
+/* The catalog does not list what a trigger writes to, so its text is searched for INTO NAME. */
+static const char without_transactions[] =
+    WITHOUT_TRANSACTIONS " AND " IS("table_name", "$2") " UNION "
+    WITHOUT_TRANSACTIONS " AND table_type = 'BASE TABLE' AND EXISTS ("
+    "SELECT 1 FROM information_schema.triggers WHERE event_manipulation = 'INSERT' "
+    "AND " IS("event_object_schema", "$1") " AND " IS("event_object_table", "$2") " "
+    "AND CONCAT(REPLACE(action_statement, '`', ''), ' ') REGEXP "
+    "CONCAT('(INTO|UPDATE)[[:space:]]+([^[:space:]]+[.])?', "
+    BACKSLASH ", 'Q', t.table_name, " BACKSLASH ", 'E[[:space:](]'))";
+/* clang-format on */
 
 const struct backend mariadb_backend = {
     connect,
     disconnect,
     execute,
     send,
+    .column_folding = FOLDS_UNICODE,
+    .name_characters = 64,
     .quote = '`',
     .begin = "START TRANSACTION",
     .before_hex = "CONVERT(X'",
@@ -184,10 +197,13 @@ const struct backend mariadb_backend = {
     .name_type = "VARBINARY(255)",
     .text_type = "LONGTEXT",
     .table_options = "ENGINE = InnoDB CHARACTER SET utf8mb4",
-    .before_check = "SELECT 1 FROM information_schema.tables t LEFT JOIN "
-                    "information_schema.engines e USING (engine) "
-                    "WHERE COALESCE(e.transactions, 'NO') <> 'YES' AND table_schema = DATABASE() "
-                    "AND BINARY table_name = ",
-    .after_check = "",
+    .exactly = "HEX",
+    .catalog.find_schema =
+        "SELECT schema_name FROM information_schema.schemata WHERE " IS("schema_name", "$1"),
+    .catalog.find_table = find_table,
+    .catalog.without_transactions = without_transactions,
+    .catalog.old_ledgers = "SELECT $1 FROM DUAL WHERE @@lower_case_table_names",
+    .catalog.old_rows =
+        "table_name <> X'$3' AND BINARY LOWER(CONVERT(table_name USING utf8mb4)) = X'$3'",
 };
 #endif

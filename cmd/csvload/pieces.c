@@ -1,31 +1,31 @@
-/* Workers take pieces in turn. Each reads its own byte range, and has its own connection. */
+#include "csvload/pieces.h"
+
 #include "common/complain.h"
 #include "common/workers.h"
-#include "csvload/load.h"
+#include "csvload/ledger.h"
+#include "csvload/ship.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
 enum { TRIES = 3, MOST_REPORTED = 20 };
 
-/* RETRY is for a failure that no row accounts for, such as a deadlock. */
-enum outcome { LOADED, SKIPPED, REJECTED, RETRY };
-
 struct crew {
     struct load *load;
-    struct connection **connections;
+    struct connection *first;
     size_t block_size;
-    atomic_size_t next_worker, next_piece, outcomes[RETRY];
+    atomic_size_t next_worker, next_piece, turned_away, outcomes[RETRY];
     _Atomic uint64_t rows;
 };
 
 struct worker {
     struct crew *crew;
-    struct connection *connection;
+    struct shipper shipper;
     struct batch batch;
     struct parser parser;
     struct splitter splitter;
     uint64_t offset, end, rows;
+    bool table_shows_rows;
 };
 
 static size_t read_range(void *context, char *to, size_t room)
@@ -37,39 +37,6 @@ static size_t read_range(void *context, char *to, size_t room)
     worker->offset += size;
     progress_add(size);
     return size;
-}
-
-/* Sends rows, and undoes just those if the database refuses any. */
-static enum outcome send_or_undo(struct connection *connection, const struct shipment *shipment)
-{
-    if (!sql_try(connection, "SAVEPOINT shipment"))
-        return RETRY;
-    if (connection->backend->send(connection, shipment))
-        return sql_try(connection, "RELEASE SAVEPOINT shipment") ? LOADED : RETRY;
-    return sql_quietly(connection, "ROLLBACK TO SAVEPOINT shipment") &&
-                   sql_quietly(connection, "RELEASE SAVEPOINT shipment")
-               ? REJECTED
-               : RETRY;
-}
-
-/* Databases do not say reliably which row they refused, so it is found by halving. */
-static enum outcome ship(struct connection *connection, struct shipment shipment)
-{
-    enum outcome outcome = send_or_undo(connection, &shipment);
-    struct shipment half = shipment;
-
-    if (outcome != REJECTED)
-        return outcome;
-    half.end = half.first + (half.end - half.first) / 2;
-    if (half.end > half.first) {
-        shipment.first = half.end;
-        return (outcome = ship(connection, half)) == LOADED ? ship(connection, shipment) : outcome;
-    }
-    if (send_or_undo(connection, &half) != LOADED) /* it fails with no row at all */
-        return RETRY;
-    warn("%s: the database refuses this record: %s",
-         WHERE(place_in(shipment.batch, shipment.first->start)), connection->error.data);
-    return REJECTED;
 }
 
 static enum outcome ship_block(struct worker *worker)
@@ -90,10 +57,10 @@ static enum outcome ship_block(struct worker *worker)
         }
         if (batch->count)
             outcome =
-                ship(worker->connection,
+                ship(&worker->shipper,
                      (struct shipment){batch, batch_rows(batch), batch_rows(batch) + batch->count,
                                        load->table.header.columns, &worker->splitter,
-                                       load->into.data, load->listing.data});
+                                       load->destination.into, load->destination.listing.data});
         worker->rows += batch->count;
     }
     return outcome;
@@ -124,36 +91,72 @@ static enum outcome ship_piece(struct worker *worker, const struct piece *piece)
     return outcome;
 }
 
+/*
+ * A table may show no row even after a load, as when triggers pass the rows on. A later run must
+ * not take it for emptied. Returns false on failure.
+ */
+static bool look_for_rows(struct worker *worker)
+{
+    struct connection *connection = worker->shipper.connection;
+
+    if (worker->table_shows_rows)
+        return true;
+    if (!sql_try(connection, "SELECT 1 FROM %s LIMIT 1", worker->crew->load->destination.into))
+        return false;
+    worker->table_shows_rows = connection->cells.size != 0;
+    return true;
+}
+
+static bool commit_piece(struct worker *worker, size_t number)
+{
+    struct shipper *shipper = &worker->shipper;
+    const struct load *load = worker->crew->load;
+
+    if (!deferred_constraints_hold(shipper->connection)) {
+        shipper->checks_at_once = true; /* so that the next try finds the record */
+        return false;
+    }
+    worker->rows -= refusals_count(&shipper->refusals);
+    if (!look_for_rows(worker) ||
+        !ledger_record(load, shipper->connection, number, worker->rows, worker->table_shows_rows))
+        return false;
+    refusals_write(&shipper->refusals, load->settings->rejects);
+    return sql_try(shipper->connection, "COMMIT");
+}
+
 static enum outcome try_piece(struct worker *worker, size_t number)
 {
-    struct connection *connection = worker->connection;
+    struct connection *connection = worker->shipper.connection;
     const struct load *load = worker->crew->load;
     enum outcome outcome = RETRY;
 
     sql_must(connection, "%s", load->backend->begin);
     if (ledger_claim(load, connection, number))
         outcome = connection->changed ? ship_piece(worker, &PIECES(load)[number]) : SKIPPED;
-    if (outcome == LOADED && sql_try(connection, "COMMIT"))
-        return LOADED;
-    sql_quietly(connection, "ROLLBACK");
-    return outcome == LOADED ? RETRY : outcome;
+    if (outcome == LOADED && !commit_piece(worker, number))
+        outcome = RETRY;
+    if (outcome != LOADED)
+        sql_quietly(connection, "ROLLBACK");
+    refusals_free(&worker->shipper.refusals);
+    return outcome;
 }
 
-static void *work(void *context)
+static void take_pieces(struct crew *crew, struct connection *connection)
 {
-    struct crew *crew = context;
     const struct load *load = crew->load;
-    struct worker worker = {crew, crew->connections[crew->next_worker++],
+    struct worker worker = {crew,
+                            {connection, .sets_aside = load->settings->rejects != NULL},
                             .parser.layout = &load->table.layout};
 
     for (size_t number; (number = crew->next_piece++) < PIECE_COUNT(load) &&
                         crew->outcomes[REJECTED] < MOST_REPORTED;) {
         enum outcome outcome = PIECES(load)[number].loaded ? SKIPPED : RETRY;
+        worker.shipper.checks_at_once = false;
         for (int tries = 0; outcome == RETRY; tries++) {
-            if (tries == TRIES || (tries && !sql_quietly(worker.connection, "SELECT 1"))) {
+            if (tries == TRIES || (tries && !sql_quietly(connection, "SELECT 1"))) {
                 warn("%s:%" PRIu64 ": the piece that begins here could not be loaded",
                      load->table.first_name, PIECES(load)[number].line);
-                die_of(worker.connection);
+                die_of(connection);
             }
             outcome = try_piece(&worker, number);
         }
@@ -163,6 +166,24 @@ static void *work(void *context)
     batch_free(&worker.batch);
     parser_free(&worker.parser);
     splitter_free(&worker.splitter);
+}
+
+/* A worker that the server turns away leaves its share to the others. */
+static void *work(void *context)
+{
+    struct crew *crew = context;
+    const struct load *load = crew->load;
+
+    if (crew->next_worker++ == 0) {
+        take_pieces(crew, crew->first);
+        return NULL;
+    }
+    struct connection *connection = load->backend->connect(load->target, load->settings);
+    if (connection->error.size == 0)
+        take_pieces(crew, connection);
+    else if (crew->turned_away++ == 0)
+        notice("going on with fewer connections than -j: %s", connection->error.data);
+    load->backend->disconnect(connection);
     return NULL;
 }
 
@@ -179,21 +200,17 @@ bool load_pieces(struct load *load, struct connection *first)
     size_t jobs = load->backend->one_writer
                       ? 1
                       : clamp_size(min_size(missing, spare_descriptors()), 1, settings->jobs);
-    struct crew crew = {load, allocate(jobs, sizeof(void *)),
+    struct crew crew = {load, first,
                         .block_size = clamp_size(settings->memory / jobs / 8, 64 * KIB, 8 * MIB)};
-    for (size_t i = 0; i < jobs; i++)
-        crew.connections[i] = i ? load->backend->connect(load->target, settings) : first;
     workers_run(jobs, work, &crew);
-    for (size_t i = 1; i < jobs; i++)
-        load->backend->disconnect(crew.connections[i]);
-    free(crew.connections);
 
     if (crew.outcomes[SKIPPED])
         notice("%zu of %zu pieces were loaded already", crew.outcomes[SKIPPED], PIECE_COUNT(load));
     statistic("%" PRIu64 " rows, %zu pieces", crew.rows, crew.outcomes[LOADED]);
     if (crew.outcomes[REJECTED])
-        warn("%zu of %zu pieces are not loaded; mend the table and run the same command again. A "
-             "corrected file is a new load, so first delete the rows that this one put in",
+        warn("%zu of %zu pieces are not loaded; run the same command again once the table is "
+             "mended, or "
+             "with --rejects FILE to set the refused records aside",
              PIECE_COUNT(load) - crew.outcomes[LOADED] - crew.outcomes[SKIPPED], PIECE_COUNT(load));
     return crew.outcomes[REJECTED] == 0;
 }

@@ -16,7 +16,20 @@ struct sqlite {
 
 static bool fail(struct sqlite *sqlite)
 {
-    return connection_fail(&sqlite->connection, sqlite3_errmsg(sqlite->database));
+    int code = sqlite3_errcode(sqlite->database);
+
+    connection_fail(&sqlite->connection, sqlite3_errmsg(sqlite->database));
+    /* SQLITE_ERROR comes from a function in a constraint or trigger, such as json(). */
+    sqlite->connection.row_at_fault = code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH ||
+                                      code == SQLITE_TOOBIG || code == SQLITE_ERROR;
+    return false;
+}
+
+static bool blame_row(struct connection *connection, const char *message)
+{
+    connection_fail(connection, message);
+    connection->row_at_fault = true;
+    return false;
 }
 
 static bool execute(struct connection *connection, const char *sql)
@@ -48,8 +61,13 @@ static struct connection *connect(const char *target, const struct settings *set
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
                         NULL) != SQLITE_OK ||
         sqlite3_busy_timeout(sqlite->database, INT_MAX) != SQLITE_OK ||
-        !sql_try(&sqlite->connection, "PRAGMA cache_size = -%" PRIu64, settings->memory / 4 / KIB))
-        die("%s: %s", target, sqlite3_errmsg(sqlite->database));
+        !sql_try(&sqlite->connection, "PRAGMA foreign_keys = ON") ||
+        !sql_try(&sqlite->connection, "PRAGMA cache_size = -%" PRIu64,
+                 settings->memory / 4 / KIB)) {
+        sqlite->connection.error.size = 0;
+        buffer_format(&sqlite->connection.error, "%s: %s", target,
+                      sqlite3_errmsg(sqlite->database));
+    }
     free(path);
     return &sqlite->connection;
 }
@@ -99,14 +117,37 @@ static bool bind_row(sqlite3_stmt *statement, int *place, const struct shipment 
     return true;
 }
 
+/* SQLite would store any bytes as text. One look at the whole span nearly always settles it. */
+static bool is_all_utf8(const struct shipment *shipment)
+{
+    if (shipment->first == shipment->end)
+        return true;
+    struct text first = row_record(shipment->batch, shipment->first);
+    struct text last = row_record(shipment->batch, shipment->end - 1);
+    if (is_utf8((struct text){first.data, (size_t)(last.data - first.data) + last.size}))
+        return true;
+    /* The span also holds delimiters, and records that were set aside. */
+    for (const struct row *row = shipment->first; row < shipment->end; row++) {
+        struct fields fields = fields_split(shipment->splitter, &shipment->batch->block.dialect,
+                                            row_record(shipment->batch, row));
+        for (size_t column = 0; column < shipment->columns; column++)
+            if (!is_utf8(field_raw(&fields, column)))
+                return false;
+    }
+    return true;
+}
+
 static bool send(struct connection *connection, const struct shipment *shipment)
 {
     struct sqlite *sqlite = (struct sqlite *)connection;
     size_t many = max_size(VALUES_AT_ONCE / shipment->columns, 1);
 
-    if (!sqlite->many && !(prepare(sqlite, shipment, 1, &sqlite->one) &&
-                           prepare(sqlite, shipment, many, &sqlite->many)))
+    if ((!sqlite->one && !prepare(sqlite, shipment, 1, &sqlite->one)) ||
+        (!sqlite->many && !prepare(sqlite, shipment, many, &sqlite->many)))
         return false;
+    if (!is_all_utf8(shipment))
+        return blame_row(connection, "it is not UTF-8; give the file's --encoding");
+    connection->changed = 0;
     for (const struct row *row = shipment->first; row < shipment->end;) {
         size_t rows = (size_t)(shipment->end - row) >= many ? many : 1;
         sqlite3_stmt *statement = rows == many ? sqlite->many : sqlite->one;
@@ -116,23 +157,45 @@ static bool send(struct connection *connection, const struct shipment *shipment)
         sqlite3_step(statement);
         if (sqlite3_reset(statement) != SQLITE_OK)
             return fail(sqlite);
+        connection->changed += (uint64_t)sqlite3_changes(sqlite->database);
     }
     return true;
 }
+
+static bool check_deferred(struct connection *connection)
+{
+    int unresolved = 0, unused;
+
+    sqlite3_db_status(((struct sqlite *)connection)->database, SQLITE_DBSTATUS_DEFERRED_FKS,
+                      &unresolved, &unused, 0);
+    return !unresolved || blame_row(connection, "FOREIGN KEY constraint failed");
+}
+
+#define TABLES "FROM sqlite_master WHERE type IN ('table', 'view')"
 
 const struct backend sqlite_backend = {
     connect,
     disconnect,
     execute,
     send,
+    check_deferred,
     .one_writer = true,
-    .ignores_case = true,
+    .column_folding = FOLDS_ASCII,
     .quote = '"',
     .begin = "BEGIN IMMEDIATE",
-    .before_hex = "CAST(X'",
-    .after_hex = "' AS TEXT)",
     .name_type = "TEXT",
     .text_type = "TEXT",
     .table_options = "",
+    .exactly = "",
+    .count_writes = "SELECT total_changes()",
+    .catalog.find_schema = "SELECT 'main' WHERE lower($1) = 'main'",
+    .catalog.find_table = "SELECT 'main', lower(name) " TABLES " AND name = $2 COLLATE NOCASE",
+    /* In a UTF-16 file, format 1 took the name's bytes for UTF-16, and lost an odd last one. */
+    .catalog.old_ledgers = "SELECT 'main' WHERE CAST(X'$3' AS TEXT) <> $2",
+    .catalog.old_rows = "table_name = CAST(X'$3' AS TEXT)",
+    .catalog.namesakes =
+        "SELECT '\"' || replace(name, '\"', '\"\"') || '\"', 'csvload_ledger', lower(name) " TABLES
+        " AND lower(name) <> $2 AND substr($2, 1, length($2) - length('$3') / 2 % 2) "
+        "IN (lower(name), lower(substr(name, 1, length(name) - 1)))",
 };
 #endif

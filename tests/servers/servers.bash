@@ -55,12 +55,22 @@ start_postgresql() {
     eventually psql -Xqc '' "$POSTGRESQL" 2>/dev/null
 }
 
+# Clients get a home of their own, whose option file keeps them from the system's socket.
 start_mariadb() {
+    export HOME=$SERVERS MYSQL_UNIX_PORT=$SERVERS/mariadb.socket
+    printf '%s\n' '[client]' "socket = $MYSQL_UNIX_PORT" >"$HOME/.my.cnf"
     local options=(--no-defaults --datadir="$SERVERS/mariadb" --user="$(id -un)")
     [ -d "$SERVERS/mariadb" ] || mariadb-install-db "${options[@]}" --auth-root-authentication-method=normal >/dev/null
     serve mariadb /usr/sbin/mariadbd "${options[@]}" --skip-networking --socket="$SERVERS/mariadb.socket" "$@"
     export MARIADB="mysql://root@/test?socket=$SERVERS/mariadb.socket"
     eventually mariadb_client -e '' 2>/dev/null
+}
+
+# Restarts it on the loopback port $MARIADB_PORT as well as on its socket.
+restart_mariadb_on_loopback() {
+    stop_server mariadb TERM
+    MARIADB_PORT=$(free_port)
+    start_mariadb --skip-networking=0 --bind-address=127.0.0.1 --port="$MARIADB_PORT" "$@"
 }
 
 mariadb_client() {
