@@ -6,7 +6,7 @@
 # make bench      time csvtape beside its peers; fuzz: run the fuzzer
 # make install, uninstall, dist, deb
 
-VERSION = 0.1.0
+VERSION = 0.2.0
 BUILD = build
 BIN = $(BUILD)/bin
 

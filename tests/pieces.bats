@@ -26,6 +26,7 @@ survives() {
 
 @test "pieces: records that look like the top of a file" {
     survives '!,1\nsep=,\n"sep=;"\n\xef\xbb\xbfb,2\n#csvtape columns=1 delimiter=59\n'
+    survives '!,1\n\x1f\x8bx,1\nPK\x03\x04,1\n\xff\xfez,1\n'
 }
 
 @test "pieces: records with a CR, a NUL, another delimiter or one field" {

@@ -49,7 +49,8 @@ void piece_preface(const void *context, struct text records, struct buffer *line
 {
     const struct table *table = context;
 
-    if (table->settings->no_header && records.size && would_be_misread(&table->header, records))
+    if (table->settings->no_header && records.size &&
+        (has_signature(records) || would_be_misread(&table->header, records)))
         add_line(&table->header, line);
 }
 

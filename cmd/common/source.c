@@ -174,6 +174,14 @@ static const struct signature *sniff(struct file *file)
     return NULL;
 }
 
+bool has_signature(struct text start)
+{
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (start.size >= signatures[i].magic.size && begins_like(start, &signatures[i]))
+            return true;
+    return false;
+}
+
 struct source *source_open(const char *path, const char *encoding, bool run)
 {
     struct file *file = open_file(path, run);

@@ -45,6 +45,9 @@ void source_close(struct source *source);
 /* Returns 0 at the end. Dies on failure, which includes that of a tool that wrote the input. */
 size_t source_read(struct source *source, char *to, size_t room);
 
+/* Whether a file that starts with these bytes would be taken for anything but text. */
+bool has_signature(struct text start);
+
 /* At the end: whether it was a pipe that gave no byte. */
 bool source_was_empty_pipe(const struct source *source);
 
