@@ -14,7 +14,7 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
 HARDENING = -fstack-protector-strong -fstack-clash-protection -fPIE -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
-DEFINES = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCSVTAPE_VERSION='"$(VERSION)"' -Ilib -Icmd
+DEFINES = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCSVTAPE_VERSION='"$(VERSION)"' -I. -Icmd/common -Icmd
 COMPILE = $(CC) $(DEFINES) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthread
 LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
 LIBRARIES = -lcsv -lutf8proc -lzstd -lz -lxxhash -lm
@@ -31,8 +31,8 @@ BACKEND_CFLAGS = $(foreach each,$(FOUND),-DWITH_$(firstword $(subst :, ,$(each))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
-# A tool is cmd/NAME.c, or the folder cmd/NAME if it has several jobs.
-PROGRAMS = $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)) $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
+# A tool is a folder with a main.c.
+PROGRAMS = $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
 SCRIPTS = csvxsort csvdsort
 ARCHIVES = $(BUILD)/libcommon.a $(BUILD)/libcsvtape.a
 
@@ -58,21 +58,21 @@ $(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/libcsvtape.a: $(call objects,lib/*/*.c)
-$(BUILD)/libcommon.a: $(call objects,cmd/common/*.c)
+$(BUILD)/libcsvtape.a: $(call objects,lib/*.c)
+$(BUILD)/libcommon.a: $(call objects,cmd/common/*/*.c)
 $(ARCHIVES):
 	@rm -f $@
 	$(AR) rcs $@ $^
 
-$(addprefix $(BIN)/,$(PROGRAMS)): $(BIN)/%: $$(call objects,cmd/$$*.c cmd/$$*/*.c) $(ARCHIVES)
+$(addprefix $(BIN)/,$(PROGRAMS)): $(BIN)/%: $$(call objects,cmd/$$*/*.c) $(ARCHIVES)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(BUILD)/libcommon.a $(LIBRARIES) $(LDLIBS)
 
-$(addprefix $(BIN)/,$(SCRIPTS)): $(BIN)/%: cmd/%.sh
+$(addprefix $(BIN)/,$(SCRIPTS)): $(BIN)/%: cmd/scripts/%.sh
 	@mkdir -p $(@D)
 	install -m 755 $< $@
 
-$(BIN)/csvtape.sh: cmd/csvtape.sh
+$(BIN)/csvtape.sh: cmd/scripts/csvtape.sh
 	@mkdir -p $(@D)
 	install -m 644 $< $@
 
@@ -89,7 +89,7 @@ BUILD_PACKAGES = gcc libc6-dev pkgconf libcsv-dev libutf8proc-dev libxxhash-dev 
 TEST_PACKAGES = bats parallel python3 sqlite3 strace procps util-linux mount time zstd gzip \
 	acl mandoc gnuplot-nox bash-completion mksh busybox
 LINT_PACKAGES = clang libclang-rt-dev clang-tidy clang-format shellcheck
-SERVER_PACKAGES = postgresql mariadb-server slurmctld slurmd slurm-client munge openssh-server \
+SERVER_PACKAGES = openssl postgresql mariadb-server slurmctld slurmd slurm-client munge openssh-server \
 	openssh-client
 
 # Installs those of $(1) that are missing. Without apt, it lists them and goes on.
@@ -129,10 +129,10 @@ TOOLS = $(filter-out csvtape-args,$(PROGRAMS) $(SCRIPTS))
 install: all
 	install -d "$(bindir)" "$(mandir)/man1" "$(mandir)/man7" "$(completiondir)"
 	install -m 755 $(addprefix $(BIN)/,$(PROGRAMS) $(SCRIPTS)) "$(bindir)"
-	install -m 644 cmd/csvtape.sh "$(bindir)"
+	install -m 644 cmd/scripts/csvtape.sh "$(bindir)"
 	install -m 644 man/*.1 "$(mandir)/man1"
 	install -m 644 man/*.7 "$(mandir)/man7"
-	install -m 644 cmd/completion.bash "$(completiondir)/csvtape"
+	install -m 644 cmd/scripts/completion.bash "$(completiondir)/csvtape"
 	for tool in $(TOOLS); do ln -sf csvtape "$(completiondir)/$$tool" || exit; done
 
 uninstall:
@@ -152,4 +152,4 @@ deb:
 
 include tests/tests.mk tests/bench/bench.mk
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

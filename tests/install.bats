@@ -6,7 +6,7 @@ completes() {
         line="$*"; before=${line%%@*}
         COMP_LINE=${line/@/} COMP_POINT=${#before} COMP_WORDS=("${@/@/}")
         for ((COMP_CWORD = 0; COMP_CWORD < $#; COMP_CWORD++)); do [[ ${*:COMP_CWORD+1:1} == *@ ]] && break; done
-        _csvtape "$1"; printf "%s\n" "${COMPREPLY[@]}"' "$ROOT/cmd/completion.bash" "$@"
+        _csvtape "$1"; printf "%s\n" "${COMPREPLY[@]}"' "$ROOT/cmd/scripts/completion.bash" "$@"
 }
 
 @test "install: the tools run from PREFIX, also through a link, and uninstall leaves nothing" {

@@ -14,7 +14,7 @@ BATS_FLAGS = $(if $(findstring GNU,$(shell parallel --version 2>/dev/null </dev/
 	--jobs $(CPUS) --no-parallelize-within-files)
 BATS = CSVTAPE_BUILD=$(abspath $(BUILD)) bats --print-output-on-failure
 
-$(UNITS): $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libcsvtape.a
+$(UNITS): $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 

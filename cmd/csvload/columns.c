@@ -1,7 +1,7 @@
 #include "csvload/columns.h"
 
-#include "common/heading.h"
 #include "key/fold.h"
+#include "table/find_header.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef CSVLOAD_DATABASE_H
 #define CSVLOAD_DATABASE_H
 
-#include "common/table.h"
+#include "table/table.h"
 
 struct backend;
 

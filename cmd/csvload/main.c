@@ -1,8 +1,8 @@
 /* csvload: load a file into a database, in parallel, resumably. */
-#include "common/complain.h"
 #include "csvload/destination.h"
 #include "csvload/ledger.h"
 #include "csvload/pieces.h"
+#include "table/diagnose.h"
 
 static struct load load = {.piece_size = 32 * MIB};
 

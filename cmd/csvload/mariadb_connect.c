@@ -1,8 +1,8 @@
 #include "csvload/mariadb_connect.h"
 
-#include "common/options.h"
-#include "common/report.h"
+#include "cli/options.h"
 #include "csvload/tls_options.h"
+#include "sys/report.h"
 
 #ifdef WITH_MARIADB
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "csvload/pieces.h"
 
-#include "common/complain.h"
-#include "common/workers.h"
 #include "csvload/ledger.h"
 #include "csvload/ship.h"
+#include "sys/threads.h"
+#include "table/diagnose.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 #ifndef CSVLOAD_REFUSALS_H
 #define CSVLOAD_REFUSALS_H
 
-#include "common/complain.h"
+#include "table/diagnose.h"
 
 /* All zeros is an empty list. */
 struct refusals {

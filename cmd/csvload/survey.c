@@ -1,7 +1,7 @@
 /* The first pass over the file: it checks the records, hashes the content and cuts the pieces. */
-#include "common/complain.h"
-#include "common/feed.h"
 #include "csvload/load.h"
+#include "table/diagnose.h"
+#include "table/feed.h"
 
 #include <stdio.h>
 #include <unistd.h>

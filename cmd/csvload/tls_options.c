@@ -1,7 +1,7 @@
 #include "csvload/tls_options.h"
 
-#include "common/options.h"
-#include "common/report.h"
+#include "cli/options.h"
+#include "sys/report.h"
 
 #include <ctype.h>
 #include <dirent.h>

@@ -1,9 +1,9 @@
 /* csvmerge: merge sorted files, plan such a merge, or check their order. */
-#include "common/piece.h"
-#include "common/version.h"
 #include "csvmerge/plan.h"
 #include "csvmerge/sequence.h"
 #include "csvmerge/steps.h"
+#include "sys/version.h"
+#include "table/piece.h"
 
 #include <stdlib.h>
 #include <unistd.h>

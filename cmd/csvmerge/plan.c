@@ -1,7 +1,7 @@
 #include "csvmerge/plan.h"
 
-#include "common/input_list.h"
-#include "common/table.h"
+#include "io/input_list.h"
+#include "table/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>

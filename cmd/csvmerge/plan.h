@@ -2,8 +2,8 @@
 #ifndef CSVMERGE_PLAN_H
 #define CSVMERGE_PLAN_H
 
-#include "common/sink.h"
 #include "csvmerge/schedule.h"
+#include "io/sink.h"
 
 struct plan {
     const struct schedule *schedule;

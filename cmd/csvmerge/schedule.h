@@ -5,7 +5,7 @@
 #ifndef CSVMERGE_SCHEDULE_H
 #define CSVMERGE_SCHEDULE_H
 
-#include "common/settings.h"
+#include "cli/settings.h"
 
 /* Files are numbered: first the inputs, then the result of each step. */
 struct step {

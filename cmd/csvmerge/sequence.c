@@ -1,9 +1,9 @@
 #include "csvmerge/sequence.h"
 
-#include "common/complain.h"
-#include "common/feed.h"
-#include "common/piece.h"
-#include "common/pipes.h"
+#include "io/pipes.h"
+#include "table/diagnose.h"
+#include "table/feed.h"
+#include "table/piece.h"
 
 void check_order(struct table *table)
 {

@@ -2,7 +2,7 @@
 #ifndef CSVMERGE_SEQUENCE_H
 #define CSVMERGE_SEQUENCE_H
 
-#include "common/table.h"
+#include "table/table.h"
 
 /* --check */
 void check_order(struct table *table);

@@ -1,10 +1,10 @@
 #include "csvmerge/steps.h"
 
-#include "common/complain.h"
-#include "common/merge.h"
-#include "common/pack.h"
-#include "common/piece.h"
-#include "common/pipes.h"
+#include "io/compress.h"
+#include "io/pipes.h"
+#include "sort/merge.h"
+#include "table/diagnose.h"
+#include "table/piece.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

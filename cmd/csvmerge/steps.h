@@ -2,8 +2,8 @@
 #ifndef CSVMERGE_STEPS_H
 #define CSVMERGE_STEPS_H
 
-#include "common/table.h"
 #include "csvmerge/schedule.h"
+#include "table/table.h"
 
 /*
  * The first input that is not empty sets the output's header and line ends, whichever step it is

@@ -2,9 +2,9 @@
 #ifndef CSVMJOIN_JOIN_H
 #define CSVMJOIN_JOIN_H
 
-#include "common/pair.h"
-#include "common/spool.h"
-#include "common/timeline.h"
+#include "calc/timeline.h"
+#include "io/spool.h"
+#include "table/two_inputs.h"
 
 enum join_type { JOIN_INNER, JOIN_LEFT, JOIN_RIGHT, JOIN_FULL, JOIN_SEMI, JOIN_ANTI };
 enum direction { ASOF_BACKWARD, ASOF_FORWARD, ASOF_NEAREST };

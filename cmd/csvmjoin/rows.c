@@ -1,6 +1,6 @@
 /* The header and the rows of a join. */
-#include "common/keymap.h"
 #include "csvmjoin/join.h"
+#include "key/keymap.h"
 
 #define NOT_A_KEY SIZE_MAX
 

@@ -1,6 +1,6 @@
 /* The three forms of the output: records, cells and counts. */
-#include "common/rows.h"
 #include "csvrecon/recon.h"
+#include "table/compose.h"
 
 static const char *const change_names[] = {"added", "removed", "changed", "unchanged"};
 

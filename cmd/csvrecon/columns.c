@@ -1,7 +1,7 @@
 /* Which column of the left file goes with which of the right, and which are compared. */
-#include "common/heading.h"
 #include "csvrecon/recon.h"
 #include "key/fold.h"
+#include "table/find_header.h"
 
 #include <stdlib.h>
 

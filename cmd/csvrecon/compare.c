@@ -1,6 +1,6 @@
 /* Whether two records, or two cells, agree. */
-#include "common/rows.h"
 #include "csvrecon/recon.h"
+#include "table/compose.h"
 
 struct text left_value(const struct recon *recon, const struct fields *left, size_t column)
 {

@@ -2,10 +2,10 @@
 #ifndef CSVRECON_RECON_H
 #define CSVRECON_RECON_H
 
-#include "common/decimal.h"
-#include "common/pair.h"
 #include "csvrecon/exact.h"
 #include "csvrecon/repeats.h"
+#include "table/two_inputs.h"
+#include "value/decimal.h"
 
 #define NO_COLUMN SIZE_MAX
 

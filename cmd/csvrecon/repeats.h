@@ -6,8 +6,8 @@
 #ifndef CSVRECON_REPEATS_H
 #define CSVRECON_REPEATS_H
 
-#include "common/keymap.h"
-#include "common/spool.h"
+#include "io/spool.h"
+#include "key/keymap.h"
 
 enum { LEFT, RIGHT, SIDES };
 

@@ -1,7 +1,7 @@
 /* --translate: tables of codes. */
-#include "common/piece.h"
-#include "common/rows.h"
 #include "csvrecon/recon.h"
+#include "table/compose.h"
+#include "table/piece.h"
 
 #include <stdlib.h>
 

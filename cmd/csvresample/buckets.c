@@ -1,6 +1,6 @@
 /* --every on sorted input: one bucket is open at a time. */
-#include "common/rows.h"
 #include "csvresample/fill.h"
+#include "table/compose.h"
 
 #include <stdlib.h>
 

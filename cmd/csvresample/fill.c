@@ -1,6 +1,6 @@
 #include "csvresample/fill.h"
 
-#include "common/rows.h"
+#include "table/compose.h"
 
 enum filling { FILL_VALUE = -1, FILL_EMPTY, FILL_PREVIOUS, FILL_LINEAR };
 

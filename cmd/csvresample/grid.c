@@ -1,6 +1,6 @@
 #include "csvresample/grid.h"
 
-#include "common/rows.h"
+#include "table/compose.h"
 
 /* DuckDB's origins: the first day of 2000 for months, and its first Monday for the rest. */
 #define MONTH_ORIGIN INT64_C(946684800)

@@ -2,8 +2,8 @@
 #ifndef CSVRESAMPLE_IDS_H
 #define CSVRESAMPLE_IDS_H
 
-#include "common/keymap.h"
 #include "csvresample/resample.h"
+#include "key/keymap.h"
 
 /* The memory that all ids together may take. */
 INLINE size_t ids_budget(const struct series *series)

@@ -1,7 +1,7 @@
 /* --every with --interleaved: one bucket is open at a time, for all the ids in it. */
-#include "common/rows.h"
 #include "csvresample/grid.h"
 #include "csvresample/ids.h"
+#include "table/compose.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef CSVRESAMPLE_RESAMPLE_H
 #define CSVRESAMPLE_RESAMPLE_H
 
-#include "common/aggregate.h"
-#include "common/timeline.h"
+#include "calc/aggregate.h"
+#include "calc/timeline.h"
 
 struct request {
     struct words by;

@@ -1,8 +1,8 @@
 /* Opening the input as a series: its time column, its measures and its order. */
 #include "csvresample/resample.h"
 
-#include "common/keylist.h"
-#include "common/rows.h"
+#include "key/keylist.h"
+#include "table/compose.h"
 
 static struct lookup bind(void *context, struct columns columns)
 {

@@ -1,7 +1,7 @@
 /* Runs in memory, where they take no more room than the records, and then their merge. */
-#include "common/complain.h"
-#include "common/merge.h"
 #include "csvsortrun/sorter.h"
+#include "sort/merge.h"
+#include "table/diagnose.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

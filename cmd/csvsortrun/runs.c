@@ -5,10 +5,10 @@
  *
  * so that those of several pieces or ranges sort in input order.
  */
-#include "common/complain.h"
-#include "common/pack.h"
-#include "common/piece.h"
 #include "csvsortrun/sorter.h"
+#include "io/compress.h"
+#include "table/diagnose.h"
+#include "table/piece.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

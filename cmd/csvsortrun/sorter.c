@@ -1,8 +1,8 @@
 #include "csvsortrun/sorter.h"
 
-#include "common/complain.h"
-#include "common/pile.h"
-#include "common/workers.h"
+#include "sort/sort_buffer.h"
+#include "sys/threads.h"
+#include "table/diagnose.h"
 
 /* A chunk of this size sorts within the processor's cache; larger ones only make fewer runs. */
 #define FAST_CHUNK (8 * MIB)

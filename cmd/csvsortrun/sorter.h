@@ -2,7 +2,7 @@
 #ifndef CSVSORTRUN_SORTER_H
 #define CSVSORTRUN_SORTER_H
 
-#include "common/table.h"
+#include "table/table.h"
 
 struct run {
     struct sink sink;

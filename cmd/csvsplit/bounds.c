@@ -1,8 +1,8 @@
 /* The file of bounds: reading it and printing it. */
 #include "csvsplit/bounds.h"
 
-#include "common/piece.h"
-#include "common/rows.h"
+#include "table/compose.h"
+#include "table/piece.h"
 
 const struct dialect bounds_dialect = {',', true, false, false};
 

@@ -2,8 +2,8 @@
 #ifndef CSVSPLIT_BOUNDS_H
 #define CSVSPLIT_BOUNDS_H
 
-#include "common/keymap.h"
 #include "csvsplit/split.h"
+#include "key/keymap.h"
 
 struct bounds {
     struct keymap keys; /* numbered in ascending order */

@@ -1,7 +1,7 @@
 /* --by-value: a piece for each key, named after it. */
-#include "common/stamp.h"
 #include "csvsplit/scatter.h"
 #include "key/fold.h"
+#include "value/timestamp.h"
 
 #include <xxhash.h>
 

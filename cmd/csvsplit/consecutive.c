@@ -1,6 +1,6 @@
 /* -l, -b and -n: pieces of consecutive records, as files, commands or byte ranges. */
-#include "common/piece.h"
 #include "csvsplit/runner.h"
+#include "table/piece.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "csvsplit/runner.h"
 
-#include "common/command.h"
+#include "io/command.h"
 
 #include <stdlib.h>
 

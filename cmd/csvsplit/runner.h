@@ -2,8 +2,8 @@
 #ifndef CSVSPLIT_RUNNER_H
 #define CSVSPLIT_RUNNER_H
 
-#include "common/spool.h"
 #include "csvsplit/split.h"
+#include "io/spool.h"
 
 void runner_start(const struct split *split);
 

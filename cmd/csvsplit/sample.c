@@ -3,8 +3,8 @@
  * into strata of equal bytes, and each gives the record at a pseudo-random place in it, so a key
  * weighs as much as its records do. The same input always gives the same bounds.
  */
-#include "common/rows.h"
 #include "csvsplit/bounds.h"
+#include "table/compose.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

@@ -1,6 +1,6 @@
 #include "csvsplit/scatter.h"
 
-#include "common/piece.h"
+#include "table/piece.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,9 +6,9 @@
 #ifndef CSVSPLIT_SCATTER_H
 #define CSVSPLIT_SCATTER_H
 
-#include "common/keymap.h"
-#include "common/spool.h"
 #include "csvsplit/split.h"
+#include "io/spool.h"
+#include "key/keymap.h"
 
 struct scatter {
     struct split *split;

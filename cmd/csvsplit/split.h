@@ -2,9 +2,9 @@
 #ifndef CSVSPLIT_SPLIT_H
 #define CSVSPLIT_SPLIT_H
 
-#include "common/complain.h"
-#include "common/decimal.h"
-#include "common/feed.h"
+#include "table/diagnose.h"
+#include "table/feed.h"
+#include "value/decimal.h"
 
 enum { NUMBER_DIGITS = 9 };
 

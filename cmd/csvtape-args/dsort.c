@@ -1,9 +1,9 @@
 /* csvdsort's options, the arguments of its stages, and what its work directory belongs to. */
-#include "common/child.h"
-#include "common/input_list.h"
-#include "common/table.h"
-#include "common/version.h"
 #include "csvtape-args/script.h"
+#include "io/input_list.h"
+#include "sys/child.h"
+#include "sys/version.h"
+#include "table/table.h"
 
 #include <errno.h>
 #include <fcntl.h>

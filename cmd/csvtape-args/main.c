@@ -1,7 +1,7 @@
 /* csvtape-args: parses a script's command line, and prints what it needs as shell variables. */
-#include "common/complain.h"
-#include "common/version.h"
 #include "csvtape-args/script.h"
+#include "sys/version.h"
+#include "table/diagnose.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef CSVTAPE_ARGS_SCRIPT_H
 #define CSVTAPE_ARGS_SCRIPT_H
 
-#include "common/settings.h"
+#include "cli/settings.h"
 
 extern const struct tool xsort, dsort;
 

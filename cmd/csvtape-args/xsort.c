@@ -1,8 +1,8 @@
 /* csvxsort's options, and the arguments of its two stages. */
-#include "common/input_list.h"
-#include "common/sink.h"
-#include "common/version.h"
 #include "csvtape-args/script.h"
+#include "io/input_list.h"
+#include "io/sink.h"
+#include "sys/version.h"
 
 #include <stdio.h>
 

@@ -4,8 +4,8 @@
  */
 #include "csvwatch/watch.h"
 
-#include "common/files.h"
-#include "common/workers.h"
+#include "sys/tempfile.h"
+#include "sys/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,7 +5,7 @@
  */
 #include "csvwatch/watch.h"
 
-#include "common/files.h"
+#include "sys/tempfile.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The user's command: how many files it can take, and running it with no other copy at work. */
 #include "csvwatch/watch.h"
 
-#include "common/child.h"
+#include "sys/child.h"
 
 #include <errno.h>
 #include <fcntl.h>

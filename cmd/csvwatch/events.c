@@ -2,7 +2,7 @@
 #include "csvwatch/watch.h"
 
 #ifdef __linux__
-#include "common/files.h"
+#include "sys/tempfile.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The watched directory and its folders work/, done/ and failed/: listing and moving files. */
 #include "csvwatch/watch.h"
 
-#include "common/files.h"
+#include "sys/tempfile.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* csvwatch: run a command on batches of files as they arrive. */
-#include "common/duration.h"
-#include "common/progress.h"
-#include "common/workers.h"
 #include "csvwatch/watch.h"
+#include "sys/progress.h"
+#include "sys/threads.h"
+#include "value/duration.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* What a watcher keeps for the next one: its lock, the batch in hand, and the names it has used. */
 #include "csvwatch/watch.h"
 
-#include "common/descriptor.h"
+#include "sys/fd.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 #ifndef CSVWATCH_WATCH_H
 #define CSVWATCH_WATCH_H
 
-#include "common/keymap.h"
-#include "common/settings.h"
+#include "cli/settings.h"
+#include "key/keymap.h"
 
 #define OWN_PREFIX ".csvwatch." /* of the watcher's own files in the directory */
 #define LOCK_NAME OWN_PREFIX "lock"

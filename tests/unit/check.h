@@ -2,7 +2,7 @@
 #ifndef UNIT_CHECK_H
 #define UNIT_CHECK_H
 
-#include "csv/buffer.h"
+#include "lib/buffer.h"
 
 #include <stdio.h>
 #include <stdlib.h>

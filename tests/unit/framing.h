@@ -3,8 +3,8 @@
 #define UNIT_FRAMING_H
 
 #include "check.h"
-#include "csv/fields.h"
-#include "csv/reader.h"
+#include "lib/fields.h"
+#include "lib/reader.h"
 
 /* Decoded records, flattened so that two readings can be compared as bytes. */
 static inline void note_field(struct buffer *reading, struct text value)

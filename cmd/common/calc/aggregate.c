@@ -1,0 +1,190 @@
+/* From a record to its samples, and from those to a group's tallies. */
+#include "calc/aggregate.h"
+
+#include "value/timestamp.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+size_t aggregation_samples_size(const struct aggregation *aggregation)
+{
+    return MEASURE_COUNT(aggregation) * sizeof(struct sample);
+}
+
+/* min and max take times as well as numbers. */
+static enum fault parse_ordered(struct decimal *value, unsigned *clues,
+                                const struct value_rules *rules, struct text text)
+{
+    struct stamp stamp;
+
+    if (rules->time_format || !decimal_parse_short(value, clues, rules, text)) {
+        enum fault fault = stamp_parse(&stamp, clues, rules, text);
+        if (!fault && stamp.kind != STAMP_NUMBER) {
+            *value = (struct decimal){stamp.ticks, TICK_SCALE, false};
+            return FAULT_NONE;
+        }
+        if (fault == FAULT_TWO_WAY_DATE || fault == FAULT_OTHER_DATE_ORDER ||
+            (fault = decimal_parse_any(value, clues, rules, text)))
+            return fault;
+    }
+    *clues |= CLUE_NUMERIC_TIME;
+    return FAULT_NONE;
+}
+
+bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
+                         const struct fields *fields, struct sample *samples)
+{
+    const struct value_rules *rules = &parser->layout->rules;
+
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
+        const struct measure *measure = &MEASURES(aggregation)[i];
+        struct text raw = field_raw(fields, measure->column),
+                    value = field_value(fields, measure->column);
+        enum fault fault = FAULT_NONE;
+        unsigned clues = 0;
+
+        samples[i].start = (uint32_t)(raw.data - fields_record(fields).data);
+        samples[i].size = value_is_missing(rules, value) ? 0 : (uint32_t)raw.size;
+        if (samples[i].size && measure->numeric)
+            fault = decimal_parse(&samples[i].value, &clues, rules, value);
+        else if (samples[i].size && (measures(measure, STAT_MIN) || measures(measure, STAT_MAX)))
+            fault = parse_ordered(&samples[i].value, &clues, rules, value);
+        if (!parser_note(parser, fields, measure->column, fault, clues))
+            return false;
+    }
+    return true;
+}
+
+size_t group_size(const struct aggregation *aggregation)
+{
+    return sizeof(struct group) + MEASURE_COUNT(aggregation) * sizeof(struct tally);
+}
+
+static void remember_long(struct aggregation *aggregation, struct buffer *large, struct text field)
+{
+    aggregation->spelling_memory -= large->capacity;
+    buffer_set(large, field);
+    aggregation->spelling_memory += large->capacity;
+}
+
+static void forget_long(struct aggregation *aggregation, struct buffer *large)
+{
+    aggregation->spelling_memory -= large->capacity;
+    buffer_free(large);
+}
+
+INLINE void remember(struct aggregation *aggregation, struct spelling *spelling, struct text field)
+{
+    spelling->size = field.size;
+    if (LIKELY(field.size <= sizeof spelling->small))
+        memcpy(spelling->small, field.data, sizeof spelling->small);
+    else
+        remember_long(aggregation, &spelling->large, field);
+}
+
+/* Neumaier's compensated sum. */
+static void add_inexact(struct sum *sum, long double value)
+{
+    long double total = sum->rest + value;
+
+    if (isfinite(total))
+        sum->lost += fabsl(sum->rest) >= fabsl(value) ? sum->rest - total + value
+                                                      : value - total + sum->rest;
+    sum->rest = total;
+    sum->inexact = true;
+}
+
+INLINE void add_to_sum(struct sum *sum, const struct decimal *value, bool first)
+{
+    if (first)
+        *sum = (struct sum){.exact.scale = value->scale};
+    if (UNLIKELY(!decimal_add(&sum->exact, value)))
+        add_inexact(sum, decimal_approximate(value));
+}
+
+static void add_weighted(struct tally *tally, const struct decimal *value,
+                         const struct decimal *weight)
+{
+    struct decimal product = *value;
+    bool first = tally->count++ == 0, exact = decimal_multiply(&product, weight);
+
+    add_to_sum(&tally->sum, exact ? &product : &(struct decimal){0}, first);
+    if (!exact)
+        add_inexact(&tally->sum, decimal_approximate(value) * decimal_approximate(weight));
+    add_to_sum(&tally->weights, weight, first);
+}
+
+/* Measured from the first value, large numbers that differ little keep their precision. */
+static void add_deviation(struct tally *tally, const struct decimal *value, bool first)
+{
+    if (first) {
+        tally->origin = *value;
+        tally->deviations = tally->squares = 0;
+    }
+    long double deviation = decimal_difference(value, &tally->origin);
+    tally->deviations += deviation;
+    tally->squares += deviation * deviation;
+}
+
+static void add_to_spool(struct aggregation *aggregation, struct tally *tally,
+                         const struct decimal *value)
+{
+    if (!tally->values) {
+        tally->values = allocate(1, sizeof *tally->values);
+        tally->values->spill = &aggregation->spill;
+    }
+    memcpy(spool_extend(tally->values, sizeof *value), value, sizeof *value);
+}
+
+INLINE void add_sample(struct aggregation *aggregation, struct measure measure, struct tally *tally,
+                       const struct decimal *value, struct text field)
+{
+    bool first = tally->count++ == 0;
+
+    if (measures(&measure, STAT_SUM) || measures(&measure, STAT_MEAN))
+        add_to_sum(&tally->sum, value, first);
+    if (measures(&measure, STAT_MIN) && (first || decimal_compare(value, &tally->least) < 0)) {
+        tally->least = *value;
+        remember(aggregation, &tally->min, field);
+    }
+    if (measures(&measure, STAT_MAX) && (first || decimal_compare(value, &tally->most) > 0)) {
+        tally->most = *value;
+        remember(aggregation, &tally->max, field);
+    }
+    if (measures(&measure, STAT_FIRST) && first)
+        remember(aggregation, &tally->first, field);
+    if (measures(&measure, STAT_LAST))
+        remember(aggregation, &tally->last, field);
+    if (measures(&measure, STAT_STDDEV))
+        add_deviation(tally, value, first);
+    if (measures(&measure, STAT_PERCENTILE))
+        add_to_spool(aggregation, tally, value);
+}
+
+void group_add(struct aggregation *aggregation, struct group *group, const char *record,
+               const struct sample *samples)
+{
+    group->rows++;
+    for (size_t i = 0, count = MEASURE_COUNT(aggregation); i < count; i++) {
+        const struct measure *measure = &MEASURES(aggregation)[i];
+        if (samples[i].size == 0)
+            continue;
+        if (!measures(measure, STAT_WEIGHTED_MEAN))
+            add_sample(aggregation, *measure, &group->tallies[i], &samples[i].value,
+                       (struct text){record + samples[i].start, samples[i].size});
+        else if (samples[i + 1].size)
+            add_weighted(&group->tallies[i], &samples[i].value, &samples[i + 1].value);
+    }
+}
+
+void group_release(struct aggregation *aggregation, struct group *group)
+{
+    for (struct tally *tally = group->tallies; tally < group->tallies + MEASURE_COUNT(aggregation);
+         tally++) {
+        forget_long(aggregation, &tally->min.large);
+        forget_long(aggregation, &tally->max.large);
+        forget_long(aggregation, &tally->first.large);
+        forget_long(aggregation, &tally->last.large);
+        free(tally->values);
+    }
+}

@@ -1,0 +1,58 @@
+/* A time column to compute on: its unit, its zone, and steps of one duration along it. */
+#ifndef CALC_TIMELINE_H
+#define CALC_TIMELINE_H
+
+#include "table/diagnose.h"
+#include "table/feed.h"
+#include "value/duration.h"
+
+/* How one duration applies to a column. Set the first two fields. */
+struct timeline {
+    const struct duration *duration; /* perhaps not given */
+    wide epoch;                      /* --epoch, or 0 */
+
+    enum stamp_kind kind; /* of the first time; STAMP_EMPTY until then */
+    wide second;          /* in ticks; 0 if that is neither known nor needed */
+    wide span;            /* the duration in ticks, unless it is months */
+    wide least, most;     /* the times that are known to be in this unit */
+    const struct zone *zone;
+};
+
+void timeline_settle(struct timeline *timeline, const struct stamp *stamp, struct feed *feed,
+                     size_t column);
+
+/* Call for each time that is not empty, with the feed's cursor on its record. */
+INLINE void timeline_admit(struct timeline *timeline, const struct stamp *stamp, struct feed *feed,
+                           size_t column)
+{
+    if (UNLIKELY(stamp->ticks < timeline->least || stamp->ticks >= timeline->most ||
+                 (stamp->kind == STAMP_NUMBER) != (timeline->kind == STAMP_NUMBER)))
+        timeline_settle(timeline, stamp, feed, column);
+}
+
+/* Between instants and what the zone's clocks show, both in ticks. */
+wide timeline_to_local(const struct timeline *timeline, wide ticks);
+wide timeline_from_local(const struct timeline *timeline, wide local);
+
+struct date timeline_date(const struct timeline *timeline, wide local);
+
+/* The same time of day, months later; a day that the month lacks becomes its last. */
+wide timeline_add_months(const struct timeline *timeline, wide local, int64_t months);
+
+/* The time one duration after ticks. */
+INLINE wide timeline_after(const struct timeline *timeline, wide ticks)
+{
+    if (!timeline->duration->months)
+        return ticks + timeline->span;
+    return timeline_from_local(timeline,
+                               timeline_add_months(timeline, timeline_to_local(timeline, ticks),
+                                                   timeline->duration->months));
+}
+
+/* Dies of the cursor's time in a column, of which complaint says what is wrong. */
+noreturn void refuse_time(struct feed *feed, size_t column, const char *complaint);
+
+/* Dies of the cursor's record, whose time is before that of the one above. */
+noreturn void refuse_earlier_time(struct feed *feed);
+
+#endif

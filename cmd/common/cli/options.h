@@ -1,0 +1,48 @@
+/* The option parser. One table drives both parsing and --help. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "sys/argv.h"
+
+/* Stores argument in target, or returns what it should have been. */
+typedef const char *option_reader(void *target, const char *argument);
+
+struct option_spec {
+    char letter; /* or 0 */
+    const char *name;
+    const char *argument; /* its name in --help, or NULL if it takes none */
+    option_reader *read;
+    void *target;
+    const char *help;
+    unsigned group; /* of a shared option */
+};
+
+option_reader read_flag;     /* bool */
+option_reader read_string;   /* const char * */
+option_reader read_words;    /* struct words; the option may be repeated */
+option_reader read_natural;  /* uint64_t, from 0 */
+option_reader read_positive; /* uint64_t, from 1 */
+option_reader read_size;     /* uint64_t, with K, M, G or T */
+
+/* The place of word in choices, which has '|' between them; else -1. */
+int find_choice(const char *choices, const char *word);
+
+struct given_option {
+    const struct option_spec *spec;
+    const char *argument;
+};
+
+struct command_line {
+    const char *usage;   /* the lines of --help above the options */
+    struct buffer specs; /* of const struct option_spec * */
+    struct buffer given; /* of struct given_option, in the order typed */
+    struct words operands;
+};
+
+/* Deals with --help and --version itself. */
+void options_parse(struct command_line *line, int argc, char **argv);
+
+/* Adds the options given from some groups to words, for another tool. */
+void options_forward(const struct command_line *line, unsigned groups, struct words *words);
+
+#endif

@@ -1,0 +1,165 @@
+#include "cli/settings.h"
+
+#include "sys/threads.h"
+#include "value/zone.h"
+
+#include <stdlib.h>
+
+enum { MAX_JOBS = 256 };
+
+static struct settings settings = {
+    .rules.missing = DEFAULT_MISSING, .memory = 256 * MIB, .limit = NO_LIMIT, .run_rows = NO_LIMIT};
+
+static const char *read_delimiter(void *target, const char *argument)
+{
+    int named = find_choice("tab|\\t|comma|semicolon|pipe|space", argument);
+
+    if (named < 0 && (strlen(argument) != 1 || strchr("\"\r\n", *argument)))
+        return "one byte other than a quote or a line end, or the word tab";
+    *(char *)target = *(named < 0 ? argument : &"\t\t,;| "[named]);
+    return NULL;
+}
+
+static const char *read_decimal(void *target, const char *argument)
+{
+    *(char *)target = *argument;
+    return find_choice(".|,", argument) < 0 ? "a point or a comma" : NULL;
+}
+
+static const char *read_dates(void *target, const char *argument)
+{
+    int choice = find_choice("dmy|mdy", argument);
+
+    *(enum date_order *)target = choice == 0 ? DATES_DAY_FIRST : DATES_MONTH_FIRST;
+    return choice < 0 ? "dmy or mdy" : NULL;
+}
+
+static const char *read_missing(void *target, const char *argument)
+{
+    struct value_rules *rules = target;
+
+    rules->missing = argument;
+    rules->numbers_may_be_missing = strpbrk(argument, "0123456789") != NULL;
+    return NULL;
+}
+
+static const char *read_zone(void *target, const char *argument)
+{
+    const struct zone **zone = target;
+
+    *zone = zone_open(argument);
+    return *zone ? NULL : "a zone of the tzdata package, such as Europe/Berlin or UTC";
+}
+
+static const char *read_range(void *target, const char *argument)
+{
+    struct byte_range *range = target;
+    char *dash;
+
+    range->given = true;
+    range->start = strtoull(argument, &dash, 10);
+    if (!is_digit(*argument) || *dash != '-' || read_natural(&range->end, dash + 1) ||
+        range->end < range->start)
+        return "START-END, as csvsplit --ranges prints it";
+    return NULL;
+}
+
+static const char *read_fan_in(void *target, const char *argument)
+{
+    return read_natural(target, argument) || settings.fan_in < 2 ? "a number from 2" : NULL;
+}
+
+static const char *read_tapes(void *target, const char *argument)
+{
+    bool fits = !read_natural(target, argument) && settings.tapes >= 3 && settings.tapes <= 1000;
+    return fits ? NULL : "a number from 3 to 1000";
+}
+
+/* clang-format off */
+static const struct option_spec shared[] = {
+    {'k', "key", "KEYS", read_words, &settings.keys,
+     "key columns, such as id,-time or amount:nr", OPTIONS_KEY},
+    {'u', "unique", NULL, read_flag, &settings.unique,
+     "keep only the first record of each key", OPTIONS_SELECT},
+    {0, "limit", "N", read_natural, &settings.limit,
+     "keep only the first N records of the order", OPTIONS_SELECT},
+    {0, "run-rows", "N", read_positive, &settings.run_rows,
+     "put at most N records in a run", OPTIONS_RUN_ROWS},
+    {0, "compress", NULL, read_flag, &settings.compress,
+     "write runs with zstd", OPTIONS_COMPRESS},
+    {0, "fan-in", "N", read_fan_in, &settings.fan_in,
+     "merge at most N files at once", OPTIONS_SCHEDULE},
+    {0, "tapes", "T", read_tapes, &settings.tapes,
+     "merge by the polyphase schedule for T tapes", OPTIONS_SCHEDULE},
+    {0, "range", "START-END", read_range, &settings.range,
+     "read the header and only these bytes", OPTIONS_RANGE},
+    {'o', "output", "FILE", read_string, &settings.output,
+     "write FILE, whole or not at all", OPTIONS_OUTPUT},
+    {0, "piece", NULL, read_flag, &settings.piece,
+     "with -H, the output is one piece of a table", OPTIONS_PIECE},
+    {'d', "delimiter", "C", read_delimiter, &settings.delimiter,
+     "a byte, or tab (default: as in the header)", OPTIONS_FORMAT},
+    {'H', "no-header", NULL, read_flag, &settings.no_header,
+     "the first line is a record", OPTIONS_FORMAT},
+    {0, "no-quotes", NULL, read_flag, &settings.no_quotes,
+     "a quote is a byte like any other", OPTIONS_FORMAT},
+    {0, "ragged", NULL, read_flag, &settings.ragged,
+     "allow rows wider than the header", OPTIONS_FORMAT},
+    {0, "skip", "N", read_natural, &settings.skip,
+     "drop N lines above the header", OPTIONS_ORIGINAL},
+    {0, "encoding", "NAME", read_string, &settings.encoding,
+     "convert the input from NAME to UTF-8", OPTIONS_ORIGINAL},
+    {0, "decimal", ".|,", read_decimal, &settings.rules.decimal,
+     "the decimal mark", OPTIONS_VALUES},
+    {0, "dates", "dmy|mdy", read_dates, &settings.rules.dates,
+     "how to read 03/04/2024", OPTIONS_VALUES},
+    {0, "na", "LIST", read_missing, &settings.rules,
+     "the words for an empty number or time", OPTIONS_VALUES},
+    {0, "time-format", "FORMAT", read_string, &settings.rules.time_format,
+     "a strptime(3) format to try first", OPTIONS_VALUES},
+    {0, "tz", "ZONE", read_zone, &settings.rules.zone,
+     "the zone of times with no offset (default UTC)", OPTIONS_VALUES},
+    {0, "rejects", "FILE", read_string, &settings.rejects,
+     "append bad records to FILE and go on", OPTIONS_REJECTS},
+    {'S', "memory", "SIZE", read_size, &settings.memory,
+     "the memory to use (default 256M)", OPTIONS_MEMORY},
+    {'T', "tmpdir", "DIR", read_string, &settings.tmpdir,
+     "for temporary files (default $TMPDIR or /var/tmp)", OPTIONS_TMPDIR},
+    {'j', "jobs", "N", read_positive, &settings.jobs,
+     "work on N things at once (default: the CPUs)", OPTIONS_JOBS},
+    {0, "files-from", "LIST", read_string, &settings.files_from,
+     "read the names of the inputs from LIST", OPTIONS_LIST},
+    {'0', "null", NULL, read_flag, &settings.nul,
+     "names read and printed end in NUL", OPTIONS_LIST},
+    {'q', "quiet", NULL, read_flag, &settings.quiet,
+     "no notices and no progress", OPTIONS_TALK},
+    {'v', "verbose", NULL, read_flag, &settings.verbose,
+     "report statistics", OPTIONS_TALK},
+};
+/* clang-format on */
+
+struct settings *settings_parse(const struct tool *tool, int argc, char **argv)
+{
+    const char *tmpdir = getenv("TMPDIR");
+
+    report_as(tool->name, LOUDNESS_NORMAL);
+    settings.line.usage = tool->usage;
+    settings.tmpdir = tmpdir && *tmpdir ? tmpdir : "/var/tmp";
+    settings.jobs = processor_count();
+    for (const struct option_spec *spec = tool->options; spec && spec->name; spec++)
+        *BUFFER_PUSH(&settings.line.specs, const struct option_spec *) = spec;
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        if (shared[i].group & tool->groups)
+            *BUFFER_PUSH(&settings.line.specs, const struct option_spec *) = &shared[i];
+    options_parse(&settings.line, argc, argv);
+
+    if (settings.tapes && settings.fan_in)
+        die("--tapes T merges T-1 files at once; drop --fan-in");
+    settings.jobs = min_size(settings.jobs, MAX_JOBS);
+    if (settings.output && strcmp(settings.output, "-") == 0)
+        settings.output = NULL;
+    report_as(tool->name, settings.verbose ? LOUDNESS_VERBOSE
+                          : settings.quiet ? LOUDNESS_QUIET
+                                           : LOUDNESS_NORMAL);
+    return &settings;
+}

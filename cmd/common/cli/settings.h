@@ -1,0 +1,77 @@
+/* The options that tools share, with one meaning everywhere, and how a tool starts. */
+#ifndef CLI_SETTINGS_H
+#define CLI_SETTINGS_H
+
+#include "cli/options.h"
+#include "lib/scan.h"
+#include "sys/report.h"
+#include "value/rules.h"
+
+enum option_group {
+    OPTIONS_KEY = 1 << 0,
+    OPTIONS_FORMAT = 1 << 1,   /* holds for runs and pieces too */
+    OPTIONS_ORIGINAL = 1 << 2, /* holds for the user's own files alone */
+    OPTIONS_VALUES = 1 << 3,
+    OPTIONS_REJECTS = 1 << 4,
+    OPTIONS_OUTPUT = 1 << 5,
+    OPTIONS_MEMORY = 1 << 6,
+    OPTIONS_TMPDIR = 1 << 7,
+    OPTIONS_JOBS = 1 << 8,
+    OPTIONS_LIST = 1 << 9,
+    OPTIONS_TALK = 1 << 10,
+    OPTIONS_SELECT = 1 << 11,
+    OPTIONS_RUN_ROWS = 1 << 12,
+    OPTIONS_COMPRESS = 1 << 13,
+    OPTIONS_SCHEDULE = 1 << 14,
+    OPTIONS_RANGE = 1 << 15,
+    OPTIONS_PIECE = 1 << 16,
+
+    OPTIONS_READING = OPTIONS_FORMAT | OPTIONS_ORIGINAL | OPTIONS_VALUES,
+    OPTIONS_RESOURCES = OPTIONS_MEMORY | OPTIONS_TMPDIR | OPTIONS_JOBS,
+    OPTIONS_FILTER =
+        OPTIONS_READING | OPTIONS_REJECTS | OPTIONS_OUTPUT | OPTIONS_RESOURCES | OPTIONS_TALK,
+};
+
+#define NO_LIMIT UINT64_MAX
+
+struct byte_range {
+    uint64_t start, end;
+    bool given;
+};
+
+struct settings {
+    struct command_line line;
+    struct words inputs; /* never empty: "-" is standard input */
+
+    struct words keys;
+    char delimiter; /* 0: guess */
+    bool no_header, no_quotes, ragged;
+    uint64_t skip;
+    const char *encoding;
+    struct value_rules rules;
+    const char *rejects;
+    struct byte_range range;
+
+    const char *output, *tmpdir, *files_from;
+    const char *scratch; /* the directory whose files are this job's own runs */
+    uint64_t memory, jobs;
+    bool nul, quiet, verbose;
+
+    bool unique, compress, piece;
+    uint64_t limit, run_rows, fan_in, tapes;
+};
+
+struct tool {
+    const char *name;
+    const char *usage;
+    unsigned groups;
+    const struct option_spec *options; /* its own; ends in one with no name */
+};
+
+/* Parses the command line and readies the process. */
+struct settings *tool_start(const struct tool *tool, int argc, char **argv);
+
+/* Only parses. */
+struct settings *settings_parse(const struct tool *tool, int argc, char **argv);
+
+#endif

@@ -1,0 +1,19 @@
+/* Compression of what is written. The result does not depend on how the text is divided. */
+#ifndef IO_COMPRESS_H
+#define IO_COMPRESS_H
+
+#include "lib/buffer.h"
+
+struct packer;
+
+/* What a run's decompressor needs. */
+#define PACKED_RUN_MEMORY (768 * KIB)
+
+/* NULL unless the name ends in .gz or .zst. A run is packed fast, and with a small window. */
+struct packer *packer_for(const char *name, bool run);
+
+/* The result is good until the next call. */
+struct text packer_add(struct packer *packer, struct text text, bool last);
+void packer_free(struct packer *packer);
+
+#endif

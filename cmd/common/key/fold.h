@@ -1,0 +1,13 @@
+/* Case folding: Unicode's for UTF-8. Bytes that are not UTF-8 stay as they are. */
+#ifndef KEY_FOLD_H
+#define KEY_FOLD_H
+
+#include "lib/buffer.h"
+
+/* Folding makes text at most this many times as long. */
+enum { FOLD_GROWTH = 3 };
+
+/* Takes padded text. The result lies in scratch. */
+struct text fold_case(struct buffer *scratch, struct text text);
+
+#endif

@@ -1,0 +1,84 @@
+/* A hash table that numbers distinct keys from 0, and keeps a value of a fixed size for each. */
+#ifndef KEY_KEYMAP_H
+#define KEY_KEYMAP_H
+
+#include "lib/buffer.h"
+
+/* Set value_size; the rest starts as zeros. Values start as zeros, and move as the map grows. */
+struct keymap {
+    size_t value_size;
+    size_t count;
+    struct buffer keys, key_ends, values;
+    uint64_t *slots; /* some bits of the hash above the key's number plus 1 */
+    size_t slot_count;
+};
+
+#define NO_SUCH_KEY SIZE_MAX
+
+#define KEYMAP_NUMBERS ((UINT64_C(1) << 40) - 1)
+
+/* For keymap_add. */
+uint64_t keymap_hash_long(struct text key);
+size_t keymap_insert(struct keymap *map, struct text key);
+
+/* Puts numbers in the order of their encoded keys. */
+void keymap_sort(const struct keymap *map, size_t *numbers, size_t count);
+
+/* With room for the table to grow once more. */
+size_t keymap_memory(const struct keymap *map);
+
+/* Both leave an empty map; keymap_clear keeps its memory. */
+void keymap_clear(struct keymap *map);
+void keymap_free(struct keymap *map);
+
+INLINE struct text keymap_key(const struct keymap *map, size_t number)
+{
+    const size_t *ends = BUFFER_ITEMS(&map->key_ends, size_t);
+    return (struct text){map->keys.data + ends[number], ends[number + 1] - ends[number]};
+}
+
+INLINE void *keymap_value(const struct keymap *map, size_t number)
+{
+    return map->values.data + number * map->value_size;
+}
+
+/* A short key, as ids are, takes one multiplication and no branch on its size. */
+INLINE uint64_t keymap_hash(struct text key)
+{
+    if (key.size > 16)
+        return keymap_hash_long(key);
+    const char *valid = leading_ones(key.size);
+    __extension__ unsigned __int128 product =
+        (load_word(key.data) & load_word(valid)) ^ 0x9e3779b97f4a7c15;
+    product *= (load_word(key.data + 8) & load_word(valid + 8)) ^ 0xbf58476d1ce4e5b9;
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
+/* The slot that holds the key, or the free one where it would go. */
+INLINE uint64_t *keymap_slot(const struct keymap *map, struct text key, uint64_t hash)
+{
+    for (size_t at = hash;; at++) {
+        uint64_t *slot = &map->slots[at & (map->slot_count - 1)];
+        if (*slot == 0)
+            return slot;
+        if ((*slot ^ hash) <= KEYMAP_NUMBERS &&
+            padded_equal(keymap_key(map, (*slot & KEYMAP_NUMBERS) - 1), key))
+            return slot;
+    }
+}
+
+/* Takes a padded key. */
+INLINE size_t keymap_find(const struct keymap *map, struct text key)
+{
+    return map->count ? (*keymap_slot(map, key, keymap_hash(key)) & KEYMAP_NUMBERS) - 1
+                      : NO_SUCH_KEY;
+}
+
+/* The same, but a new key is given the number that count had. */
+INLINE size_t keymap_add(struct keymap *map, struct text key)
+{
+    size_t number = keymap_find(map, key);
+    return LIKELY(number != NO_SUCH_KEY) ? number : keymap_insert(map, key);
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* Which columns make up a key and how each is ordered, from a list such as "STATE,-born:t". */
+#ifndef KEY_SPEC_H
+#define KEY_SPEC_H
+
+#include "lib/header.h"
+
+enum key_type { KEY_AUTO, KEY_BYTES, KEY_NATURAL, KEY_NUMBER, KEY_TIME };
+
+struct key_part {
+    size_t column;
+    enum key_type type;
+    bool folded;
+    bool descending;
+};
+
+struct key_spec {
+    struct key_part *parts;
+    size_t count;
+    bool whole_record; /* every field that the record has, unflagged, in place of parts */
+};
+
+enum lookup_status {
+    LOOKUP_OK,
+    LOOKUP_NO_SUCH_NAME,
+    LOOKUP_NO_SUCH_NUMBER,
+    LOOKUP_AMBIGUOUS,
+    LOOKUP_BAD_FLAGS,
+};
+
+struct lookup {
+    enum lookup_status status;
+    struct text word; /* the one at fault */
+};
+
+/* The columns that words may refer to. With no header, they have only numbers. */
+struct columns {
+    const struct header *header;
+    size_t count;
+};
+
+/* By exact name; else by a name that differs only in case and outer blanks; else by number. */
+struct lookup column_find(struct columns columns, struct text word, size_t *column);
+
+/* The first item of a list with commas between: the longest with a column's exact name in it. */
+struct text column_list_item(struct columns columns, struct text list);
+
+INLINE bool key_flags_equal(const struct key_part *a, const struct key_part *b)
+{
+    return a->type == b->type && a->folded == b->folded && a->descending == b->descending;
+}
+
+/* Appends the part's flags as they follow its name, such as ":nr"; nothing if it has none. */
+void key_flags_print(struct buffer *out, const struct key_part *part);
+
+/* Appends the parts of list to spec. */
+struct lookup key_spec_add(struct key_spec *spec, struct columns columns, const char *list);
+void key_spec_free(struct key_spec *spec);
+
+#endif

@@ -1,0 +1,110 @@
+/*
+ * A merge holds at least one record of each input, and cannot know beforehand how long they are.
+ * It starts on all its inputs at once. If their records prove too long for the memory, it merges
+ * what is left of a few inputs at a time into a temporary file, and then goes on from there.
+ */
+#include "sort/merge.h"
+
+#include "sort/merge_pass.h"
+
+#include <stdlib.h>
+
+/* Some bytes of the temporary file. */
+struct merged_group {
+    struct reader reader;
+    const struct sink *file;
+    uint64_t offset, end;
+};
+
+static size_t read_group(void *context, char *to, size_t room)
+{
+    struct merged_group *group = context;
+    size_t size = min_size(room, group->end - group->offset);
+
+    read_exactly(group->file->fd, group->file->name, to, size, group->offset);
+    if (size)
+        release_range(group->file->fd, group->offset, group->offset + size);
+    group->offset += size;
+    return size;
+}
+
+static void merge_tapes(struct merge_pass pass);
+
+static void merge_group(struct merge_pass pass, struct merged_group *group, struct sink *file)
+{
+    struct merge_output output = {file};
+
+    *group = (struct merged_group){
+        {read_group, NULL, group, file->name, pass.table->header.dialect}, file, file->written};
+    group->reader.dialect.keep_blank = true;
+    pass.output = &output;
+    merge_tapes(pass);
+    sink_flush(file);
+    group->end = file->written;
+    buffer_free(&output.last_key);
+}
+
+static size_t group_width(const struct merge_pass *pass, size_t memory)
+{
+    size_t largest = 1;
+
+    for (size_t i = 0; i < pass->count; i++)
+        largest = max_size(largest, pass->tapes[i].memory);
+    return clamp_size(memory / largest, 2, (pass->count + 1) / 2);
+}
+
+static void merge_by_groups(struct merge_pass pass)
+{
+    const char *tmpdir = pass.table->settings->tmpdir;
+    size_t width = group_width(&pass, pass.most_memory / 2), count = (pass.count - 1) / width + 1;
+    struct merged_group *groups = allocate(count, sizeof *groups);
+    struct tape *tapes = allocate(count, sizeof *tapes);
+    struct sink file = sink_on_fd(temp_spill_file(tmpdir), tmpdir);
+
+    file.temporary = true;
+    file.line_end = pass.table->line_end;
+    for (size_t i = 0; i < count; i++) {
+        struct merge_pass part = pass;
+        part.tapes += i * width;
+        part.count = min_size(width, pass.count - i * width);
+        part.most_memory /= 2; /* the tapes that wait keep theirs */
+        tapes[i] = (struct tape){&groups[i].reader, part.tapes->block_size};
+        merge_group(part, &groups[i], &file);
+    }
+    pass.tapes = tapes;
+    pass.count = count;
+    merge_tapes(pass);
+    sink_close(&file);
+    free(tapes);
+    free(groups);
+}
+
+static void merge_tapes(struct merge_pass pass)
+{
+    if (!merge_pass(&pass))
+        merge_by_groups(pass);
+    for (size_t i = 0; i < pass.count; i++)
+        tape_free(&pass.tapes[i]);
+}
+
+/* Large blocks cost fewer reads, and large slices fewer looks at each tape. */
+uint64_t merge(const struct merge_order *order)
+{
+    size_t memory = max_size(order->memory, 4 * MIB), count = max_size(order->count, 1);
+    size_t jobs = max_size(min_size(order->jobs, memory / (2 * MIB)), 1);
+    size_t wanted = max_size(jobs * 2 * MIB / count, 64 * KIB);
+    size_t block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / BLOCKS_PER_TAPE),
+                                   2 * KIB, 256 * KIB);
+    /* A slice may be twice that size, and its pile as large again. */
+    size_t slice_size = min_size(max_size(count * 16 * KIB, MIB), memory / 24 / jobs);
+    struct tape *tapes = allocate(order->count, sizeof *tapes);
+    struct merge_output output = {order->sink};
+
+    for (size_t i = 0; i < order->count; i++)
+        tapes[i] = (struct tape){order->readers[i], block_size};
+    merge_tapes((struct merge_pass){order->table, tapes, order->count, &output, jobs, slice_size,
+                                    memory / 2 + 2 * MIB});
+    free(tapes);
+    buffer_free(&output.last_key);
+    return output.written;
+}

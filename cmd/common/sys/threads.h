@@ -1,0 +1,35 @@
+/* Threads, and turns by which they finish their work in the order that they took it. */
+#ifndef SYS_THREADS_H
+#define SYS_THREADS_H
+
+#include <pthread.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* How many processors this process may use, and has the quota to keep busy. */
+size_t processor_count(void);
+
+/* On a clock that only goes forward. */
+double seconds_now(void);
+
+pthread_t thread_start(void *(*work)(void *), void *argument);
+
+/* Runs work on count threads, this one among them, until all have returned. */
+void workers_run(size_t count, void *(*work)(void *), void *argument);
+
+struct turns {
+    pthread_mutex_t lock;
+    pthread_cond_t passed;
+    _Atomic uint64_t current;
+};
+
+#define TURNS_INITIALIZER                                                                          \
+    {                                                                                              \
+        PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0                                     \
+    }
+
+/* Turns count from 0. Waiting again for a turn that one has returns at once. */
+void turn_wait(struct turns *turns, uint64_t turn);
+void turn_pass(struct turns *turns);
+
+#endif

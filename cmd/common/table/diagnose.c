@@ -1,0 +1,207 @@
+#include "table/diagnose.h"
+
+#include "sys/threads.h"
+
+#include <stdio.h>
+
+/* Over the rejects and every table's clues. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+struct whereabouts whereabouts_of(struct place place)
+{
+    struct whereabouts where;
+
+    snprintf(where.string, sizeof where.string, place.line ? "%s:%" PRIu64 : "%s: byte %" PRIu64,
+             place.name, place.line ? place.line : place.offset);
+    return where;
+}
+
+static struct place place_after(struct place place, const struct batch *batch, size_t from,
+                                size_t to)
+{
+    if (place.line)
+        place.line +=
+            count_lines(&batch->block.dialect, (struct text){batch->data.data + from, to - from});
+    place.offset += to - from;
+    return place;
+}
+
+struct place place_in(const struct batch *batch, size_t start)
+{
+    const struct block *block = &batch->block;
+    return place_after((struct place){block->name, block->line, block->offset}, batch, block->start,
+                       start);
+}
+
+void complain_of_framing(struct place place, enum fault fault)
+{
+    static const char *const complaints[] = {
+        [FAULT_TEXT_AFTER_QUOTE] = "text follows the closing quote of the field that begins here; "
+                                   "double the quotes inside it, or give --no-quotes",
+        [FAULT_OPEN_QUOTE] =
+            "the quote that opens here is never closed; close it, or give --no-quotes",
+        [FAULT_ENDLESS_QUOTE] = "the quote that opens here is not closed within 64 MiB, the limit "
+                                "for a record; close it, or give --no-quotes",
+        [FAULT_LONG_RECORD] = "this record is longer than the limit of 64 MiB; check its quotes "
+                              "(--no-quotes) and its line ends",
+        [FAULT_MANY_COLUMNS] = "this record has more than the limit of 100,000 columns; check its "
+                               "delimiter and its line ends",
+        [FAULT_NUL_IN_HEADER] =
+            "the first line has a NUL byte; if the file is UTF-16, give --encoding UTF-16",
+    };
+    die("%s: %s", WHERE(place), complaints[fault]);
+}
+
+struct excerpt excerpt_of_field(const struct batch *batch, struct text record, size_t column)
+{
+    struct splitter splitter = {0};
+    struct fields fields = fields_split(&splitter, &batch->block.dialect, record);
+    struct excerpt excerpt = excerpt_of(field_value(&fields, column));
+
+    splitter_free(&splitter);
+    return excerpt;
+}
+
+static struct text record_of(const struct batch *batch, const struct finding *finding)
+{
+    return (struct text){batch->data.data + finding->start, finding->size};
+}
+
+struct complaint {
+    const char *what, *remedy;
+};
+
+static const struct complaint record_complaints[] = {
+    [FAULT_NOT_NUMBER] = {"is not a number", "if it stands for no value, list it in --na"},
+    [FAULT_NOT_TIME] = {"is not a time", "give its --time-format, or list it in --na"},
+    [FAULT_NO_TIME] = {"is an empty time", "fill it in"},
+    [FAULT_TWO_WAY_NUMBER] = {"reads two ways",
+                              "say which is the decimal mark with --decimal . or --decimal ,"},
+    [FAULT_TWO_WAY_DATE] = {"reads two ways",
+                            "give --dates dmy or --dates mdy, or the key flag s if it is text"},
+    [FAULT_OTHER_DECIMAL] = {"does not fit --decimal",
+                             "give the other mark, or the key flag s if it is text"},
+    [FAULT_OTHER_DATE_ORDER] = {"does not fit --dates",
+                                "give the other order, or the key flag s if it is text"},
+    [FAULT_OUT_OF_RANGE] = {"is too large to compute with", "correct it"},
+};
+
+/* Puts what is wrong in what, and returns the remedy. */
+static const char *describe(struct buffer *what, const struct table *table,
+                            const struct batch *batch, const struct finding *finding)
+{
+    what->size = 0;
+    if (finding->fault == FAULT_WIDE_ROW) {
+        buffer_format(what, "%" PRIu32 " fields, but the header has %zu", finding->column,
+                      table->layout.width);
+        return table->header.columns == 1 ? "check -d and --skip"
+                                          : "quote the field that holds a delimiter";
+    }
+    buffer_format(what, "%s in column %s %s",
+                  excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
+                  table_column_label(table, finding->column).string,
+                  record_complaints[finding->fault].what);
+    return record_complaints[finding->fault].remedy;
+}
+
+static void settle_clues(struct table *table, const struct batch *batch,
+                         const struct finding *finding, struct place place)
+{
+    while (table->clues.size <= finding->column)
+        buffer_add_byte(&table->clues, 0);
+    char *clues = &table->clues.data[finding->column];
+    *clues = (char)(*clues | (char)finding->clues);
+
+    unsigned conflict = clues_in_conflict((unsigned)*clues);
+    if (!conflict)
+        return;
+    die("%s: with %s, column %s %s", WHERE(place),
+        excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
+        table_column_label(table, finding->column).string,
+        conflict & CLUE_POINT
+            ? "has both decimal marks; make it use one and name that with --decimal, "
+              "or give the key flag s if it is text"
+        : conflict & CLUE_DAY_FIRST
+            ? "has dates with the day first and with the month first; make it use "
+              "one order and name that with --dates, or give the key flag s"
+            : "mixes plain numbers with dates; make it use one or the other, "
+              "or read the numbers with --time-format");
+}
+
+void settle_findings(struct table *table, struct batch *batch, size_t end)
+{
+    const struct finding *finding = BUFFER_ITEMS(&batch->findings, struct finding);
+    size_t count = BUFFER_COUNT(&batch->findings, struct finding), at = batch->block.start;
+    struct buffer what = {0};
+
+    if (count == 0)
+        return;
+    pthread_mutex_lock(&lock);
+    for (struct place place = place_in(batch, at); count && finding->start < end;
+         count--, finding++) {
+        place = place_after(place, batch, at, finding->start);
+        at = finding->start;
+        if (!finding->fault) {
+            settle_clues(table, batch, finding, place);
+            continue;
+        }
+        if (finding->fault < FIRST_RECORD_FAULT)
+            complain_of_framing(place, finding->fault);
+        const char *remedy = describe(&what, table, batch, finding);
+        bool ragged_helps = finding->fault == FAULT_WIDE_ROW && !table->never_ragged;
+        if (!table->layout.keep_going)
+            die("%s: %s; %s%s (--rejects FILE sets such records aside)", WHERE(place), what.data,
+                remedy, ragged_helps ? ", or let such rows through with --ragged" : "");
+        rejects_add(place, buffer_text(&what), record_of(batch, finding));
+    }
+    rejects_flush();
+    pthread_mutex_unlock(&lock);
+    buffer_free(&what);
+    batch->findings.size = 0;
+}
+
+static bool was_given(const struct command_line *line, const char *option)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(&line->given, struct given_option); i++)
+        if (strcmp(BUFFER_ITEMS(&line->given, struct given_option)[i].spec->name, option) == 0)
+            return true;
+    return false;
+}
+
+/* Inputs that are read end to end must be sorted together. Those of a merge need not be. */
+static void add_inputs_to_sort(struct words *command, const struct settings *settings,
+                               const char *name)
+{
+    const struct command_line *line = &settings->line;
+    bool merged = strcmp(program_name(), "csvmerge") == 0 && !was_given(line, "concatenate");
+    bool together = settings->inputs.count > 1 && !merged, dashed = false;
+    const struct words *files =
+        together ? &line->operands : &(struct words){&name, name != stdin_name, {0}};
+
+    if (together)
+        options_forward(line, OPTIONS_LIST, command);
+    for (size_t i = 0; i < files->count; i++)
+        dashed |= files->items[i][0] == '-';
+    if (dashed)
+        words_add(command, "--");
+    words_add_all(command, files);
+}
+
+void complain_of_disorder(const struct table *table, const struct batch *batch,
+                          const struct row *row, enum status status)
+{
+    const struct settings *settings = table->settings;
+    struct words command = {0};
+
+    words_add(&command, "csvxsort");
+    words_add_options(&command, "-k", table->sorted_by ? table->sorted_by : table->keys);
+    options_forward(&settings->line, OPTIONS_READING | OPTIONS_REJECTS, &command);
+    add_inputs_to_sort(&command, settings, batch->block.name);
+    die_with(status, "%s: %s is out of order; %ssort the input first%s: %s",
+             WHERE(place_in(batch, row->start)), QUOTED(row_record(batch, row)),
+             table->order_remedy ? table->order_remedy : "",
+             settings->skip || settings->encoding
+                 ? ", and read the result without --skip and --encoding"
+                 : "",
+             shell_line(&command));
+}

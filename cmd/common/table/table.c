@@ -1,0 +1,199 @@
+#include "table/table.h"
+
+#include "io/pipes.h"
+#include "table/diagnose.h"
+#include "table/find_header.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static size_t read_source(void *source, char *to, size_t room)
+{
+    return source_read(source, to, room);
+}
+
+static bool stalled(void *source)
+{
+    return source_stalled(source);
+}
+
+bool is_scratch(const struct settings *settings, const char *path)
+{
+    size_t size = settings->scratch ? strlen(settings->scratch) : 0;
+
+    return size && path && strncmp(path, settings->scratch, size) == 0 && path[size] == '/' &&
+           (has_ending(path, SCRATCH_ENDING) || has_ending(path, SCRATCH_ENDING ".zst"));
+}
+
+static void check_range_edge(int fd, const char *name, uint64_t offset)
+{
+    char before;
+
+    read_exactly(fd, name, &before, 1, offset - 1);
+    if (before != '\n' && before != '\r')
+        die("%s: byte %" PRIu64 ": no record starts here; take --range from csvsplit --ranges",
+            name, offset);
+}
+
+static void narrow_to_range(struct input *input, const char *path, struct byte_range range)
+{
+    struct reader *reader = &input->reader;
+    int fd = source_plain_file(input->source);
+
+    if (fd < 0)
+        die("%s: --range needs a regular file, neither compressed nor converted", reader->name);
+    uint64_t size = source_size(path), first = reader->offset;
+    if (range.end > size)
+        die("%s: --range ends past the file's %" PRIu64 " bytes; take it from csvsplit --ranges",
+            reader->name, size);
+    const uint64_t edges[] = {max_size(range.start, first), max_size(range.end, first)};
+    for (size_t i = 0; i < COUNT_OF(edges); i++)
+        if (edges[i] > first && edges[i] < size)
+            check_range_edge(fd, reader->name, edges[i]);
+    source_narrow(input->source, edges[0], edges[1]);
+    reader_free(reader);
+    reader->ended = false;
+    reader->offset = edges[0];
+    reader->line = 0;
+}
+
+static void lay_out(struct table *table)
+{
+    const struct settings *settings = table->settings;
+    struct layout *layout = &table->layout;
+
+    memcpy(table->line_end.bytes, table->header.line_end.data, table->header.line_end.size);
+    table->line_end.size = table->header.line_end.size;
+    layout->keys.whole_record = table->keys && table->keys->count == 0;
+    layout->rules = settings->rules;
+    layout->rules.point_may_group = table->header.dialect.delimiter == ';';
+    layout->width = settings->ragged || settings->no_header ? MAX_COLUMNS : table->header.columns;
+    layout->keep_going = settings->rejects != NULL;
+    rejects_open(settings);
+}
+
+/* A command that fails before it has printed anything leaves no other trace. */
+static void refuse_empty_pipe(const struct settings *settings, const struct source *source)
+{
+    struct stat old;
+
+    if (!settings->output || !source_was_empty_pipe(source))
+        return;
+    /* With no header, nothing is how a table of no records looks. */
+    if (!settings->no_header || (stat(settings->output, &old) == 0 && old.st_size > 0))
+        die("%s: the pipe gave no bytes, so the command before it has likely failed; %s is left as "
+            "it was",
+            source->name, settings->output);
+}
+
+bool input_open(struct input *input, struct table *table, const char *path)
+{
+    const struct settings *settings = table->settings;
+    bool scratch = is_scratch(settings, path), first = !table->first_name;
+
+    input->source = source_open(path, scratch ? NULL : settings->encoding, scratch);
+    input->reader =
+        (struct reader){read_source, stalled, input->source, input->source->name, .line = 1};
+    if (!heading_read(table, &input->reader, path)) {
+        refuse_empty_pipe(settings, input->source);
+        input_close(input);
+        return false;
+    }
+    if (first)
+        lay_out(table);
+    if (settings->range.given)
+        narrow_to_range(input, path, settings->range);
+    return true;
+}
+
+void input_close(struct input *input)
+{
+    source_close(input->source);
+    reader_free(&input->reader);
+    input->source = NULL;
+}
+
+struct columns table_columns(const struct table *table)
+{
+    return (struct columns){table->settings->no_header ? NULL : &table->header,
+                            table->header.columns};
+}
+
+struct excerpt table_column_label(const struct table *table, size_t column)
+{
+    struct excerpt label;
+
+    if (!table->settings->no_header && column < table->header.columns &&
+        header_name(&table->header, column).size)
+        return excerpt_of(header_name(&table->header, column));
+    snprintf(label.string, sizeof label.string, "%zu", column + 1);
+    return label;
+}
+
+void table_begin_output(const struct table *table, struct sink *sink)
+{
+    sink->line_end = table->line_end;
+    if (table->preamble.bom)
+        sink_write(sink, text_of(UTF8_BOM));
+    if (table->preamble.separator) {
+        buffer_format(&sink->pending, "sep=%c", table->header.dialect.delimiter);
+        sink_end_record(sink);
+    }
+}
+
+void table_write_header(const struct table *table, struct sink *sink)
+{
+    table_begin_output(table, sink);
+    if (table->first_name && !table->settings->no_header)
+        sink_record(sink, buffer_text(&table->header.record));
+}
+
+bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,
+                struct block *block)
+{
+    enum fault fault = reader_next(reader, scan, data, target, block);
+
+    if (fault)
+        complain_of_framing((struct place){block->name, block->line, block->offset}, fault);
+    return block->end > block->start;
+}
+
+static bool open_next(struct stream *stream)
+{
+    while (stream->opened < stream->paths->count) {
+        if (input_open(&stream->input, stream->table, words_at(stream->paths, stream->opened++))) {
+            if (!stream->live)
+                stream->input.reader.stalled = NULL;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool stream_start(struct stream *stream)
+{
+    const struct byte_range *range = &stream->table->settings->range;
+
+    for (size_t i = 0; i < stream->paths->count; i++) {
+        uint64_t size =
+            range->given ? range->end - range->start : source_size(words_at(stream->paths, i));
+        bool unknown = size == PROGRESS_UNKNOWN || stream->size == PROGRESS_UNKNOWN;
+        stream->size = unknown ? PROGRESS_UNKNOWN : stream->size + size;
+    }
+    progress_expect(stream->size);
+    if (stream->size == PROGRESS_UNKNOWN)
+        pipes_open_all(stream->paths, stream->table->settings->tmpdir);
+    return open_next(stream);
+}
+
+bool stream_next(struct stream *stream, struct buffer *data, size_t target, struct block *block)
+{
+    while (stream->input.source) {
+        if (read_block(&stream->input.reader, &stream->scan, data, target, block))
+            return true;
+        input_close(&stream->input);
+        open_next(stream);
+    }
+    scan_free(&stream->scan);
+    return false;
+}

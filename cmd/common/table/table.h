@@ -1,0 +1,79 @@
+/*
+ * A table is the inputs of a tool seen as one: the first one's header, which the others must
+ * match, and the layout that follows from it. Set the first fields, then open inputs.
+ */
+#ifndef TABLE_TABLE_H
+#define TABLE_TABLE_H
+
+#include "cli/settings.h"
+#include "io/sink.h"
+#include "io/source.h"
+#include "key/batch.h"
+
+struct table {
+    const struct settings *settings;
+    const struct words *keys; /* as -k gives them; NULL for no key at all */
+    /* Optional: finds the tool's other columns. It may be tried on several lines. */
+    struct lookup (*bind)(void *context, struct columns columns);
+    void *context;
+    const struct words *sorted_by; /* the keys that a message about disorder names; default keys */
+    const char *order_remedy;      /* optional: a further way out of disorder */
+    bool never_ragged;             /* the tool refuses --ragged */
+
+    const char *first_name; /* NULL until an input has had a header */
+    struct preamble preamble;
+    struct header header;
+    struct line_end line_end;
+    CACHE_GAP(before_layout);
+    struct layout layout;
+    CACHE_GAP(after_layout);
+    struct buffer clues; /* a byte for each column */
+};
+
+struct input {
+    struct source *source;
+    struct reader reader;
+};
+
+/* Leaves the reader at the first record. Returns false, and closes, if there is no header. */
+bool input_open(struct input *input, struct table *table, const char *path);
+void input_close(struct input *input);
+
+/* How the names of a job's own runs end. No file of the user's is taken for one, and removed. */
+#define SCRATCH_ENDING ".csvtape-run"
+
+/* Whether the path is one of this job's own runs, to which --skip and --encoding do not apply. */
+bool is_scratch(const struct settings *settings, const char *path);
+
+struct columns table_columns(const struct table *table);
+
+/* The column's name, or its number if it has none, fit for a message. */
+struct excerpt table_column_label(const struct table *table, size_t column);
+
+/* Writes the BOM and the sep= line, if the first input had them, and takes its line end. */
+void table_begin_output(const struct table *table, struct sink *sink);
+
+/* The same, then the header. See also piece.h. */
+void table_write_header(const struct table *table, struct sink *sink);
+
+/* The inputs one after another, as blocks. Set the first two fields. */
+struct stream {
+    struct table *table;
+    const struct words *paths;
+    bool live; /* deliver a short block when the input stalls */
+
+    size_t opened;
+    struct input input;
+    struct scan scan;
+    uint64_t size; /* of the files, or PROGRESS_UNKNOWN */
+};
+
+/* Opens the first input that has a header, if any has. */
+bool stream_start(struct stream *stream);
+bool stream_next(struct stream *stream, struct buffer *data, size_t target, struct block *block);
+
+/* reader_next that dies of a fault, and says whether there was a block. */
+bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,
+                struct block *block);
+
+#endif

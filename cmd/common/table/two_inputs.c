@@ -1,0 +1,294 @@
+#include "table/two_inputs.h"
+
+#include "io/pipes.h"
+#include "key/keylist.h"
+#include "sys/child.h"
+#include "table/piece.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static void take_operands(struct pair *pair)
+{
+    const struct settings *settings = pair->settings;
+
+    if (settings->line.operands.count != 2)
+        die("give two files, LEFT and RIGHT");
+    if (settings->keys.count == 0)
+        die("name the key columns with -k");
+    pair->left.path = settings->inputs.items[0];
+    pair->right.path = settings->inputs.items[1];
+    if (is_stdin(pair->left.path) && is_stdin(pair->right.path))
+        die("standard input is named twice");
+    pair->left.keys = settings->keys;
+    pair->right.keys = pair->right_keys.count ? pair->right_keys : settings->keys;
+}
+
+size_t pair_memory(const struct pair *pair)
+{
+    return pair->settings->memory / (pair->sort ? 8 : 2);
+}
+
+/* Whether the keys can be known only from the headers. */
+static bool derives_keys(const struct pair *pair)
+{
+    return pair->right_keys.count || pair->right_name || pair->ends_in_time;
+}
+
+static void rename_right_keys(struct pair *pair, const struct table *left)
+{
+    struct words *items = &pair->right_items;
+
+    keylist_split(items, &pair->settings->keys, table_columns(left));
+    pair->right.keys = (struct words){0};
+    for (size_t i = 0; i < items->count; i++) {
+        const char *name = pair->right_name(left, left->layout.keys.parts[i].column);
+        words_add(&pair->right.keys, name ? name : items->items[i]);
+    }
+}
+
+static void inherit_flags(struct key_spec *right, const struct key_spec *left)
+{
+    for (size_t i = 0; i < min_size(left->count, right->count); i++) {
+        size_t column = right->parts[i].column;
+        if (key_flags_equal(&right->parts[i], &(struct key_part){0}))
+            right->parts[i] = left->parts[i];
+        right->parts[i].column = column;
+    }
+}
+
+/* Completes the flags of a side's keys, now that the table has its header. The left comes first. */
+static void settle_keys(struct pair *pair, struct side *side, struct table *table,
+                        const struct table *left)
+{
+    struct key_spec *keys = &table->layout.keys;
+    struct key_part *last = &keys->parts[keys->count - 1];
+
+    if (table != left && derives_keys(pair))
+        inherit_flags(keys, &left->layout.keys);
+    if (table == left && pair->right_name && pair->right_keys.count == 0)
+        rename_right_keys(pair, left);
+    if (pair->ends_in_time && last->type == KEY_AUTO)
+        last->type = KEY_TIME;
+    words_add(&side->settled_keys, keylist_of(keys, table_columns(table)));
+}
+
+static const struct words *keys_of(const struct side *side)
+{
+    return side->settled_keys.count ? &side->settled_keys : &side->keys;
+}
+
+static void open_feed(struct feed *feed, const struct side *side)
+{
+    if (!feed_open(feed))
+        die("%s: the file is empty, without even a header, so its export has likely failed; make "
+            "it again",
+            source_name(side->path));
+}
+
+static void copy_records(struct side *side, struct sink *sort)
+{
+    table_write_piece_header(&side->unsorted_table, sort);
+    while (cursor_next(&side->unsorted.cursor))
+        sink_record(sort, cursor_record(&side->unsorted.cursor));
+}
+
+/* A regular file is left for its sort to read again. Any other input must be relayed to it. */
+static void read_unsorted_header(struct pair *pair, struct side *side)
+{
+    const struct settings *settings = pair->settings;
+    bool read_again = !side->relay && source_is_file(side->path);
+
+    side->unsorted_paths = (struct words){&side->path, 1, {0}};
+    side->unsorted_table = (struct table){settings, &side->keys};
+    side->unsorted = (struct feed){.stream = {&side->unsorted_table, &side->unsorted_paths}};
+    if (read_again) /* the sort will give any notice about titles */
+        report_as(program_name(), LOUDNESS_QUIET);
+    open_feed(&side->unsorted, side);
+    report_as(program_name(), settings->verbose ? LOUDNESS_VERBOSE
+                              : settings->quiet ? LOUDNESS_QUIET
+                                                : LOUDNESS_NORMAL);
+    settle_keys(pair, side, &side->unsorted_table, &pair->left.unsorted_table);
+    if (read_again)
+        input_close(&side->unsorted.stream.input);
+    else if (!side->relay)
+        side->relay = copy_records;
+}
+
+static void *relay_input(void *context)
+{
+    struct side *side = context;
+
+    side->relay(side, &side->to_sort);
+    feed_close(&side->unsorted);
+    sink_close(&side->to_sort);
+    return NULL;
+}
+
+static void start_sort(const struct pair *pair, struct side *side)
+{
+    char *tool = sibling_path(pair->self, "csvxsort");
+    char *memory = format_string("%zu", max_size(pair->settings->memory / 16 * 5, 1));
+    struct words command = {0};
+    int sorted[2], unsorted[2] = {INHERITED, INHERITED};
+
+    words_add(&command, tool);
+    options_forward(&pair->settings->line,
+                    OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_REJECTS | OPTIONS_TMPDIR |
+                        OPTIONS_JOBS | OPTIONS_TALK | (side->relay ? 0 : OPTIONS_ORIGINAL),
+                    &command);
+    words_add_options(&command, "-k", keys_of(side));
+    words_add(&command, "--piece"); /* with -H, any record may come first */
+    words_add(&command, "-S");
+    words_add(&command, memory);
+    words_add(&command, "--");
+    words_add(&command, side->relay ? "-" : side->path);
+    make_pipe(sorted);
+    if (side->relay)
+        make_pipe(unsorted);
+    side->sort = child_start((struct launch){&command, NULL, unsorted[0], sorted[1]});
+    side->pipe.fd = sorted[0];
+    close(sorted[1]);
+    if (side->relay) {
+        close(unsorted[0]);
+        side->to_sort = sink_on_fd(unsorted[1], "the pipe to csvxsort");
+        side->to_sort.reader_may_leave = true;
+        pthread_detach(thread_start(relay_input, side));
+    }
+    buffer_free(&command.storage);
+    free(memory);
+    free(tool);
+}
+
+/* The end of a sort's output counts only if the sort succeeded. */
+static void await_sort(void *context)
+{
+    struct side *side = context;
+    int status = child_wait(side->sort);
+
+    if (status)
+        die("%s: the sort failed (status %d)", side->path, status);
+}
+
+static void open_side(struct pair *pair, struct side *side)
+{
+    const char *name = source_name(side->path);
+
+    side->settings = *pair->settings;
+    side->settings.memory /= pair->sort ? 4 : 2;
+    words_add(&side->paths, pair->sort ? format_string("%s (sorted)", name) : side->path);
+    side->settings.inputs = side->paths;
+    if (pair->sort) {
+        side->settings.skip = 0;
+        side->settings.encoding = NULL;
+        side->pipe =
+            (struct attachment){side->paths.items[0], side->pipe.fd, await_sort, side, NULL};
+        source_attach(&side->pipe);
+    }
+    side->table = (struct table){&side->settings, keys_of(side), .sorted_by = &side->settled_keys,
+                                 .order_remedy = "give --sort, or "};
+    side->feed = (struct feed){.stream = {&side->table, &side->paths}, .ordered = true};
+    open_feed(&side->feed, side);
+    if (side->settled_keys.count == 0)
+        settle_keys(pair, side, &side->table, &pair->left.table);
+    side->table.layout.drop_unfilled = true;
+}
+
+static void check_keys_alike(struct pair *pair)
+{
+    const struct key_spec *left = &pair->left.table.layout.keys,
+                          *right = &pair->right.table.layout.keys;
+
+    if (left->count != right->count)
+        die("-k has %zu columns, but --right-key has %zu; give as many", left->count, right->count);
+    for (size_t i = 0; i < left->count; i++) {
+        if (!key_flags_equal(&left->parts[i], &right->parts[i]))
+            die("key %zu has other flags in --right-key than in -k; give the same", i + 1);
+        pair->may_be_spelled |= left->parts[i].type == KEY_AUTO;
+    }
+}
+
+void pair_open(struct pair *pair)
+{
+    bool sorts_open_inputs = pair->sort && !derives_keys(pair) && !pair->left.relay;
+
+    take_operands(pair);
+    pair->out = sink_on_output(pair->settings->output);
+    rejects_open(pair->settings); /* before any thread might */
+    if (!sorts_open_inputs)
+        pipes_open_all(&pair->settings->inputs, pair->settings->tmpdir);
+    if (pair->sort) {
+        progress_stop(); /* the sorts show theirs */
+        if (!sorts_open_inputs) {
+            read_unsorted_header(pair, &pair->left);
+            read_unsorted_header(pair, &pair->right);
+        }
+        start_sort(pair, &pair->left);
+        start_sort(pair, &pair->right);
+    }
+    open_side(pair, &pair->left);
+    open_side(pair, &pair->right);
+    check_keys_alike(pair);
+}
+
+void pair_close(struct pair *pair)
+{
+    rejects_close();
+    sink_close(&pair->out);
+    statistic("%" PRIu64 " rows on the left, %" PRIu64 " on the right", pair->left.feed.rows,
+              pair->right.feed.rows);
+    feed_close(&pair->left.feed);
+    feed_close(&pair->right.feed);
+}
+
+static noreturn void refuse_spelling(struct side *side, size_t column, const char *other)
+{
+    const struct cursor *cursor = &side->feed.cursor;
+
+    die("%s: %s in key column %s is spelled %s; give the key the flag n or t if they are the same, "
+        "or s if not",
+        FEED_WHERE(&side->feed),
+        excerpt_of_field(cursor->batch, cursor_record(cursor), column).string,
+        table_column_label(&side->table, column).string, other);
+}
+
+void pair_check_spelling(struct pair *pair, size_t shared)
+{
+    const struct cursor *right = &pair->right.feed.cursor;
+    const struct key_spec *keys = &pair->left.table.layout.keys;
+    const struct key_part *part =
+        key_spelling_at(keys, cursor_key(&pair->left.feed.cursor), shared);
+
+    if (!part)
+        return;
+    size_t column = pair->right.table.layout.keys.parts[part - keys->parts].column;
+    refuse_spelling(
+        &pair->left, part->column,
+        format_string("%s at %s",
+                      excerpt_of_field(right->batch, cursor_record(right), column).string,
+                      FEED_WHERE(&pair->right.feed)));
+}
+
+void pair_check_new_spelling(struct pair *pair, struct side *side)
+{
+    const struct cursor *cursor = &side->feed.cursor;
+    const struct side *other = side == &pair->left ? &pair->right : &pair->left;
+    const struct key_part *part =
+        key_spelling_at(&side->table.layout.keys, cursor_key(cursor), cursor->row->shared);
+
+    if (part)
+        refuse_spelling(
+            side, part->column,
+            format_string("another way in the record above, and in %s", source_name(other->path)));
+}
+
+void pair_add_extra_fields(const struct pair *pair, struct buffer *row, const struct fields *fields,
+                           size_t from)
+{
+    if (fields->count <= from || fields_blank_from(fields, from))
+        return;
+    for (size_t column = from; column < fields->count; column++) {
+        buffer_add_byte(row, pair->left.table.header.dialect.delimiter);
+        pair_add_field(pair, row, fields, column);
+    }
+}

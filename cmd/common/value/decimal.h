@@ -1,0 +1,113 @@
+/* Numbers to compute with: decimal, and exact to 38 digits. */
+#ifndef VALUE_DECIMAL_H
+#define VALUE_DECIMAL_H
+
+#include "key/batch.h"
+
+/* Aligned as a word, which keeps what the parsing threads hand over small. */
+__extension__ typedef __int128 wide __attribute__((aligned(8)));
+
+enum { DECIMAL_DIGITS = 38, COMPUTED_DIGITS = 15 };
+
+/* digits / 10^scale */
+struct decimal {
+    wide digits;
+    int32_t scale;
+    bool rounded; /* it had more digits than fit, or was infinite */
+};
+
+extern const wide powers_of_ten[DECIMAL_DIGITS + 1];
+
+INLINE wide floor_divide_wide(wide value, wide divisor)
+{
+    wide quotient = value / divisor;
+    return quotient - (quotient * divisor > value);
+}
+
+enum fault decimal_parse_any(struct decimal *value, unsigned *clues,
+                             const struct value_rules *rules, struct text text);
+
+INLINE bool decimal_parse_short(struct decimal *value, unsigned *clues,
+                                const struct value_rules *rules, struct text text)
+{
+    struct short_number number;
+
+    if (!short_number_parse(&number, rules, text))
+        return false;
+    int64_t digits =
+        (int64_t)digits_value(number.digits >> (64 - 4 * (number.whole + number.fraction)));
+    *value = (struct decimal){number.negative ? -digits : digits, (int32_t)number.fraction, false};
+    *clues = clue_of_mark(number.mark);
+    return true;
+}
+
+/* Takes padded text, as under the key flag n. */
+INLINE enum fault decimal_parse(struct decimal *value, unsigned *clues,
+                                const struct value_rules *rules, struct text text)
+{
+    return decimal_parse_short(value, clues, rules, text)
+               ? FAULT_NONE
+               : decimal_parse_any(value, clues, rules, text);
+}
+
+/* The same for an extract function, on a value of the column that is not missing. */
+INLINE bool decimal_extract(struct decimal *value, struct parser *parser,
+                            const struct fields *fields, size_t column, struct text text)
+{
+    unsigned clues = 0;
+    enum fault fault = decimal_parse(value, &clues, &parser->layout->rules, text);
+
+    return parser_note(parser, fields, column, fault, clues);
+}
+
+/* How a number in an option's argument is read: with a point or a comma. */
+INLINE struct value_rules decimal_option_rules(struct text text)
+{
+    return (struct value_rules){.decimal = memchr(text.data, ',', text.size) ? 0 : '.'};
+}
+
+/* Reads such a number, which may have no unit. */
+bool decimal_from_string(struct decimal *value, struct text text);
+
+/* The digits that the value has at another scale, rounded down. False if they do not fit. */
+bool decimal_at_scale(const struct decimal *value, int32_t scale, wide *digits);
+
+/* These return false, and change nothing, if the result would not be exact. */
+bool decimal_add_any(struct decimal *sum, const struct decimal *value);
+bool decimal_multiply(struct decimal *product, const struct decimal *factor);
+
+INLINE bool decimal_add(struct decimal *sum, const struct decimal *value)
+{
+    wide digits;
+
+    if (UNLIKELY(sum->scale != value->scale || value->rounded ||
+                 __builtin_add_overflow(sum->digits, value->digits, &digits)))
+        return decimal_add_any(sum, value);
+    sum->digits = digits;
+    return true;
+}
+
+int decimal_compare_any(const struct decimal *a, const struct decimal *b);
+
+INLINE int decimal_compare(const struct decimal *a, const struct decimal *b)
+{
+    if (a->scale != b->scale)
+        return decimal_compare_any(a, b);
+    return (a->digits > b->digits) - (a->digits < b->digits);
+}
+
+long double times_power_of_ten(long double value, int64_t exponent);
+long double decimal_approximate(const struct decimal *value);
+
+/* a - b, rounded only after the subtraction where it can be. */
+long double decimal_difference(const struct decimal *a, const struct decimal *b);
+
+/* dividend / divisor to COMPUTED_DIGITS, rounded half to even. False if that takes long numbers. */
+bool decimal_divide(struct decimal *quotient, const struct decimal *dividend, uint64_t divisor);
+
+/* These print no trailing zeros. A computed number has at most COMPUTED_DIGITS digits. */
+void whole_print(struct buffer *out, uint64_t value);
+void decimal_print(struct buffer *out, const struct decimal *value, char mark);
+void computed_print(struct buffer *out, long double value, char mark);
+
+#endif

@@ -1,0 +1,56 @@
+/* How values are to be read, and what a value tells about the rest of its column. */
+#ifndef VALUE_RULES_H
+#define VALUE_RULES_H
+
+#include "lib/bytes.h"
+#include "lib/fault.h"
+
+enum date_order { DATES_UNSTATED, DATES_DAY_FIRST, DATES_MONTH_FIRST };
+
+struct zone;
+
+struct value_rules {
+    char decimal;                /* '.', ',' or 0 if unstated */
+    bool point_may_group;        /* 1.234 reads two ways, as it does in a semicolon file */
+    enum date_order dates;       /* of 03/04/2024 */
+    const char *time_format;     /* for strptime, or NULL */
+    const struct zone *zone;     /* of times with no offset; NULL for UTC */
+    const char *missing;         /* words for an empty value, with commas between */
+    bool numbers_may_be_missing; /* some of those have digits, such as -999 */
+};
+
+#define DEFAULT_MISSING "NA,N/A,#N/A,NaN,null,\\N"
+
+/* Clues come in pairs, and a column must not give both of a pair. */
+enum clue {
+    CLUE_POINT = 1,
+    CLUE_COMMA = 2,
+    CLUE_DAY_FIRST = 4,
+    CLUE_MONTH_FIRST = 8,
+    CLUE_NUMERIC_TIME = 16,
+    CLUE_DATED_TIME = 32,
+};
+
+/* The first clue of each pair that is there whole. */
+INLINE unsigned clues_in_conflict(unsigned clues)
+{
+    return clues & clues >> 1 & (CLUE_POINT | CLUE_DAY_FIRST | CLUE_NUMERIC_TIME);
+}
+
+enum { NARROWED_SIZE = 64 };
+
+/* A copy of a short value with its full-width digits and marks in ASCII; empty if it has no digit.
+ */
+struct text value_narrowed(char copy[NARROWED_SIZE], struct text text);
+
+bool value_is_missing_word(const struct value_rules *rules, struct text text);
+
+/* Whether the text is blank or one of the words for an empty value. */
+INLINE bool value_is_missing(const struct value_rules *rules, struct text text)
+{
+    if (text.size && is_digit(text.data[0]) && !rules->numbers_may_be_missing)
+        return false;
+    return value_is_missing_word(rules, text);
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* Dates and times as people write them, read to the nanosecond. */
+#ifndef VALUE_TIME_H
+#define VALUE_TIME_H
+
+#include "value/rules.h"
+
+enum offset_style { OFFSET_NONE, OFFSET_Z, OFFSET_HH_MM, OFFSET_HHMM, OFFSET_HH };
+
+/* Above TO_SECOND, each step is one more digit of a fraction. */
+enum precision { TO_DAY, TO_MINUTE, TO_SECOND, TO_NANOSECOND = TO_SECOND + 9 };
+
+struct moment {
+    int64_t seconds; /* since 1970 in UTC */
+    uint32_t nanos;
+    int32_t offset; /* as written, in seconds east */
+    unsigned clues;
+
+    /* If iso is set, these and the above give back the very text. */
+    bool iso;
+    bool spaced; /* a space, not a T, after the date */
+    enum offset_style offset_style;
+    enum precision precision;
+};
+
+enum moment_context {
+    MOMENT_EXPECTED, /* also 1.2.24 and 2024-01 */
+    MOMENT_POSSIBLE, /* those may as well be versions and codes */
+};
+
+/* These take padded text. */
+enum fault moment_parse(struct moment *moment, const struct value_rules *rules, struct text text,
+                        enum moment_context context);
+
+/* Tries rules->time_format alone. */
+bool moment_parse_format(struct moment *moment, const struct value_rules *rules, struct text text);
+
+struct calendar_name {
+    char word[12];
+    int month; /* 0 for a day of the week */
+};
+
+/* English month and day names, in a perfect hash table on their first three letters. */
+extern const struct calendar_name calendar_names[32];
+
+INLINE uint32_t three_letters(const char *text)
+{
+    return (uint32_t)(big_endian(load_word(text)) >> 40);
+}
+
+/* The name that the text begins like, or NULL. It is asked of every unflagged text key. */
+INLINE const struct calendar_name *calendar_name_at(const char *text)
+{
+    uint32_t letters = three_letters(text) | 0x202020;
+    const struct calendar_name *name = &calendar_names[letters * UINT32_C(0x9c546497) >> 27];
+
+    return three_letters(name->word) == letters ? name : NULL;
+}
+
+#endif

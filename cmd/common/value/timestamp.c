@@ -1,0 +1,98 @@
+#include "value/timestamp.h"
+
+#include "sys/report.h"
+#include "value/zone.h"
+
+#include <stdlib.h>
+
+static enum fault stamp_of_number(struct stamp *stamp, unsigned *clues,
+                                  const struct decimal *number)
+{
+    *clues |= CLUE_NUMERIC_TIME;
+    stamp->kind = STAMP_NUMBER;
+    if (!decimal_at_scale(number, TICK_SCALE, &stamp->ticks) || stamp->ticks >= MOST_TICKS ||
+        stamp->ticks < -MOST_TICKS)
+        return FAULT_OUT_OF_RANGE;
+    return FAULT_NONE;
+}
+
+enum fault stamp_parse_any(struct stamp *stamp, unsigned *clues, const struct value_rules *rules,
+                           struct text text)
+{
+    struct decimal number;
+    struct moment moment;
+
+    if (value_is_missing(rules, text)) {
+        *stamp = (struct stamp){MOST_TICKS, STAMP_EMPTY};
+        return FAULT_NONE;
+    }
+    if (!rules->time_format || !moment_parse_format(&moment, rules, text)) {
+        enum fault fault = moment_parse(&moment, rules, text, MOMENT_EXPECTED);
+        if (fault == FAULT_NOT_TIME) {
+            fault = decimal_parse_any(&number, clues, rules, text);
+            if (fault == FAULT_NOT_NUMBER)
+                return FAULT_NOT_TIME;
+            return fault ? fault : stamp_of_number(stamp, clues, &number);
+        }
+        if (fault)
+            return fault;
+    }
+    *stamp = stamp_of_moment(&moment);
+    *clues = moment.clues | CLUE_DATED_TIME;
+    return FAULT_NONE;
+}
+
+static char *put_pair(char *out, char before, int64_t value)
+{
+    out[0] = before;
+    out[1] = (char)('0' + value / 10);
+    out[2] = (char)('0' + value % 10);
+    return out + 3;
+}
+
+static void print_fraction(struct buffer *out, int64_t nanos)
+{
+    int digits = 9;
+
+    for (; nanos % 1000 == 0; digits -= 3)
+        nanos /= 1000;
+    buffer_format(out, ".%0*" PRId64, digits, nanos);
+}
+
+void stamp_print(struct buffer *out, struct stamp stamp, const struct zone *zone)
+{
+    int64_t seconds = (int64_t)floor_divide_wide(stamp.ticks, UNIT_TICKS);
+    int64_t nanos = (int64_t)(stamp.ticks - seconds * UNIT_TICKS) / SECOND_NANOS,
+            offset = zone_offset(zone, seconds);
+
+    /* ISO 8601 has no way to write the odd seconds of an old local mean time. */
+    seconds += stamp.kind == STAMP_DATE ? offset : (offset = offset / 60 * 60);
+    int64_t days = floor_divide(seconds, DAY_SECONDS), clock = seconds - days * DAY_SECONDS;
+    struct date date = date_from_days(days);
+    if (UNLIKELY(date.year < 0 || date.year > 9999)) { /* a bucket's edge; ISO 8601 adds a sign */
+        buffer_add_byte(out, date.year < 0 ? '-' : '+');
+        date.year = abs(date.year);
+        if (date.year > 9999)
+            buffer_format(out, "%d", date.year / 10000);
+    }
+    char *at = buffer_room(out, 32);
+    put_pair(at + 1, 0, date.year % 100);
+    at[0] = (char)('0' + date.year / 1000 % 10);
+    at[1] = (char)('0' + date.year / 100 % 10);
+    at = put_pair(put_pair(at + 4, '-', date.month), '-', date.day);
+    if (stamp.kind != STAMP_DATE)
+        at = put_pair(put_pair(put_pair(at, 'T', clock / 3600), ':', clock / 60 % 60), ':',
+                      clock % 60);
+    buffer_end_at(out, at);
+    if (nanos)
+        print_fraction(out, nanos);
+    if (stamp.kind < STAMP_UTC)
+        return;
+    int64_t minutes = (offset < 0 ? -offset : offset) / 60;
+    if (offset)
+        buffer_end_at(out,
+                      put_pair(put_pair(buffer_room(out, 8), offset < 0 ? '-' : '+', minutes / 60),
+                               ':', minutes % 60));
+    else
+        buffer_add_byte(out, 'Z');
+}

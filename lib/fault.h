@@ -1,0 +1,33 @@
+/* What can be wrong with input. The library only tells the kind; the program words the message. */
+#ifndef LIB_FAULT_H
+#define LIB_FAULT_H
+
+#define MAX_RECORD_SIZE ((size_t)64 << 20)
+#define MAX_COLUMNS ((size_t)100000)
+
+enum fault {
+    FAULT_NONE,
+
+    /* Nothing after one of these can be trusted. */
+    FAULT_TEXT_AFTER_QUOTE,
+    FAULT_OPEN_QUOTE,
+    FAULT_ENDLESS_QUOTE,
+    FAULT_LONG_RECORD,
+    FAULT_MANY_COLUMNS,
+    FAULT_NUL_IN_HEADER,
+
+    /* These concern one record, which can be set aside. */
+    FAULT_WIDE_ROW,
+    FAULT_NOT_NUMBER,
+    FAULT_NOT_TIME,
+    FAULT_NO_TIME,
+    FAULT_TWO_WAY_NUMBER,
+    FAULT_TWO_WAY_DATE,
+    FAULT_OTHER_DECIMAL,
+    FAULT_OTHER_DATE_ORDER,
+    FAULT_OUT_OF_RANGE,
+
+    FIRST_RECORD_FAULT = FAULT_WIDE_ROW
+};
+
+#endif

@@ -1,0 +1,96 @@
+/* The fields of one scanned record: as they stand in the file, and decoded. */
+#ifndef LIB_FIELDS_H
+#define LIB_FIELDS_H
+
+#include "lib/buffer.h"
+#include "lib/scan.h"
+
+struct csv_parser;
+
+/* What one thread needs to take records apart. All zeros is a new one. */
+struct splitter {
+    struct scan scan;
+    struct csv_parser *parser;
+    struct buffer value;
+};
+
+struct fields {
+    const char *base; /* what the marks count from */
+    const uint32_t *marks;
+    size_t count;
+    uint32_t end; /* of the last field, which stops short of a CR */
+    bool quoted;
+    struct splitter *splitter;
+};
+
+/* Record number index of a scan that began at base. */
+INLINE struct fields fields_at(const struct scan *scan, struct splitter *splitter, const char *base,
+                               size_t index)
+{
+    const uint32_t *marks = scan->marks + scan->ends[index];
+    size_t count = scan->ends[index + 1] - scan->ends[index];
+    uint32_t start = marks[0] + 1, end = marks[count];
+
+    while (end != start && base[(size_t)end - 1] == '\r')
+        end--;
+    return (struct fields){base, marks, count, end, scan->quoted, splitter};
+}
+
+/* Splits a record that was scanned without fault before. No line end need follow it. */
+struct fields fields_split(struct splitter *splitter, const struct dialect *dialect,
+                           struct text record);
+void splitter_free(struct splitter *splitter);
+
+/* The record without its line end. */
+INLINE struct text fields_record(const struct fields *fields)
+{
+    uint32_t start = fields->marks[0] + 1;
+    return (struct text){fields->base + start, fields->end - start};
+}
+
+/* column is below fields->count. */
+INLINE struct text field_present(const struct fields *fields, size_t column)
+{
+    uint32_t start = fields->marks[column] + 1;
+    return (struct text){fields->base + start,
+                         min_size(fields->marks[column + 1], fields->end) - start};
+}
+
+/* A column beyond a short record's end is empty. */
+INLINE struct text field_raw(const struct fields *fields, size_t column)
+{
+    return LIKELY(column < fields->count) ? field_present(fields, column)
+                                          : (struct text){fields->base + fields->end, 0};
+}
+
+/* Decodes a field with escapes or with blanks around its quotes. */
+struct text field_decode_irregular(struct splitter *splitter, struct text raw);
+
+/* Decodes a field that is bare or simply in quotes. Says whether it was. */
+INLINE bool field_unquote(struct text *field)
+{
+    if (field->size < 2 || (unsigned char)field->data[0] > '"')
+        return true;
+    struct text inner = {field->data + 1, field->size - 2};
+    if (field->data[0] != '"' || text_has_between(inner, '"', '"'))
+        return false;
+    *field = inner;
+    return true;
+}
+
+/* The result may lie in the splitter, until its next use. */
+INLINE struct text field_decode(struct splitter *splitter, struct text raw)
+{
+    return field_unquote(&raw) ? raw : field_decode_irregular(splitter, raw);
+}
+
+INLINE struct text field_value(const struct fields *fields, size_t column)
+{
+    struct text raw = field_raw(fields, column);
+    return fields->quoted ? field_decode(fields->splitter, raw) : raw;
+}
+
+/* Whether every field from column on is empty or blank. */
+bool fields_blank_from(const struct fields *fields, size_t column);
+
+#endif
