@@ -202,7 +202,7 @@ bool load_pieces(struct load *load, struct connection *first)
                       : clamp_size(min_size(missing, spare_descriptors()), 1, settings->jobs);
     struct crew crew = {load, first,
                         .block_size = clamp_size(settings->memory / jobs / 8, 64 * KIB, 8 * MIB)};
-    workers_run(jobs, work, &crew);
+    threads_run(jobs, work, &crew);
 
     if (crew.outcomes[SKIPPED])
         notice("%zu of %zu pieces were loaded already", crew.outcomes[SKIPPED], PIECE_COUNT(load));

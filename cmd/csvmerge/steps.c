@@ -10,20 +10,21 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static size_t unpacking_memory(const struct settings *settings, const char *path)
+static size_t decompression_memory(const struct settings *settings, const char *path)
 {
     if (is_scratch(settings, path))
-        return strstr(strrchr(path, '/'), ".zst") ? PACKED_RUN_MEMORY : 0;
-    return source_unpacking_memory(path) + (settings->encoding ? 256 * KIB : 0);
+        return strstr(strrchr(path, '/'), ".zst") ? COMPRESSED_RUN_MEMORY : 0;
+    return source_decompression_memory(path) + (settings->encoding ? 256 * KIB : 0);
 }
 
 size_t widest_step(const struct merge_files *files)
 {
     const struct settings *settings = files->settings;
-    size_t unpacking = settings->compress ? PACKED_RUN_MEMORY : 0;
+    size_t unpacking = settings->compress ? COMPRESSED_RUN_MEMORY : 0;
 
     for (size_t i = 0; i < settings->inputs.count; i++)
-        unpacking = max_size(unpacking, unpacking_memory(settings, words_at(&settings->inputs, i)));
+        unpacking =
+            max_size(unpacking, decompression_memory(settings, words_at(&settings->inputs, i)));
     /* Each input keeps what was read to find its header, and a wide table has long records. */
     size_t each = max_size(MERGE_INPUT_MEMORY, 4 * files->table->header.end) + unpacking;
     size_t by_memory = max_size(settings->memory, 4 * MIB) / each;
@@ -40,7 +41,7 @@ struct sink open_result(const struct settings *settings, const char *path)
     if (sink.fd < 0)
         die_errno("%s: cannot create", path);
     cleanup_unlock();
-    sink.packer = packer_for(path, true);
+    sink.compressor = compressor_for(path, true);
     sink.temporary = true;
     return sink;
 }
@@ -100,7 +101,7 @@ static uint64_t run_step(const struct schedule *schedule, const struct step *ste
     order.memory -= min_size(order.memory, schedule->sizes.size + schedule->operands.size);
     for (size_t i = 0; i < step->count; i++) {
         const char *path = path_of(files, step_file(schedule, step, i));
-        order.memory -= min_size(order.memory, unpacking_memory(settings, path));
+        order.memory -= min_size(order.memory, decompression_memory(settings, path));
         if (open_numbered(&inputs[i], files, step_file(schedule, step, i)))
             order.readers[order.count++] = &inputs[i].reader;
         if (is_scratch(settings, path))

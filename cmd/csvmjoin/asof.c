@@ -27,7 +27,8 @@ static bool note_time(const void *context, struct parser *parser, const struct f
     struct noted *noted = extra;
 
     noted->width = fields->count;
-    return stamp_extract(noted->stamps, parser, fields, ((const struct key_part *)context)->column);
+    return timestamp_extract(noted->stamps, parser, fields,
+                             ((const struct key_part *)context)->column);
 }
 
 static void track_start(struct track *track, struct side *side, const struct join *join)
@@ -41,7 +42,7 @@ static void track_start(struct track *track, struct side *side, const struct joi
                             false};
     layout->extract = note_time;
     layout->context = time;
-    layout->extra_size = sizeof(struct noted) + sizeof(struct stamp);
+    layout->extra_size = sizeof(struct noted) + sizeof(struct timestamp);
 }
 
 static void step(struct pair *pair, struct track *track)
@@ -50,8 +51,8 @@ static void step(struct pair *pair, struct track *track)
 
     if (!track->cursor->row)
         return;
-    const struct stamp *stamp = ((const struct noted *)cursor_extra(track->cursor))->stamps;
-    track->timed = stamp->kind != STAMP_EMPTY;
+    const struct timestamp *stamp = ((const struct noted *)cursor_extra(track->cursor))->stamps;
+    track->timed = stamp->kind != TIMESTAMP_EMPTY;
     if (track->timed)
         timeline_admit(&track->timeline, stamp, &track->side->feed, track->column);
     if (same_key && stamp->ticks < track->time)
@@ -63,7 +64,7 @@ static void check_same_unit(const struct as_of *as_of)
 {
     const struct timeline *left = &as_of->left.timeline, *right = &as_of->right.timeline;
 
-    if (right->kind && ((left->kind == STAMP_NUMBER) != (right->kind == STAMP_NUMBER) ||
+    if (right->kind && ((left->kind == TIMESTAMP_NUMBER) != (right->kind == TIMESTAMP_NUMBER) ||
                         left->second != right->second))
         die("%s: this time is not of the kind or in the unit of those in %s; convert one file's, "
             "or give --time-format",

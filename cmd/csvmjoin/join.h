@@ -12,7 +12,7 @@ enum direction { ASOF_BACKWARD, ASOF_FORWARD, ASOF_NEAREST };
 /* What the parsing threads note of a record. Without --asof there is only the width. */
 struct noted {
     size_t width;
-    struct stamp stamps[];
+    struct timestamp stamps[];
 };
 
 /* The tails of the right's records with one key. */

@@ -12,19 +12,19 @@ static wide read_origin(const struct series *series)
     const struct timeline *timeline = &series->timeline;
     const char *origin = series->request->origin;
     struct buffer padded = {0};
-    struct stamp stamp;
+    struct timestamp stamp;
     unsigned clues;
 
     buffer_add(&padded, text_of(origin));
-    if (stamp_parse(&stamp, &clues, &series->table.layout.rules, buffer_text(&padded)) ||
-        stamp.kind == STAMP_EMPTY)
+    if (timestamp_parse(&stamp, &clues, &series->table.layout.rules, buffer_text(&padded)) ||
+        stamp.kind == TIMESTAMP_EMPTY)
         die("--origin needs a time such as 2024-01-31T09:30, not %s", QUOTED(text_of(origin)));
     buffer_free(&padded);
-    if (stamp.kind == STAMP_NUMBER && timeline->kind != STAMP_NUMBER)
+    if (stamp.kind == TIMESTAMP_NUMBER && timeline->kind != TIMESTAMP_NUMBER)
         die("the times are dates, so --origin must be one too");
-    if (stamp.kind != STAMP_NUMBER && !timeline->second)
+    if (stamp.kind != TIMESTAMP_NUMBER && !timeline->second)
         die("--origin is a date, but the times are numbers in no known unit; give --epoch");
-    if ((stamp.kind != STAMP_NUMBER &&
+    if ((stamp.kind != TIMESTAMP_NUMBER &&
          __builtin_mul_overflow(stamp.ticks, timeline->second / UNIT_TICKS, &stamp.ticks)) ||
         stamp.ticks > MOST_TICKS || stamp.ticks < -MOST_TICKS ||
         (timeline->second && (stamp.ticks / timeline->second > INT64_C(1) << 38 ||
@@ -33,17 +33,17 @@ static wide read_origin(const struct series *series)
     return stamp.ticks;
 }
 
-static enum stamp_kind choose_label(const struct grid *grid)
+static enum timestamp_kind choose_label(const struct grid *grid)
 {
     const struct timeline *timeline = &grid->series->timeline;
     wide day = DAY_SECONDS * timeline->second;
 
-    if (timeline->kind == STAMP_NUMBER)
-        return STAMP_NUMBER;
-    if (timeline->kind == STAMP_DATE && grid->calendar && grid->origin % day == 0 &&
+    if (timeline->kind == TIMESTAMP_NUMBER)
+        return TIMESTAMP_NUMBER;
+    if (timeline->kind == TIMESTAMP_DATE && grid->calendar && grid->origin % day == 0 &&
         timeline->duration->ticks % day == 0)
-        return STAMP_DATE;
-    return timeline->zone || timeline->kind >= STAMP_UTC ? STAMP_UTC : STAMP_LOCAL;
+        return TIMESTAMP_DATE;
+    return timeline->zone || timeline->kind >= TIMESTAMP_UTC ? TIMESTAMP_UTC : TIMESTAMP_LOCAL;
 }
 
 static void settle(struct grid *grid)
@@ -71,7 +71,7 @@ void grid_check_record(struct grid *grid)
 
     if (!grid->settled)
         settle(grid);
-    if (grid->calendar && series->point->stamp.kind == STAMP_OFFSET && !series->timeline.zone)
+    if (grid->calendar && series->point->stamp.kind == TIMESTAMP_OFFSET && !series->timeline.zone)
         refuse_time(
             &series->feed, series->time_column,
             "has an offset, so it is not clear whose days are meant; give --tz, such as --tz UTC");
@@ -124,7 +124,7 @@ void grid_print_label(const struct grid *grid, struct bucket bucket, struct buff
     struct decimal start = {bucket.start, TICK_SCALE, false};
     size_t before = out->size;
 
-    if (grid->label == STAMP_NUMBER) {
+    if (grid->label == TIMESTAMP_NUMBER) {
         /* A multiple of 10^18 is divided by a shift and the inverse of 5^18 modulo 2^64. */
         int64_t whole =
             (int64_t)((uint64_t)(start.digits >> TICK_SCALE) * UINT64_C(0xc1773b91fac10669));
@@ -132,7 +132,8 @@ void grid_print_label(const struct grid *grid, struct bucket bucket, struct buff
             out, whole * UNIT_TICKS == start.digits ? &(struct decimal){whole, 0, false} : &start,
             mark);
     } else {
-        stamp_print(out, (struct stamp){bucket.start, grid->label}, grid->series->timeline.zone);
+        timestamp_print(out, (struct timestamp){bucket.start, grid->label},
+                        grid->series->timeline.zone);
     }
     if (delimiter == mark || delimiter == ':' || delimiter == '-')
         quote_if_needed(out, before, delimiter);

@@ -14,7 +14,7 @@ struct grid {
     bool settled;
     bool calendar; /* buckets follow the zone's clocks, and origin is a local time */
     wide origin;
-    enum stamp_kind label;
+    enum timestamp_kind label;
     wide stride;         /* a bucket's width, if it is fixed */
     struct bucket known; /* the last one found */
 };
@@ -25,7 +25,7 @@ void grid_check_record(struct grid *grid);
 INLINE void grid_admit(struct grid *grid)
 {
     if (UNLIKELY(!grid->settled ||
-                 (grid->calendar && grid->series->point->stamp.kind == STAMP_OFFSET &&
+                 (grid->calendar && grid->series->point->stamp.kind == TIMESTAMP_OFFSET &&
                   !grid->series->timeline.zone)))
         grid_check_record(grid);
 }

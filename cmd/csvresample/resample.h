@@ -17,7 +17,7 @@ struct request {
 
 /* What the parsing threads make of each record. */
 struct point {
-    struct stamp stamp;
+    struct timestamp stamp;
     struct sample samples[]; /* the aggregates' measures, or --value */
 };
 

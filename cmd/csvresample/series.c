@@ -23,9 +23,9 @@ static bool extract(const void *context, struct parser *parser, const struct fie
     const struct aggregation *aggregation = &series->request->aggregation;
     struct point *point = extra;
 
-    if (!stamp_extract(&point->stamp, parser, fields, series->time_column))
+    if (!timestamp_extract(&point->stamp, parser, fields, series->time_column))
         return false;
-    if (UNLIKELY(point->stamp.kind == STAMP_EMPTY))
+    if (UNLIKELY(point->stamp.kind == TIMESTAMP_EMPTY))
         return parser_fault(parser, fields, series->time_column, FAULT_NO_TIME);
     return aggregation->measures.size == 0 ||
            aggregation_extract(aggregation, parser, fields, point->samples);

@@ -26,7 +26,7 @@ struct worker {
     struct sorter *sorter;
     struct batch batch;
     struct parser parser;
-    struct pile pile;
+    struct sort_buffer pile;
     struct buffer blocks; /* of the chunk: several if the files are small */
     struct buffer runs;   /* made of the chunk: several if its rows are tiny */
     struct buffer spare;
@@ -76,19 +76,19 @@ static void write_run(struct worker *worker)
     struct sorter *sorter = worker->sorter;
     const struct table *table = sorter->stream->table;
     struct batch *batch = &worker->batch;
-    struct pile *pile = &worker->pile;
+    struct sort_buffer *pile = &worker->pile;
 
     if (batch->count) {
-        pile_clear(pile);
-        pile_add(pile, batch, 0, batch->count);
-        pile_sort(pile);
+        sort_buffer_clear(pile);
+        sort_buffer_add(pile, batch, 0, batch->count);
+        sort_buffer_sort(pile);
         if (table->settings->unique)
-            pile_drop_repeats(pile, buffer_text(&(struct buffer){0}));
+            sort_buffer_drop_repeats(pile, buffer_text(&(struct buffer){0}));
         pile->count = min_size(pile->count, table->settings->limit);
         struct run *run = BUFFER_PUSH(&worker->runs, struct run);
         run->spare = &worker->spare;
         sorter->store->begin(sorter->store, run, output_size(batch, table));
-        pile_write(pile, &run->sink);
+        sort_buffer_write(pile, &run->sink);
         run->rows = pile->count;
         sorter->store->end(sorter->store, run);
         sorter->rows += batch->count;
@@ -145,7 +145,7 @@ static void *work(void *context)
     }
     batch_free(&worker.batch);
     parser_free(&worker.parser);
-    pile_free(&worker.pile);
+    sort_buffer_free(&worker.pile);
     buffer_free(&worker.blocks);
     buffer_free(&worker.runs);
     buffer_free(&worker.spare);
@@ -158,7 +158,8 @@ uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory
     size_t jobs = clamp_size(memory / LEAST_SHARE, 1, settings->jobs);
     /* Of each thread's share, 6 parts hold the chunk, 6 its rows, 3 their keys, and 1 the rest. */
     size_t part = max_size(memory / jobs / 16, KIB);
-    size_t rows = min_size(6 * part / (sizeof(struct row) + PILE_ROW_MEMORY), PILE_PLACES);
+    size_t rows =
+        min_size(6 * part / (sizeof(struct row) + SORT_BUFFER_ROW_MEMORY), SORT_BUFFER_PLACES);
     struct sorter sorter = {
         .stream = stream,
         .store = store,
@@ -168,6 +169,6 @@ uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory
         .turns = TURNS_INITIALIZER,
     };
 
-    workers_run(jobs, work, &sorter);
+    threads_run(jobs, work, &sorter);
     return sorter.rows;
 }

@@ -26,7 +26,7 @@ static bool add_canonical(struct buffer *out, const struct key_part *part,
                           const struct value_rules *rules, struct text value)
 {
     struct decimal number;
-    struct stamp stamp;
+    struct timestamp stamp;
     unsigned clues;
 
     out->size = 0;
@@ -36,9 +36,9 @@ static bool add_canonical(struct buffer *out, const struct key_part *part,
         buffer_add(out, value);
     } else if (value_is_missing(rules, value)) {
         return true;
-    } else if (part->type == KEY_TIME && !stamp_parse(&stamp, &clues, rules, value) &&
-               stamp.kind != STAMP_NUMBER) {
-        stamp_print(out, (struct stamp){stamp.ticks, STAMP_UTC}, NULL);
+    } else if (part->type == KEY_TIME && !timestamp_parse(&stamp, &clues, rules, value) &&
+               stamp.kind != TIMESTAMP_NUMBER) {
+        timestamp_print(out, (struct timestamp){stamp.ticks, TIMESTAMP_UTC}, NULL);
     } else if (!decimal_parse(&number, &clues, rules, value)) {
         wide whole;
         if (number.rounded || !decimal_at_scale(&number, TICK_SCALE, &whole) ||

@@ -15,11 +15,11 @@ size_t aggregation_samples_size(const struct aggregation *aggregation)
 static enum fault parse_ordered(struct decimal *value, unsigned *clues,
                                 const struct value_rules *rules, struct text text)
 {
-    struct stamp stamp;
+    struct timestamp stamp;
 
     if (rules->time_format || !decimal_parse_short(value, clues, rules, text)) {
-        enum fault fault = stamp_parse(&stamp, clues, rules, text);
-        if (!fault && stamp.kind != STAMP_NUMBER) {
+        enum fault fault = timestamp_parse(&stamp, clues, rules, text);
+        if (!fault && stamp.kind != TIMESTAMP_NUMBER) {
             *value = (struct decimal){stamp.ticks, TICK_SCALE, false};
             return FAULT_NONE;
         }

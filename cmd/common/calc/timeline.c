@@ -40,11 +40,11 @@ static void keep_to_the_calendar(struct timeline *timeline)
         timeline->most = edge;
 }
 
-static void begin(struct timeline *timeline, const struct stamp *stamp, struct feed *feed,
+static void begin(struct timeline *timeline, const struct timestamp *stamp, struct feed *feed,
                   size_t column)
 {
     const struct duration *duration = timeline->duration;
-    bool numeric = stamp->kind == STAMP_NUMBER, has_unit = duration->text && !duration->bare;
+    bool numeric = stamp->kind == TIMESTAMP_NUMBER, has_unit = duration->text && !duration->bare;
 
     *timeline = (struct timeline){
         duration,        timeline->epoch, stamp->kind, numeric ? timeline->epoch : UNIT_TICKS,
@@ -65,12 +65,12 @@ static void begin(struct timeline *timeline, const struct stamp *stamp, struct f
         die("the duration %s is too long for this --epoch", duration->text);
 }
 
-void timeline_settle(struct timeline *timeline, const struct stamp *stamp, struct feed *feed,
+void timeline_settle(struct timeline *timeline, const struct timestamp *stamp, struct feed *feed,
                      size_t column)
 {
     if (!timeline->kind)
         begin(timeline, stamp, feed, column);
-    if ((stamp->kind == STAMP_NUMBER) != (timeline->kind == STAMP_NUMBER))
+    if ((stamp->kind == TIMESTAMP_NUMBER) != (timeline->kind == TIMESTAMP_NUMBER))
         refuse_time(feed, column,
                     "mixes plain numbers with dates; use one or the other, or read the numbers "
                     "with --time-format");

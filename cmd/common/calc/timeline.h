@@ -11,22 +11,22 @@ struct timeline {
     const struct duration *duration; /* perhaps not given */
     wide epoch;                      /* --epoch, or 0 */
 
-    enum stamp_kind kind; /* of the first time; STAMP_EMPTY until then */
-    wide second;          /* in ticks; 0 if that is neither known nor needed */
-    wide span;            /* the duration in ticks, unless it is months */
-    wide least, most;     /* the times that are known to be in this unit */
+    enum timestamp_kind kind; /* of the first time; TIMESTAMP_EMPTY until then */
+    wide second;              /* in ticks; 0 if that is neither known nor needed */
+    wide span;                /* the duration in ticks, unless it is months */
+    wide least, most;         /* the times that are known to be in this unit */
     const struct zone *zone;
 };
 
-void timeline_settle(struct timeline *timeline, const struct stamp *stamp, struct feed *feed,
+void timeline_settle(struct timeline *timeline, const struct timestamp *stamp, struct feed *feed,
                      size_t column);
 
 /* Call for each time that is not empty, with the feed's cursor on its record. */
-INLINE void timeline_admit(struct timeline *timeline, const struct stamp *stamp, struct feed *feed,
-                           size_t column)
+INLINE void timeline_admit(struct timeline *timeline, const struct timestamp *stamp,
+                           struct feed *feed, size_t column)
 {
     if (UNLIKELY(stamp->ticks < timeline->least || stamp->ticks >= timeline->most ||
-                 (stamp->kind == STAMP_NUMBER) != (timeline->kind == STAMP_NUMBER)))
+                 (stamp->kind == TIMESTAMP_NUMBER) != (timeline->kind == TIMESTAMP_NUMBER)))
         timeline_settle(timeline, stamp, feed, column);
 }
 

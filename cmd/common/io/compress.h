@@ -4,16 +4,16 @@
 
 #include "lib/buffer.h"
 
-struct packer;
+struct compressor;
 
 /* What a run's decompressor needs. */
-#define PACKED_RUN_MEMORY (768 * KIB)
+#define COMPRESSED_RUN_MEMORY (768 * KIB)
 
 /* NULL unless the name ends in .gz or .zst. A run is packed fast, and with a small window. */
-struct packer *packer_for(const char *name, bool run);
+struct compressor *compressor_for(const char *name, bool run);
 
 /* The result is good until the next call. */
-struct text packer_add(struct packer *packer, struct text text, bool last);
-void packer_free(struct packer *packer);
+struct text compressor_add(struct compressor *compressor, struct text text, bool last);
+void compressor_free(struct compressor *compressor);
 
 #endif

@@ -6,10 +6,10 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-struct unpacker {
+struct decompressor {
     struct source source;
     /* Unpacks some of what is held, and returns how much it wrote. */
-    size_t (*step)(struct unpacker *, char *to, size_t room);
+    size_t (*step)(struct decompressor *, char *to, size_t room);
     bool in_member;
     bool lacks_end_mark; /* bgzip has written members, and not yet the empty one that ends them */
     z_stream gzip;
@@ -20,16 +20,17 @@ struct unpacker {
 
 static size_t read_unpacked(struct source *source, char *to, size_t room)
 {
-    struct unpacker *unpacker = (struct unpacker *)source;
+    struct decompressor *decompressor = (struct decompressor *)source;
 
     for (;;) {
         bool has_input = source->taken < source->held.size;
-        size_t got = has_input || unpacker->in_member ? unpacker->step(unpacker, to, room) : 0;
+        size_t got =
+            has_input || decompressor->in_member ? decompressor->step(decompressor, to, room) : 0;
         if (got)
             return got;
         if (source->taken < source->held.size || source_refill(source))
             continue;
-        if (unpacker->in_member || unpacker->lacks_end_mark)
+        if (decompressor->in_member || decompressor->lacks_end_mark)
             die("%s: the compressed data is truncated; get a whole copy", source->name);
         return 0;
     }
@@ -40,11 +41,12 @@ static noreturn void refuse_damaged(const struct source *source, const char *cau
     die("%s: the compressed data is damaged (%s); get a good copy", source->name, cause);
 }
 
-static void start_member(struct unpacker *unpacker)
+static void start_member(struct decompressor *decompressor)
 {
-    inflateReset(&unpacker->gzip);
-    unpacker->header = (gz_header){.extra = unpacker->extra, .extra_max = sizeof unpacker->extra};
-    inflateGetHeader(&unpacker->gzip, &unpacker->header);
+    inflateReset(&decompressor->gzip);
+    decompressor->header =
+        (gz_header){.extra = decompressor->extra, .extra_max = sizeof decompressor->extra};
+    inflateGetHeader(&decompressor->gzip, &decompressor->header);
 }
 
 /* Each subfield has two letters, a size in two bytes, and its data. bgzip's letters are BC. */
@@ -60,20 +62,20 @@ static bool is_bgzip(const gz_header *header)
 }
 
 /* bgzip writes whole members of 64 KiB, so only its end mark shows that it was not cut short. */
-static void end_member(struct unpacker *unpacker)
+static void end_member(struct decompressor *decompressor)
 {
-    if (is_bgzip(&unpacker->header))
-        unpacker->lacks_end_mark = unpacker->gzip.total_out > 0;
-    start_member(unpacker);
+    if (is_bgzip(&decompressor->header))
+        decompressor->lacks_end_mark = decompressor->gzip.total_out > 0;
+    start_member(decompressor);
 }
 
-static size_t step_gzip(struct unpacker *unpacker, char *to, size_t room)
+static size_t step_gzip(struct decompressor *decompressor, char *to, size_t room)
 {
-    struct source *source = &unpacker->source;
-    z_stream *stream = &unpacker->gzip;
+    struct source *source = &decompressor->source;
+    z_stream *stream = &decompressor->gzip;
 
     /* Tapes and dd pad a file with zeros, which gzip(1) passes over too. */
-    while (!unpacker->in_member && source->held.data[source->taken] == 0)
+    while (!decompressor->in_member && source->held.data[source->taken] == 0)
         if (++source->taken == source->held.size)
             return 0;
     stream->next_in = (Bytef *)source->held.data + source->taken;
@@ -84,70 +86,70 @@ static size_t step_gzip(struct unpacker *unpacker, char *to, size_t room)
     if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR)
         refuse_damaged(source, stream->msg ? stream->msg : zError(result));
     source->taken = source->held.size - stream->avail_in;
-    unpacker->in_member = result != Z_STREAM_END;
+    decompressor->in_member = result != Z_STREAM_END;
     size_t got = (size_t)((char *)stream->next_out - to);
     if (result == Z_STREAM_END)
-        end_member(unpacker);
+        end_member(decompressor);
     return got;
 }
 
-static size_t step_zstd(struct unpacker *unpacker, char *to, size_t room)
+static size_t step_zstd(struct decompressor *decompressor, char *to, size_t room)
 {
-    struct source *source = &unpacker->source;
+    struct source *source = &decompressor->source;
     ZSTD_inBuffer in = {source->held.data, source->held.size, source->taken};
     ZSTD_outBuffer out = {.size = room};
 
     out.dst = to;
-    size_t result = ZSTD_decompressStream(unpacker->zstd, &out, &in);
+    size_t result = ZSTD_decompressStream(decompressor->zstd, &out, &in);
     if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
         out_of_memory();
     if (ZSTD_isError(result))
         refuse_damaged(source, ZSTD_getErrorName(result));
     source->taken = in.pos;
-    unpacker->in_member = result != 0;
+    decompressor->in_member = result != 0;
     return out.pos;
 }
 
-static void release_unpacker(struct source *source)
+static void release_decompressor(struct source *source)
 {
-    struct unpacker *unpacker = (struct unpacker *)source;
+    struct decompressor *decompressor = (struct decompressor *)source;
 
-    if (unpacker->zstd)
-        ZSTD_freeDCtx(unpacker->zstd);
+    if (decompressor->zstd)
+        ZSTD_freeDCtx(decompressor->zstd);
     else
-        inflateEnd(&unpacker->gzip);
+        inflateEnd(&decompressor->gzip);
 }
 
-static struct unpacker *unpacker_new(struct source *below)
+static struct decompressor *decompressor_new(struct source *below)
 {
-    struct unpacker *unpacker = source_layer(below, sizeof *unpacker);
+    struct decompressor *decompressor = source_layer(below, sizeof *decompressor);
 
-    unpacker->source.read = read_unpacked;
-    unpacker->source.release = release_unpacker;
-    return unpacker;
+    decompressor->source.read = read_unpacked;
+    decompressor->source.release = release_decompressor;
+    return decompressor;
 }
 
 struct source *gunzip_layer(struct source *below)
 {
-    struct unpacker *unpacker = unpacker_new(below);
+    struct decompressor *decompressor = decompressor_new(below);
 
-    unpacker->step = step_gzip;
-    if (inflateInit2(&unpacker->gzip, 16 + MAX_WBITS) != Z_OK) /* 16: gzip's wrapper */
+    decompressor->step = step_gzip;
+    if (inflateInit2(&decompressor->gzip, 16 + MAX_WBITS) != Z_OK) /* 16: gzip's wrapper */
         out_of_memory();
-    start_member(unpacker);
-    return &unpacker->source;
+    start_member(decompressor);
+    return &decompressor->source;
 }
 
 struct source *unzstd_layer(struct source *below)
 {
-    struct unpacker *unpacker = unpacker_new(below);
+    struct decompressor *decompressor = decompressor_new(below);
 
-    unpacker->step = step_zstd;
-    unpacker->zstd = ZSTD_createDCtx();
-    if (!unpacker->zstd)
+    decompressor->step = step_zstd;
+    decompressor->zstd = ZSTD_createDCtx();
+    if (!decompressor->zstd)
         out_of_memory();
     /* By default the library refuses the windows of zstd --long=28 and up. */
-    ZSTD_DCtx_setParameter(unpacker->zstd, ZSTD_d_windowLogMax,
+    ZSTD_DCtx_setParameter(decompressor->zstd, ZSTD_d_windowLogMax,
                            ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-    return &unpacker->source;
+    return &decompressor->source;
 }

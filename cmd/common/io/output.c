@@ -109,7 +109,7 @@ struct sink sink_on_output(const char *path)
         open_beside(&sink, path);
     else if (path && (sink.fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC)) < 0)
         die_errno("%s: cannot write", path);
-    sink.packer = path ? packer_for(path, false) : NULL;
+    sink.compressor = path ? compressor_for(path, false) : NULL;
     sink.terminal = isatty(sink.fd);
     sink.sharing = sink.destination ? SHARED_NOT : sharing_of(sink.fd);
     enlarge_pipe(sink.fd);

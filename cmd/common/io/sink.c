@@ -83,7 +83,7 @@ static void write_parts(struct sink *sink, struct text text)
 
 static void write_to_shared_pipe(struct sink *sink, struct text text)
 {
-    bool has_records = !sink->holds_names && !sink->packer;
+    bool has_records = !sink->holds_names && !sink->compressor;
 
     lock_pipe(sink->fd, true);
     if (has_records)
@@ -119,9 +119,9 @@ static void pass_on(struct sink *sink, struct text text)
         pass_on(sink, buffer_text(&before));
         buffer_free(&before);
     }
-    while (sink->packer && text.size) {
+    while (sink->compressor && text.size) {
         struct text part = {text.data, min_size(text.size, MIB)};
-        write_all(sink, packer_add(sink->packer, part, false));
+        write_all(sink, compressor_add(sink->compressor, part, false));
         text = text_from(text, part.size);
     }
     write_all(sink, text);
@@ -138,7 +138,8 @@ void sink_spill(struct sink *sink)
     struct buffer *pending = &sink->pending;
     size_t kept = (sink->written + pending->size) % SINK_BUFFER_SIZE;
 
-    if (!sink->temporary || sink->packer || sink->preface || pending->size > 2 * SINK_BUFFER_SIZE) {
+    if (!sink->temporary || sink->compressor || sink->preface ||
+        pending->size > 2 * SINK_BUFFER_SIZE) {
         sink_flush(sink);
         return;
     }
@@ -161,10 +162,10 @@ void sink_close(struct sink *sink)
 {
     sink_flush(sink);
     buffer_free(&sink->pending);
-    if (sink->packer) {
-        write_all(sink, packer_add(sink->packer, text_of(""), true));
-        packer_free(sink->packer);
-        sink->packer = NULL;
+    if (sink->compressor) {
+        write_all(sink, compressor_add(sink->compressor, text_of(""), true));
+        compressor_free(sink->compressor);
+        sink->compressor = NULL;
     }
     if (sink->destination && fsync(sink->fd) != 0 && errno != EINVAL)
         refuse_write(sink);

@@ -22,7 +22,7 @@ struct sink {
     const char *name;
     struct buffer pending;
     struct line_end line_end;
-    struct packer *packer;
+    struct compressor *compressor;
     uint64_t written;
 
     bool reader_may_leave; /* a closed pipe then drops the rest, and does not end the tool */

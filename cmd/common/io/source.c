@@ -300,7 +300,7 @@ bool source_is_file(const char *path)
     return !is_stdin(path) && source_size(path) != PROGRESS_UNKNOWN;
 }
 
-size_t source_unpacking_memory(const char *path)
+size_t source_decompression_memory(const char *path)
 {
     if (!source_is_file(path))
         return 0; /* looking would use the bytes up */

@@ -79,7 +79,7 @@ void source_narrow(struct source *source, uint64_t start, uint64_t end);
 uint64_t source_size(const char *path);
 
 /* The memory that unpacking the file may take. */
-size_t source_unpacking_memory(const char *path);
+size_t source_decompression_memory(const char *path);
 
 /* For layers. source_refill adds what below has next to held; false if there was nothing. */
 void *source_layer(struct source *below, size_t size);

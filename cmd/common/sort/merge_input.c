@@ -149,11 +149,11 @@ size_t tape_size(const struct tape *tape, uint64_t end)
     return size;
 }
 
-void tape_deal(const struct tape *tape, uint64_t end, struct pile *pile)
+void tape_deal(const struct tape *tape, uint64_t end, struct sort_buffer *pile)
 {
     for (uint64_t row = tape->dealt; row < end;) {
         struct stretch stretch = stretch_at(tape, row, end);
-        pile_add(pile, stretch.batch, stretch.first, stretch.count);
+        sort_buffer_add(pile, stretch.batch, stretch.first, stretch.count);
         row += stretch.count;
     }
 }

@@ -57,7 +57,7 @@ uint64_t tape_seek(const struct tape *tape, uint64_t guess, uint64_t end, struct
 size_t tape_size(const struct tape *tape, uint64_t end);
 
 /* Adds those rows to the pile. */
-void tape_deal(const struct tape *tape, uint64_t end, struct pile *pile);
+void tape_deal(const struct tape *tape, uint64_t end, struct sort_buffer *pile);
 
 void tape_free(struct tape *tape);
 

@@ -101,7 +101,7 @@ static void write_slice(struct worker *worker)
 {
     struct merger *merger = worker->merger;
     struct sink *sink = merger->pass.output->sink;
-    struct pile *pile = &worker->slice.pile;
+    struct sort_buffer *pile = &worker->slice.pile;
     uint64_t limit = merger->pass.table->settings->limit;
 
     if (limit != NO_LIMIT) {
@@ -111,12 +111,12 @@ static void write_slice(struct worker *worker)
     /* Only huge records leave a slice too large to be copied aside until its turn. */
     if (worker->slice.size <= 2 * merger->slicer.size) {
         worker->out.pending.size = 0;
-        pile_write(pile, &worker->out);
+        sort_buffer_write(pile, &worker->out);
         await_turn(worker);
         sink_write(sink, buffer_text(&worker->out.pending));
     } else {
         await_turn(worker);
-        pile_write(pile, sink);
+        sort_buffer_write(pile, sink);
     }
     merger->pass.output->written += pile->count;
 }
@@ -221,7 +221,7 @@ bool merge_pass(const struct merge_pass *pass)
         .turns = TURNS_INITIALIZER,
     };
 
-    workers_run(pass->jobs, work, &merger);
+    threads_run(pass->jobs, work, &merger);
     pass->output->last_key = merger.slicer.bound;
     return !merger.overfull;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* What is left of a pile when each batch has begun a page of its own. */
-enum { MAX_SLICE_ROWS = PILE_PLACES - MAX_MERGE_INPUTS * TAPE_BATCHES * PAGE_ROWS };
+enum { MAX_SLICE_ROWS = SORT_BUFFER_PLACES - MAX_MERGE_INPUTS * TAPE_BATCHES * PAGE_ROWS };
 
 static size_t share_of(const struct slice *slice, const struct slicer *slicer, size_t tape)
 {
@@ -47,7 +47,7 @@ static struct text shorten(struct slice *slice, const struct slicer *slicer, siz
 /* Tiny rows take more memory in the pile than in the output. */
 static size_t weight_of(const struct slice *slice)
 {
-    return max_size(slice->size, PILE_ROW_MEMORY * slice->rows);
+    return max_size(slice->size, SORT_BUFFER_ROW_MEMORY * slice->rows);
 }
 
 /* The tape near the middle of the slice's rows that has several of them; count if none has. */
@@ -68,7 +68,7 @@ static struct text find_ends(struct slice *slice, struct slicer *slicer)
 {
     size_t last = limiting_tape(slice, slicer);
     size_t rows = min_size(slicer->reach, share_of(slice, slicer, last));
-    size_t most = min_size(2 * slicer->size, PILE_ROW_MEMORY * MAX_SLICE_ROWS);
+    size_t most = min_size(2 * slicer->size, SORT_BUFFER_ROW_MEMORY * MAX_SLICE_ROWS);
     struct text bound = shorten(slice, slicer, last, rows);
 
     slicer->reach = clamp_size(rows * (most / 2) / (weight_of(slice) + 1), 1, 2 * slicer->reach);
@@ -101,7 +101,7 @@ void slice_cut(struct slice *slice, struct slicer *slicer)
     slice->shared = common_prefix(before.data, bound.data, min_size(before.size, bound.size));
     buffer_set(&slice->before, before);
     buffer_set(&slicer->bound, bound);
-    pile_clear(&slice->pile);
+    sort_buffer_clear(&slice->pile);
     for (size_t i = 0; i < slicer->count; i++)
         tape_deal(&slicer->tapes[i], slice->ends[i], &slice->pile);
 }
@@ -109,14 +109,14 @@ void slice_cut(struct slice *slice, struct slicer *slicer)
 void slice_sort(struct slice *slice, bool unique)
 {
     if (!slice->in_order)
-        pile_sort_from(&slice->pile, slice->shared);
+        sort_buffer_sort_from(&slice->pile, slice->shared);
     if (unique)
-        pile_drop_repeats(&slice->pile, buffer_text(&slice->before));
+        sort_buffer_drop_repeats(&slice->pile, buffer_text(&slice->before));
 }
 
 void slice_free(struct slice *slice)
 {
     free(slice->ends);
-    pile_free(&slice->pile);
+    sort_buffer_free(&slice->pile);
     buffer_free(&slice->before);
 }

@@ -22,7 +22,7 @@ struct slicer {
 struct slice {
     uint64_t *ends; /* a row of each tape */
     size_t rows, size;
-    struct pile pile;
+    struct sort_buffer pile;
     struct buffer before; /* the key that came before it */
     size_t shared;        /* by all its keys */
     bool in_order;

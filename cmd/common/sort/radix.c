@@ -46,15 +46,15 @@ INLINE void sort_few(struct round round)
 }
 
 /* From the last to the first, so that they come off the stack in order. */
-INLINE void queue_ties(struct pile *pile, struct round round, uint32_t origin)
+INLINE void queue_ties(struct sort_buffer *pile, struct round round, uint32_t origin)
 {
     const uint64_t *entries = round.entries;
 
     for (uint32_t end = (uint32_t)round.count; end > 1; end--) {
-        if ((entries[end - 1] ^ entries[end - 2]) >= PILE_PLACES)
+        if ((entries[end - 1] ^ entries[end - 2]) >= SORT_BUFFER_PLACES)
             continue;
         uint32_t first = end - 2;
-        while (first && (entries[first - 1] ^ entries[first]) < PILE_PLACES)
+        while (first && (entries[first - 1] ^ entries[first]) < SORT_BUFFER_PLACES)
             first--;
         uint32_t lead = round.past_leads ? entry_row(round.pages, entries[first])->lead : 0;
         *BUFFER_PUSH(&pile->ranges, struct range) =
@@ -63,7 +63,7 @@ INLINE void queue_ties(struct pile *pile, struct round round, uint32_t origin)
     }
 }
 
-INLINE struct round round_of(const struct pile *pile, struct range range)
+INLINE struct round round_of(const struct sort_buffer *pile, struct range range)
 {
     /* After the first round the keys lie scattered. Fetching past the end serves the next range. */
     size_t left = range.count < pile->count ? pile->count - range.first : 0;
@@ -73,7 +73,7 @@ INLINE struct round round_of(const struct pile *pile, struct range range)
                           range.depth, left - min_size(left, 2 * (size_t)LOOK_AHEAD)};
 }
 
-INLINE void sort_range(bool avx2, struct pile *pile, struct range range)
+INLINE void sort_range(bool avx2, struct sort_buffer *pile, struct range range)
 {
     struct round round = round_of(pile, range);
     struct survey survey;
@@ -100,7 +100,7 @@ INLINE void sort_range(bool avx2, struct pile *pile, struct range range)
         queue_ties(pile, round, range.first);
 }
 
-INLINE void sort_each_range(bool avx2, struct pile *pile)
+INLINE void sort_each_range(bool avx2, struct sort_buffer *pile)
 {
     while (pile->ranges.size) {
         pile->ranges.size -= sizeof(struct range);
@@ -117,12 +117,12 @@ INLINE bool number_leads(struct keymap *leads, struct round round)
                             entry_row(round.pages, entry)->lead};
         if (UNLIKELY(lead.size > LONGEST_LEAD || leads->count > round.count / ROWS_PER_LEAD))
             return false;
-        round.entries[i] = keymap_add(leads, lead) << PLACE_BITS | entry % PILE_PLACES;
+        round.entries[i] = keymap_add(leads, lead) << PLACE_BITS | entry % SORT_BUFFER_PLACES;
     }
     return true;
 }
 
-static const size_t *rank_leads(struct pile *pile)
+static const size_t *rank_leads(struct sort_buffer *pile)
 {
     size_t count = pile->leads.count;
 
@@ -139,7 +139,7 @@ static const size_t *rank_leads(struct pile *pile)
     return BUFFER_ITEMS(&pile->ranks, size_t);
 }
 
-static void give_up_leads(struct pile *pile)
+static void give_up_leads(struct sort_buffer *pile)
 {
     keymap_clear(&pile->leads);
     pile->ranks.size = 0;
@@ -148,7 +148,7 @@ static void give_up_leads(struct pile *pile)
 }
 
 /* A first round on each lead's rank and the bits behind it. False if that would not pay. */
-INLINE bool sort_ranks(bool avx2, struct pile *pile)
+INLINE bool sort_ranks(bool avx2, struct sort_buffer *pile)
 {
     struct round round = round_of(pile, (struct range){0, (uint32_t)pile->count, 0}),
                  sample = round;
@@ -176,10 +176,10 @@ INLINE bool sort_ranks(bool avx2, struct pile *pile)
     return true;
 }
 
-DEFINE_TUNED(void, sort_ranges, (struct pile * pile), (pile), sort_each_range(avx2, pile))
-DEFINE_TUNED(bool, sort_by_leads, (struct pile * pile), (pile), sort_ranks(avx2, pile))
+DEFINE_TUNED(void, sort_ranges, (struct sort_buffer * pile), (pile), sort_each_range(avx2, pile))
+DEFINE_TUNED(bool, sort_by_leads, (struct sort_buffer * pile), (pile), sort_ranks(avx2, pile))
 
-void pile_sort_from(struct pile *pile, size_t depth)
+void sort_buffer_sort_from(struct sort_buffer *pile, size_t depth)
 {
     buffer_room(&pile->spare, pile->entries.size);
     if (pile->count > 1)
@@ -188,7 +188,7 @@ void pile_sort_from(struct pile *pile, size_t depth)
     sort_ranges(pile);
 }
 
-void pile_sort(struct pile *pile)
+void sort_buffer_sort(struct sort_buffer *pile)
 {
     bool worth_trying = !pile->paused && pile->count >= CACHED;
 
@@ -197,5 +197,5 @@ void pile_sort(struct pile *pile)
     if (worth_trying && sort_by_leads(pile))
         sort_ranges(pile);
     else
-        pile_sort_from(pile, 0);
+        sort_buffer_sort_from(pile, 0);
 }

@@ -128,7 +128,7 @@ INLINE bool pack_words(bool avx2, struct round round, const struct selection *sh
         previous = bits;
         if (round.past_leads)
             bits |= round.ranks[round.entries[i] >> PLACE_BITS] << selection.bits;
-        round.entries[i] = bits << PLACE_BITS | round.entries[i] % PILE_PLACES;
+        round.entries[i] = bits << PLACE_BITS | round.entries[i] % SORT_BUFFER_PLACES;
     }
     return ordered;
 }

@@ -2,7 +2,8 @@
 
 #include "lib/tuned.h"
 
-void pile_add(struct pile *pile, const struct batch *batch, size_t first, size_t count)
+void sort_buffer_add(struct sort_buffer *pile, const struct batch *batch, size_t first,
+                     size_t count)
 {
     uint64_t *entries = buffer_extend(&pile->entries, count * sizeof *entries);
     uint64_t place = BUFFER_COUNT(&pile->pages, struct page) * PAGE_ROWS;
@@ -15,7 +16,7 @@ void pile_add(struct pile *pile, const struct batch *batch, size_t first, size_t
     pile->count += count;
 }
 
-void pile_drop_repeats(struct pile *pile, struct text before)
+void sort_buffer_drop_repeats(struct sort_buffer *pile, struct text before)
 {
     uint64_t *entries = BUFFER_ITEMS(&pile->entries, uint64_t);
     size_t kept = 0;
@@ -36,7 +37,7 @@ INLINE struct text entry_record(const struct page *pages, uint64_t entry)
 }
 
 /* Copies records, from entry number at on, while the sink has room. Returns where it stopped. */
-INLINE size_t copy_records(const struct pile *pile, size_t at, struct sink *sink)
+INLINE size_t copy_records(const struct sort_buffer *pile, size_t at, struct sink *sink)
 {
     const struct page *pages = BUFFER_ITEMS(&pile->pages, struct page);
     const uint64_t *entries = BUFFER_ITEMS(&pile->entries, uint64_t);
@@ -63,22 +64,22 @@ INLINE size_t copy_records(const struct pile *pile, size_t at, struct sink *sink
     return at;
 }
 
-DEFINE_TUNED(size_t, fill_sink, (const struct pile *pile, size_t at, struct sink *sink),
+DEFINE_TUNED(size_t, fill_sink, (const struct sort_buffer *pile, size_t at, struct sink *sink),
              (pile, at, sink), copy_records(pile, at, sink))
 
-void pile_write(const struct pile *pile, struct sink *sink)
+void sort_buffer_write(const struct sort_buffer *pile, struct sink *sink)
 {
     for (size_t at = 0; (at = fill_sink(pile, at, sink)) < pile->count; at++)
         sink_record(sink, entry_record(BUFFER_ITEMS(&pile->pages, struct page),
                                        BUFFER_ITEMS(&pile->entries, uint64_t)[at]));
 }
 
-void pile_clear(struct pile *pile)
+void sort_buffer_clear(struct sort_buffer *pile)
 {
     pile->count = pile->pages.size = pile->entries.size = 0;
 }
 
-void pile_free(struct pile *pile)
+void sort_buffer_free(struct sort_buffer *pile)
 {
     buffer_free(&pile->pages);
     buffer_free(&pile->entries);

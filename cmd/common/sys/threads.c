@@ -47,7 +47,7 @@ pthread_t thread_start(void *(*work)(void *), void *argument)
     return thread;
 }
 
-void workers_run(size_t count, void *(*work)(void *), void *argument)
+void threads_run(size_t count, void *(*work)(void *), void *argument)
 {
     pthread_t *threads = allocate(count, sizeof(pthread_t));
 

@@ -15,7 +15,7 @@ double seconds_now(void);
 pthread_t thread_start(void *(*work)(void *), void *argument);
 
 /* Runs work on count threads, this one among them, until all have returned. */
-void workers_run(size_t count, void *(*work)(void *), void *argument);
+void threads_run(size_t count, void *(*work)(void *), void *argument);
 
 struct turns {
     pthread_mutex_t lock;

@@ -236,7 +236,7 @@ static bool read_first_record(struct search *search, bool scratch)
     return true;
 }
 
-bool heading_read(struct table *table, struct reader *reader, const char *path)
+bool find_header(struct table *table, struct reader *reader, const char *path)
 {
     const struct settings *settings = table->settings;
     bool scratch = is_scratch(settings, path);

@@ -5,7 +5,7 @@
 #include "table/table.h"
 
 /* Reads up to the first record, and sets the dialect. Returns false if there is no header. */
-bool heading_read(struct table *table, struct reader *reader, const char *path);
+bool find_header(struct table *table, struct reader *reader, const char *path);
 
 /* Dies of a failed lookup, with a list of the columns that there are. */
 noreturn void refuse_column(const char *file, struct columns columns, struct lookup lookup);

@@ -94,7 +94,7 @@ bool input_open(struct input *input, struct table *table, const char *path)
     input->source = source_open(path, scratch ? NULL : settings->encoding, scratch);
     input->reader =
         (struct reader){read_source, stalled, input->source, input->source->name, .line = 1};
-    if (!heading_read(table, &input->reader, path)) {
+    if (!find_header(table, &input->reader, path)) {
         refuse_empty_pipe(settings, input->source);
         input_close(input);
         return false;

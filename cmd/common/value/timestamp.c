@@ -5,25 +5,25 @@
 
 #include <stdlib.h>
 
-static enum fault stamp_of_number(struct stamp *stamp, unsigned *clues,
-                                  const struct decimal *number)
+static enum fault timestamp_of_number(struct timestamp *stamp, unsigned *clues,
+                                      const struct decimal *number)
 {
     *clues |= CLUE_NUMERIC_TIME;
-    stamp->kind = STAMP_NUMBER;
+    stamp->kind = TIMESTAMP_NUMBER;
     if (!decimal_at_scale(number, TICK_SCALE, &stamp->ticks) || stamp->ticks >= MOST_TICKS ||
         stamp->ticks < -MOST_TICKS)
         return FAULT_OUT_OF_RANGE;
     return FAULT_NONE;
 }
 
-enum fault stamp_parse_any(struct stamp *stamp, unsigned *clues, const struct value_rules *rules,
-                           struct text text)
+enum fault timestamp_parse_any(struct timestamp *stamp, unsigned *clues,
+                               const struct value_rules *rules, struct text text)
 {
     struct decimal number;
     struct moment moment;
 
     if (value_is_missing(rules, text)) {
-        *stamp = (struct stamp){MOST_TICKS, STAMP_EMPTY};
+        *stamp = (struct timestamp){MOST_TICKS, TIMESTAMP_EMPTY};
         return FAULT_NONE;
     }
     if (!rules->time_format || !moment_parse_format(&moment, rules, text)) {
@@ -32,12 +32,12 @@ enum fault stamp_parse_any(struct stamp *stamp, unsigned *clues, const struct va
             fault = decimal_parse_any(&number, clues, rules, text);
             if (fault == FAULT_NOT_NUMBER)
                 return FAULT_NOT_TIME;
-            return fault ? fault : stamp_of_number(stamp, clues, &number);
+            return fault ? fault : timestamp_of_number(stamp, clues, &number);
         }
         if (fault)
             return fault;
     }
-    *stamp = stamp_of_moment(&moment);
+    *stamp = timestamp_of_moment(&moment);
     *clues = moment.clues | CLUE_DATED_TIME;
     return FAULT_NONE;
 }
@@ -59,14 +59,14 @@ static void print_fraction(struct buffer *out, int64_t nanos)
     buffer_format(out, ".%0*" PRId64, digits, nanos);
 }
 
-void stamp_print(struct buffer *out, struct stamp stamp, const struct zone *zone)
+void timestamp_print(struct buffer *out, struct timestamp stamp, const struct zone *zone)
 {
     int64_t seconds = (int64_t)floor_divide_wide(stamp.ticks, UNIT_TICKS);
     int64_t nanos = (int64_t)(stamp.ticks - seconds * UNIT_TICKS) / SECOND_NANOS,
             offset = zone_offset(zone, seconds);
 
     /* ISO 8601 has no way to write the odd seconds of an old local mean time. */
-    seconds += stamp.kind == STAMP_DATE ? offset : (offset = offset / 60 * 60);
+    seconds += stamp.kind == TIMESTAMP_DATE ? offset : (offset = offset / 60 * 60);
     int64_t days = floor_divide(seconds, DAY_SECONDS), clock = seconds - days * DAY_SECONDS;
     struct date date = date_from_days(days);
     if (UNLIKELY(date.year < 0 || date.year > 9999)) { /* a bucket's edge; ISO 8601 adds a sign */
@@ -80,13 +80,13 @@ void stamp_print(struct buffer *out, struct stamp stamp, const struct zone *zone
     at[0] = (char)('0' + date.year / 1000 % 10);
     at[1] = (char)('0' + date.year / 100 % 10);
     at = put_pair(put_pair(at + 4, '-', date.month), '-', date.day);
-    if (stamp.kind != STAMP_DATE)
+    if (stamp.kind != TIMESTAMP_DATE)
         at = put_pair(put_pair(put_pair(at, 'T', clock / 3600), ':', clock / 60 % 60), ':',
                       clock % 60);
     buffer_end_at(out, at);
     if (nanos)
         print_fraction(out, nanos);
-    if (stamp.kind < STAMP_UTC)
+    if (stamp.kind < TIMESTAMP_UTC)
         return;
     int64_t minutes = (offset < 0 ? -offset : offset) / 60;
     if (offset)
