@@ -14,8 +14,10 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
 HARDENING = -fstack-protector-strong -fstack-clash-protection -fPIE -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
+# The sanitized builds set this to nothing, and so check the assertions.
+RELEASE = -DNDEBUG
 DEFINES = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCSVTAPE_VERSION='"$(VERSION)"' -I. -Icmd/common -Icmd
-COMPILE = $(CC) $(DEFINES) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthread
+COMPILE = $(CC) $(DEFINES) $(RELEASE) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthread
 LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
 LIBRARIES = -lcsv -lutf8proc -lzstd -lz -lxxhash -lm
 

@@ -35,7 +35,7 @@ define sanitized
 	export CSVTAPE_SANITIZED=$(2) ASAN_OPTIONS="log_path=$$reports/report" \
 		UBSAN_OPTIONS="log_path=$$reports/report:print_stacktrace=1" \
 		TSAN_OPTIONS="log_path=$$reports/report:atexit_sleep_ms=0:report_thread_leaks=0"; \
-	$(MAKE) test BUILD=$(BUILD)/$(1) TESTS='$(3)' CC=clang HARDENING=-fPIE \
+	$(MAKE) test BUILD=$(BUILD)/$(1) TESTS='$(3)' CC=clang HARDENING=-fPIE RELEASE= \
 		CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=$(2) -fno-sanitize-recover=all'; \
 	status=$$?; \
 	for report in "$$reports"/*; do [ ! -e "$$report" ] || { cat "$$report"; status=1; }; done; \
@@ -100,10 +100,10 @@ lint-man:
 	@! { mandoc -Tlint -Wstyle man/* 2>/dev/null || [ $$? = 1 ] || echo 'mandoc failed'; } | \
 		grep -v 'referenced manual not found'
 
-# gcc finds some faults only while it optimises.
+# gcc finds some faults only while it optimises. It sees the release build, and clang the assertions.
 lint-gcc:
 	@status=0; for file in $(C_FILES); do \
-		gcc $(LINT_FLAGS) $(WARNINGS) $(HARDENING) -O2 -Werror -S -o /dev/null $$file || status=1; \
+		gcc $(LINT_FLAGS) $(RELEASE) $(WARNINGS) $(HARDENING) -O2 -Werror -S -o /dev/null $$file || status=1; \
 	done; exit $$status
 
 lint-clang:
