@@ -89,7 +89,10 @@ static struct buffer removable_inputs(const struct settings *settings)
     return versions;
 }
 
-/* Called before the output is put in place, and then again to remove them. */
+/*
+ * Dies if an input has changed. It is called before the output is put in place, and again
+ * afterwards, with removing set.
+ */
 static void go_through_removable(const struct settings *settings, const struct buffer *versions,
                                  bool removing)
 {

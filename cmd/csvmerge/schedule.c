@@ -32,7 +32,7 @@ uint32_t schedule_add_step(struct schedule *schedule, const uint32_t *files, siz
     return (uint32_t)(schedule->inputs + step_count(schedule) - 1);
 }
 
-/* Where the width neighbours with the fewest bytes begin. */
+/* The start of the stretch of width neighbouring files that has the fewest bytes. */
 static size_t lightest_stretch(const struct schedule *schedule, const uint32_t *files, size_t count,
                                size_t width)
 {
@@ -68,7 +68,7 @@ static size_t merge_level(struct schedule *schedule, uint32_t *files, size_t cou
 /* The cheapest way to turn a stretch of files into at most some number of files. */
 struct choice {
     uint64_t cost;
-    size_t head; /* how many of them go into the first */
+    size_t head; /* how many of the files are merged into the first result */
 };
 
 struct search {

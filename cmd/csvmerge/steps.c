@@ -20,18 +20,18 @@ static size_t decompression_memory(const struct settings *settings, const char *
 size_t widest_step(const struct merge_files *files)
 {
     const struct settings *settings = files->settings;
-    size_t unpacking = settings->compress ? COMPRESSED_RUN_MEMORY : 0;
+    size_t decompressing = settings->compress ? COMPRESSED_RUN_MEMORY : 0;
 
     for (size_t i = 0; i < settings->inputs.count; i++)
-        unpacking =
-            max_size(unpacking, decompression_memory(settings, words_at(&settings->inputs, i)));
+        decompressing =
+            max_size(decompressing, decompression_memory(settings, words_at(&settings->inputs, i)));
     /* Each input keeps what was read to find its header, and a wide table has long records. */
-    size_t each = max_size(MERGE_INPUT_MEMORY, 4 * files->table->header.end) + unpacking;
+    size_t each = max_size(MERGE_INPUT_MEMORY, 4 * files->table->header.end) + decompressing;
     size_t by_memory = max_size(settings->memory, 4 * MIB) / each;
     return clamp_size(min_size(by_memory, spare_descriptors()), 2, MAX_MERGE_INPUTS);
 }
 
-/* A run is the job's own: it needs no rename and no fsync. */
+/* A run is read only by this job, so it needs no rename and no fsync. */
 struct sink open_result(const struct settings *settings, const char *path)
 {
     if (!is_scratch(settings, path))
@@ -94,24 +94,24 @@ static uint64_t run_step(const struct schedule *schedule, const struct step *ste
     struct table *table = files->table;
     const struct settings *settings = table->settings;
     struct input *inputs = allocate(step->count, sizeof *inputs);
-    struct merge_order order = {
+    struct merge_request request = {
         table,         allocate(step->count, sizeof(struct reader *)), 0, sink, settings->memory,
         settings->jobs};
 
-    order.memory -= min_size(order.memory, schedule->sizes.size + schedule->operands.size);
+    request.memory -= min_size(request.memory, schedule->sizes.size + schedule->operands.size);
     for (size_t i = 0; i < step->count; i++) {
         const char *path = path_of(files, step_file(schedule, step, i));
-        order.memory -= min_size(order.memory, decompression_memory(settings, path));
+        request.memory -= min_size(request.memory, decompression_memory(settings, path));
         if (open_numbered(&inputs[i], files, step_file(schedule, step, i)))
-            order.readers[order.count++] = &inputs[i].reader;
+            request.readers[request.count++] = &inputs[i].reader;
         if (is_scratch(settings, path))
             unlink(path); /* its space comes back when it is closed */
     }
-    uint64_t rows = merge(&order);
+    uint64_t rows = merge(&request);
     for (size_t i = 0; i < step->count; i++)
         input_close(&inputs[i]);
     free(inputs);
-    free(order.readers);
+    free(request.readers);
     return rows;
 }
 

@@ -6,8 +6,9 @@
 #include "table/table.h"
 
 /*
- * The first input that is not empty sets the output's header and line ends, whichever step it is
- * in. So it is opened first, and stays open, since it may be a pipe.
+ * The files of a merge. The leader is the first input that is not empty. It sets the header and
+ * line ends of the output, whichever step it is in. So it is opened first, and stays open, since it
+ * may be a pipe.
  */
 struct merge_files {
     struct table *table;

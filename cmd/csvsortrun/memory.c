@@ -42,13 +42,13 @@ static void release_taken(struct run_reader *from)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     char *start = from->run->data + from->released;
-    size_t lead = -(uintptr_t)start % page, size = from->taken - from->released;
+    size_t to_page_start = -(uintptr_t)start % page, size = from->taken - from->released;
 
-    if (size < lead + page)
+    if (size < to_page_start + page)
         return;
-    size = (size - lead) / page * page;
-    madvise(start + lead, size, MADV_DONTNEED);
-    from->released += lead + size;
+    size = (size - to_page_start) / page * page;
+    madvise(start + to_page_start, size, MADV_DONTNEED);
+    from->released += to_page_start + size;
 }
 
 static size_t read_run(void *context, char *to, size_t room)
@@ -82,7 +82,8 @@ static uint64_t merge_held(struct held_runs *held, struct sink *sink, size_t mem
         readers[i].releasing = sink->fd < 0;
         pointers[i] = &readers[i].reader;
     }
-    uint64_t rows = merge(&(struct merge_order){held->table, pointers, count, sink, memory, jobs});
+    uint64_t rows =
+        merge(&(struct merge_request){held->table, pointers, count, sink, memory, jobs});
     for (size_t i = 0; i < count; i++) {
         reader_free(&readers[i].reader);
         buffer_free(readers[i].run);
@@ -108,7 +109,10 @@ static void collect(struct run_store *store, struct run *run)
     hold(held, run);
     size_t count = BUFFER_COUNT(&held->runs, struct run);
     bool limited = settings->limit < held->rows;
-    /* Cut down to --limit when that halves the rows, or while there is still room to merge. */
+    /*
+     * Merge the runs into one if there are too many. Under --limit a merge also drops rows, so do
+     * it when that halves them, or when memory is about to run out.
+     */
     if (count == MAX_MERGE_INPUTS ||
         (count > 1 && limited &&
          (held->rows / 2 >= settings->limit || held->bytes > held->most_bytes / 8 * 7))) {

@@ -6,8 +6,8 @@
 
 /* A chunk of this size sorts within the processor's cache; larger ones only make fewer runs. */
 #define FAST_CHUNK (8 * MIB)
-#define LEAST_SHARE (8 * MIB)
-enum { RUNS_WANTED = 128 };
+#define LEAST_SHARE (8 * MIB) /* of memory, for each thread */
+enum { RUNS_WANTED = 128 };   /* chunks grow beyond FAST_CHUNK to keep to about this many */
 
 struct sorter {
     struct stream *stream;
@@ -26,10 +26,10 @@ struct worker {
     struct sorter *sorter;
     struct batch batch;
     struct parser parser;
-    struct sort_buffer pile;
+    struct sort_buffer sort_buffer;
     struct buffer blocks; /* of the chunk: several if the files are small */
     struct buffer runs;   /* made of the chunk: several if its rows are tiny */
-    struct buffer spare;
+    struct buffer spare;  /* lent to the store, as each run's output buffer */
     uint64_t turn;
 };
 
@@ -76,20 +76,20 @@ static void write_run(struct worker *worker)
     struct sorter *sorter = worker->sorter;
     const struct table *table = sorter->stream->table;
     struct batch *batch = &worker->batch;
-    struct sort_buffer *pile = &worker->pile;
+    struct sort_buffer *buffer = &worker->sort_buffer;
 
     if (batch->count) {
-        sort_buffer_clear(pile);
-        sort_buffer_add(pile, batch, 0, batch->count);
-        sort_buffer_sort(pile);
+        sort_buffer_clear(buffer);
+        sort_buffer_add(buffer, batch, 0, batch->count);
+        sort_buffer_sort(buffer);
         if (table->settings->unique)
-            sort_buffer_drop_repeats(pile, buffer_text(&(struct buffer){0}));
-        pile->count = min_size(pile->count, table->settings->limit);
+            sort_buffer_drop_repeats(buffer, buffer_text(&(struct buffer){0}));
+        buffer->count = min_size(buffer->count, table->settings->limit);
         struct run *run = BUFFER_PUSH(&worker->runs, struct run);
         run->spare = &worker->spare;
         sorter->store->begin(sorter->store, run, output_size(batch, table));
-        sort_buffer_write(pile, &run->sink);
-        run->rows = pile->count;
+        sort_buffer_write(buffer, &run->sink);
+        run->rows = buffer->count;
         sorter->store->end(sorter->store, run);
         sorter->rows += batch->count;
     }
@@ -105,8 +105,8 @@ static void reserve_for_large_chunk(struct worker *worker)
         return;
     buffer_reserve(&worker->batch.keys, limits.key_bytes + 64 * KIB);
     buffer_reserve(&worker->batch.rows, (limits.rows + 2) * sizeof(struct row));
-    buffer_reserve(&worker->pile.entries, (limits.rows + 1) * sizeof(uint64_t));
-    buffer_reserve(&worker->pile.spare, (limits.rows + 1) * sizeof(uint64_t));
+    buffer_reserve(&worker->sort_buffer.entries, (limits.rows + 1) * sizeof(uint64_t));
+    buffer_reserve(&worker->sort_buffer.spare, (limits.rows + 1) * sizeof(uint64_t));
 }
 
 static void sort_chunk(struct worker *worker)
@@ -145,7 +145,7 @@ static void *work(void *context)
     }
     batch_free(&worker.batch);
     parser_free(&worker.parser);
-    sort_buffer_free(&worker.pile);
+    sort_buffer_free(&worker.sort_buffer);
     buffer_free(&worker.blocks);
     buffer_free(&worker.runs);
     buffer_free(&worker.spare);

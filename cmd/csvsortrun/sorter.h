@@ -8,12 +8,16 @@ struct run {
     struct sink sink;
     struct leftover *file;
     uint64_t rows;
-    struct buffer *spare; /* its thread's, which a store may borrow from begin to end */
+    struct buffer
+        *spare; /* the thread's output buffer, which the store may borrow from begin to end */
 };
 
 /* Where runs go: to files or to memory. */
 struct run_store {
-    /* These two are called on several threads at once. size is that of the records to come. */
+    /*
+     * Called before and after a run is written to its sink, on several threads at once. size is the
+     * bytes that the run will have, or 0 if that is not known.
+     */
     void (*begin)(struct run_store *, struct run *, size_t size);
     void (*end)(struct run_store *, struct run *);
     /* Called for one run at a time, in input order. */
@@ -23,7 +27,7 @@ struct run_store {
 /* Takes a started stream. Returns how many records it read. */
 uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory);
 
-/* The two uses of it. */
+/* csvsortrun's two modes, in runs.c and memory.c. */
 void sort_into_runs(struct stream *stream, const char *directory, const char *list);
 void sort_in_memory(struct stream *stream);
 

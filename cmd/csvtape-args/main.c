@@ -31,21 +31,21 @@ void assign_word(const char *variable, const char *word)
 }
 
 /* For the shell's completion. */
-static void print_columns(const struct settings *settings)
+static void print_columns(struct table *table)
 {
-    static struct table table;
-    static struct input input;
+    const struct settings *settings = table->settings;
+    struct input input;
 
-    table.settings = settings;
     if (settings->line.operands.count != 1)
         die("give one file");
-    if (!input_open(&input, &table, settings->line.operands.items[0]))
+    if (!input_open(&input, table, settings->line.operands.items[0]))
         return;
-    for (size_t column = 0; column < table.header.columns; column++) {
-        struct text name = header_name(&table.header, column);
+    for (size_t column = 0; column < table->header.columns; column++) {
+        struct text name = header_name(&table->header, column);
         if (name.size && !memchr(name.data, '\n', name.size))
             printf("%.*s\n", (int)name.size, name.data);
     }
+    input_close(&input);
 }
 
 /* The small jobs that a shell cannot do by itself. Returns if argv names none of them. */
@@ -96,7 +96,7 @@ int main(int argc, char **argv)
     }
     const struct settings *settings = settings_parse(tools[job], argc - 1, argv + 1);
     if (tools[job] == &self) {
-        print_columns(settings);
+        print_columns(&(struct table){.settings = settings});
         finish(STATUS_DONE);
     }
     rejects_check(settings);

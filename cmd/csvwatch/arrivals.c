@@ -40,10 +40,8 @@ struct file {
 
 static struct file *file_named(struct watch *watch, const char *name)
 {
-    static struct buffer padded;
-
-    buffer_set(&padded, (struct text){name, strlen(name) + 1});
-    return keymap_value(&watch->files, keymap_add(&watch->files, buffer_text(&padded)));
+    buffer_set(&watch->padded_name, (struct text){name, strlen(name) + 1});
+    return keymap_value(&watch->files, keymap_add(&watch->files, buffer_text(&watch->padded_name)));
 }
 
 static bool read_version(const struct watch *watch, const char *name, struct version *version)

@@ -56,7 +56,7 @@ static bool run_batches(const struct words *complete, bool remainder_too)
 int main(int argc, char **argv)
 {
     const struct words *operands = &tool_start(&tool, argc, argv)->line.operands;
-    static struct survey survey;
+    struct survey survey = {0};
 
     progress_stop();
     if (operands->count < 2)

@@ -15,8 +15,9 @@ struct watch {
     double max_wait, poll, settle; /* seconds; poll is 0 for inotify */
     bool once;
 
-    struct keymap files; /* by name, with its NUL; see arrivals.c */
-    int events;          /* inotify's descriptor, or -1 */
+    struct keymap files;       /* by name, with its NUL; see arrivals.c */
+    struct buffer padded_name; /* a copy of a name, for looking it up in files */
+    int events;                /* inotify's descriptor, or -1 */
     double next_scan;
     bool failed;
 

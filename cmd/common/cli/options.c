@@ -134,7 +134,9 @@ static void apply(struct command_line *line, const struct option_spec *spec, con
 
     if (wanted)
         die("--%s needs %s, not %s", spec->name, wanted, QUOTED(text_of(argument)));
-    *BUFFER_PUSH(&line->given, struct given_option) = (struct given_option){spec, argument};
+    *BUFFER_PUSH(&line->given, struct given_option) = (struct given_option){
+        spec, argument,
+        spec->letter ? format_string("-%c", spec->letter) : format_string("--%s", spec->name)};
 }
 
 static struct option *describe_for_getopt(const struct command_line *line, struct buffer *letters)
@@ -154,16 +156,13 @@ static struct option *describe_for_getopt(const struct command_line *line, struc
 
 void options_parse(struct command_line *line, int argc, char **argv)
 {
-    static struct option_spec always[] = {
-        {'h', "help", NULL, show_help, NULL, "show this help", 0},
-        {0, "version", NULL, show_version, NULL, "show the version", 0},
-    };
     struct buffer letters = {0};
 
-    for (size_t i = 0; i < COUNT_OF(always); i++) {
-        always[i].target = line;
-        *BUFFER_PUSH(&line->specs, const struct option_spec *) = &always[i];
-    }
+    line->help = (struct option_spec){'h', "help", NULL, show_help, line, "show this help", 0};
+    line->version =
+        (struct option_spec){0, "version", NULL, show_version, NULL, "show the version", 0};
+    *BUFFER_PUSH(&line->specs, const struct option_spec *) = &line->help;
+    *BUFFER_PUSH(&line->specs, const struct option_spec *) = &line->version;
     struct option *options = describe_for_getopt(line, &letters);
     for (int code; (code = getopt_long(argc, argv, letters.data, options, NULL)) != -1;) {
         if (code == OPERAND)
@@ -181,15 +180,11 @@ void options_parse(struct command_line *line, int argc, char **argv)
 
 void options_forward(const struct command_line *line, unsigned groups, struct words *words)
 {
-    static struct words spellings; /* owns them, for the life of the process */
-
     for (size_t i = 0; i < BUFFER_COUNT(&line->given, struct given_option); i++) {
         const struct given_option *given = BUFFER_ITEMS(&line->given, struct given_option) + i;
         if (!(given->spec->group & groups))
             continue;
-        words_add(&spellings, given->spec->letter ? format_string("-%c", given->spec->letter)
-                                                  : format_string("--%s", given->spec->name));
-        words_add(words, spellings.items[spellings.count - 1]);
+        words_add(words, given->spelling);
         if (given->spec->argument)
             words_add(words, given->argument);
     }

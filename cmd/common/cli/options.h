@@ -4,7 +4,7 @@
 
 #include "sys/argv.h"
 
-/* Stores argument in target, or returns what it should have been. */
+/* Stores argument in target and returns NULL, or returns what was wanted, as "a whole number". */
 typedef const char *option_reader(void *target, const char *argument);
 
 struct option_spec {
@@ -14,7 +14,7 @@ struct option_spec {
     option_reader *read;
     void *target;
     const char *help;
-    unsigned group; /* of a shared option */
+    unsigned group; /* for an option that tools share, its enum option_group; else 0 */
 };
 
 option_reader read_flag;     /* bool */
@@ -24,12 +24,13 @@ option_reader read_natural;  /* uint64_t, from 0 */
 option_reader read_positive; /* uint64_t, from 1 */
 option_reader read_size;     /* uint64_t, with K, M, G or T */
 
-/* The place of word in choices, which has '|' between them; else -1. */
+/* The index of word among the choices, or -1: find_choice("dmy|mdy", "mdy") is 1. */
 int find_choice(const char *choices, const char *word);
 
 struct given_option {
     const struct option_spec *spec;
     const char *argument;
+    char *spelling; /* "-k" or "--skip", to pass the option on */
 };
 
 struct command_line {
@@ -37,9 +38,10 @@ struct command_line {
     struct buffer specs; /* of const struct option_spec * */
     struct buffer given; /* of struct given_option, in the order typed */
     struct words operands;
+    struct option_spec help, version; /* the two options that every tool has */
 };
 
-/* Deals with --help and --version itself. */
+/* Set usage and specs first. Dies of a bad option, and exits after --help or --version. */
 void options_parse(struct command_line *line, int argc, char **argv);
 
 /* Adds the options given from some groups to words, for another tool. */

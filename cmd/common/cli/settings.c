@@ -7,6 +7,7 @@
 
 enum { MAX_JOBS = 256 };
 
+/* The process's one command line. The table of options below points into it. */
 static struct settings settings = {
     .rules.missing = DEFAULT_MISSING, .memory = 256 * MIB, .limit = NO_LIMIT, .run_rows = NO_LIMIT};
 

@@ -7,10 +7,11 @@
 #include "sys/report.h"
 #include "value/rules.h"
 
+/* Each shared option is in one group. A tool names the groups that it accepts. */
 enum option_group {
     OPTIONS_KEY = 1 << 0,
-    OPTIONS_FORMAT = 1 << 1,   /* holds for runs and pieces too */
-    OPTIONS_ORIGINAL = 1 << 2, /* holds for the user's own files alone */
+    OPTIONS_FORMAT = 1 << 1,   /* how to read any file, runs and pieces too */
+    OPTIONS_ORIGINAL = 1 << 2, /* how to read the user's own files, but not runs */
     OPTIONS_VALUES = 1 << 3,
     OPTIONS_REJECTS = 1 << 4,
     OPTIONS_OUTPUT = 1 << 5,

@@ -2,12 +2,14 @@
 
 #include "lib/tuned.h"
 
+#include <assert.h>
+
 enum {
     MAX_PASSES = 4,
     NARROW_DIGIT = 8,
     WIDE_DIGIT = 11,
     WIDEST_DIGIT = 13,
-    SEVERAL = 48, /* words that are best compared each with each */
+    SEVERAL = 48, /* up to this many words are best compared each with each */
 };
 
 /* A wider digit saves passes, but each of its values needs a counter. */
@@ -27,6 +29,7 @@ INLINE void place_each(uint64_t *words, size_t count)
     typedef int64_t signed_stripe __attribute__((vector_size(sizeof(stripe))));
     uint64_t copy[SEVERAL + 4];
 
+    /* Vectors compare signed numbers, so the top bit is flipped. */
     for (size_t i = 0; i < count; i++)
         copy[i] = words[i] ^ UINT64_C(1) << 63;
     for (size_t i = 0; i < 4; i++)
@@ -96,6 +99,7 @@ DEFINE_TUNED(void, sort_many,
 
 void sort_words(uint64_t *words, uint64_t *spare, size_t count, unsigned low, unsigned bits)
 {
+    assert(bits <= sortable_bits(count));
     if (count <= SEVERAL)
         sort_several(words, count);
     else if (bits)

@@ -7,9 +7,10 @@
 
 #include "sort/merge_pass.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-/* Some bytes of the temporary file. */
+/* The result of merging a few inputs: a stretch of the temporary file, read as a new input. */
 struct merged_group {
     struct reader reader;
     const struct sink *file;
@@ -28,7 +29,7 @@ static size_t read_group(void *context, char *to, size_t room)
     return size;
 }
 
-static void merge_tapes(struct merge_pass pass);
+static void merge_inputs(struct merge_pass pass);
 
 static void merge_group(struct merge_pass pass, struct merged_group *group, struct sink *file)
 {
@@ -38,18 +39,19 @@ static void merge_group(struct merge_pass pass, struct merged_group *group, stru
         {read_group, NULL, group, file->name, pass.table->header.dialect}, file, file->written};
     group->reader.dialect.keep_blank = true;
     pass.output = &output;
-    merge_tapes(pass);
+    merge_inputs(pass);
     sink_flush(file);
     group->end = file->written;
     buffer_free(&output.last_key);
 }
 
+/* How many inputs fit in the memory at once, if each takes as much as the largest has. */
 static size_t group_width(const struct merge_pass *pass, size_t memory)
 {
     size_t largest = 1;
 
     for (size_t i = 0; i < pass->count; i++)
-        largest = max_size(largest, pass->tapes[i].memory);
+        largest = max_size(largest, pass->inputs[i].memory);
     return clamp_size(memory / largest, 2, (pass->count + 1) / 2);
 }
 
@@ -58,53 +60,54 @@ static void merge_by_groups(struct merge_pass pass)
     const char *tmpdir = pass.table->settings->tmpdir;
     size_t width = group_width(&pass, pass.most_memory / 2), count = (pass.count - 1) / width + 1;
     struct merged_group *groups = allocate(count, sizeof *groups);
-    struct tape *tapes = allocate(count, sizeof *tapes);
+    struct merge_input *inputs = allocate(count, sizeof *inputs);
     struct sink file = sink_on_fd(temp_spill_file(tmpdir), tmpdir);
 
     file.temporary = true;
     file.line_end = pass.table->line_end;
     for (size_t i = 0; i < count; i++) {
         struct merge_pass part = pass;
-        part.tapes += i * width;
+        part.inputs += i * width;
         part.count = min_size(width, pass.count - i * width);
-        part.most_memory /= 2; /* the tapes that wait keep theirs */
-        tapes[i] = (struct tape){&groups[i].reader, part.tapes->block_size};
+        part.most_memory /= 2; /* the inputs that wait keep theirs */
+        inputs[i] = (struct merge_input){&groups[i].reader, part.inputs->block_size};
         merge_group(part, &groups[i], &file);
     }
-    pass.tapes = tapes;
+    pass.inputs = inputs;
     pass.count = count;
-    merge_tapes(pass);
+    merge_inputs(pass);
     sink_close(&file);
-    free(tapes);
+    free(inputs);
     free(groups);
 }
 
-static void merge_tapes(struct merge_pass pass)
+static void merge_inputs(struct merge_pass pass)
 {
     if (!merge_pass(&pass))
         merge_by_groups(pass);
     for (size_t i = 0; i < pass.count; i++)
-        tape_free(&pass.tapes[i]);
+        merge_input_free(&pass.inputs[i]);
 }
 
-/* Large blocks cost fewer reads, and large slices fewer looks at each tape. */
-uint64_t merge(const struct merge_order *order)
+/* Large blocks cost fewer reads, and large slices fewer looks at each input. */
+uint64_t merge(const struct merge_request *request)
 {
-    size_t memory = max_size(order->memory, 4 * MIB), count = max_size(order->count, 1);
-    size_t jobs = max_size(min_size(order->jobs, memory / (2 * MIB)), 1);
+    size_t memory = max_size(request->memory, 4 * MIB), count = max_size(request->count, 1);
+    size_t jobs = max_size(min_size(request->jobs, memory / (2 * MIB)), 1);
     size_t wanted = max_size(jobs * 2 * MIB / count, 64 * KIB);
-    size_t block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / BLOCKS_PER_TAPE),
+    size_t block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / BLOCKS_PER_INPUT),
                                    2 * KIB, 256 * KIB);
-    /* A slice may be twice that size, and its pile as large again. */
+    /* A slice may be twice slice_size, and its sort buffer as large again. */
     size_t slice_size = min_size(max_size(count * 16 * KIB, MIB), memory / 24 / jobs);
-    struct tape *tapes = allocate(order->count, sizeof *tapes);
-    struct merge_output output = {order->sink};
+    struct merge_input *inputs = allocate(request->count, sizeof *inputs);
+    struct merge_output output = {request->sink};
 
-    for (size_t i = 0; i < order->count; i++)
-        tapes[i] = (struct tape){order->readers[i], block_size};
-    merge_tapes((struct merge_pass){order->table, tapes, order->count, &output, jobs, slice_size,
-                                    memory / 2 + 2 * MIB});
-    free(tapes);
+    assert(request->count <= MAX_MERGE_INPUTS);
+    for (size_t i = 0; i < request->count; i++)
+        inputs[i] = (struct merge_input){request->readers[i], block_size};
+    merge_inputs((struct merge_pass){request->table, inputs, request->count, &output, jobs,
+                                     slice_size, memory / 2 + 2 * MIB});
+    free(inputs);
     buffer_free(&output.last_key);
     return output.written;
 }

@@ -9,15 +9,16 @@ enum { MAX_MERGE_INPUTS = 1024 };
 /* The least memory that a merge takes for each input. */
 #define MERGE_INPUT_MEMORY (128 * KIB)
 
-struct merge_order {
-    struct table *table;
+struct merge_request {
+    struct table *table;     /* the keys and settings that all inputs share */
     struct reader **readers; /* at most MAX_MERGE_INPUTS; ties go to the earlier */
     size_t count;
     struct sink *sink; /* with the header already written */
-    size_t memory, jobs;
+    size_t memory;     /* in bytes, for all threads together */
+    size_t jobs;       /* the most threads */
 };
 
 /* Obeys -u and --limit. Returns how many records it wrote. */
-uint64_t merge(const struct merge_order *order);
+uint64_t merge(const struct merge_request *request);
 
 #endif

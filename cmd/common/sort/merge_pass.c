@@ -2,26 +2,28 @@
  * One cannot seek in CSV with quoted line breaks, nor in a pipe, so the work is shared out as it
  * streams by. Every thread does whichever of two jobs is due:
  *
- *   load   read and parse a tape's next batch, and check its order
- *   merge  cut a slice, put it in order apart from the other threads, and write it when the slices
- *          before it have been written
+ *   load   read and parse an input's next batch, and check its order
+ *   merge  cut a slice (the next rows of every input), sort it while the other threads go on, and
+ *          write it when the slices before it have been written
  */
 #include "sort/merge_pass.h"
 
 #include "sys/threads.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 struct merger {
     struct merge_pass pass;
-    struct tape *tapes;
+    struct merge_input *inputs;
     struct slicer slicer;
 
-    pthread_mutex_t lock; /* over the tapes and the next four */
+    pthread_mutex_t lock; /* over the inputs and the next four */
     pthread_cond_t changed;
-    bool cutting, overfull;
-    uint64_t slices;
-    size_t wanted; /* the rows that each tape should have at hand for the next slice */
+    bool cutting;    /* a thread is using the slicer */
+    bool overfull;   /* long records take too much memory, so the pass is to stop */
+    uint64_t slices; /* how many have been cut */
+    size_t wanted;   /* the rows that each input should have at hand for the next slice */
 
     struct turns turns; /* over the output */
 };
@@ -34,64 +36,73 @@ struct worker {
     struct sink out;
 };
 
-/* Fewer tapes would help only if there are more than two, and some have long records. */
+/* Fewer inputs would help only if there are more than two, and some have long records. */
 static bool is_overfull(const struct merge_pass *pass)
 {
     size_t memory = 0;
     bool long_records = false;
 
-    for (const struct tape *tape = pass->tapes; tape < pass->tapes + pass->count; tape++) {
-        memory += tape->memory;
-        long_records |= tape->memory > BLOCKS_PER_TAPE * tape->block_size;
+    for (const struct merge_input *input = pass->inputs; input < pass->inputs + pass->count;
+         input++) {
+        memory += input->memory;
+        long_records |= input->memory > BLOCKS_PER_INPUT * input->block_size;
     }
     return pass->count > 2 && long_records && memory > pass->most_memory;
 }
 
-/* Called with the lock, which it lets go meanwhile. */
-static void load(struct worker *worker, struct tape *tape)
+/* Call with the lock held. It is released during the work. */
+static void load(struct worker *worker, struct merge_input *input)
 {
     struct merger *merger = worker->merger;
 
-    tape->loading = true;
+    assert(is_locked(&merger->lock));
+    input->loading = true;
     pthread_mutex_unlock(&merger->lock);
-    bool more = tape_read(tape, merger->pass.table, &worker->parser);
+    bool more = merge_input_read(input, merger->pass.table, &worker->parser);
     pthread_mutex_lock(&merger->lock);
-    tape->loading = false;
-    tape->ended = !more;
+    input->loading = false;
+    input->ended = !more;
     if (more)
-        tape_extend(tape);
+        merge_input_extend(input);
     merger->overfull |= is_overfull(&merger->pass);
     pthread_cond_broadcast(&merger->changed);
 }
 
-/* A tape that can be loaded at once and has fewer rows at hand than so many, or NULL. */
-static struct tape *hungry_tape(const struct merger *merger, uint64_t rows)
+/* An input that can be loaded without waiting and has fewer than rows left to take, or NULL. */
+static struct merge_input *input_to_load(const struct merger *merger, uint64_t rows)
 {
-    for (struct tape *tape = merger->tapes; tape < merger->tapes + merger->pass.count; tape++)
-        if (tape->loaded - tape->dealt < rows && tape_has_room(tape) && tape_is_ready(tape))
-            return tape;
+    for (struct merge_input *input = merger->inputs; input < merger->inputs + merger->pass.count;
+         input++)
+        if (input->loaded - input->taken < rows && merge_input_has_room(input) &&
+            merge_input_is_ready(input))
+            return input;
     return NULL;
 }
 
-/* Only a tape with no rows is worth waiting for: its writer may be waiting on another tape. */
-static struct tape *starving_tape(const struct merger *merger)
+/*
+ * An input with no rows left to take, or NULL. Only then is it safe to wait for a pipe, whose
+ * writer may itself be waiting for us to read another input.
+ */
+static struct merge_input *empty_input(const struct merger *merger)
 {
-    for (struct tape *tape = merger->tapes; tape < merger->tapes + merger->pass.count; tape++)
-        if (tape->dealt == tape->loaded && tape_has_room(tape))
-            return tape;
+    for (struct merge_input *input = merger->inputs; input < merger->inputs + merger->pass.count;
+         input++)
+        if (input->taken == input->loaded && merge_input_has_room(input))
+            return input;
     return NULL;
 }
 
-/* A thread that would have to wait loads ahead instead. */
+/* Waits until the slices before this thread's are written, and loads ahead meanwhile. */
 static void await_turn(struct worker *worker)
 {
     struct merger *merger = worker->merger;
 
     if (merger->turns.current != worker->turn) {
         pthread_mutex_lock(&merger->lock);
-        for (struct tape *tape; merger->turns.current != worker->turn && !merger->overfull &&
-                                (tape = hungry_tape(merger, UINT64_MAX));)
-            load(worker, tape);
+        for (struct merge_input *input; merger->turns.current != worker->turn &&
+                                        !merger->overfull &&
+                                        (input = input_to_load(merger, UINT64_MAX));)
+            load(worker, input);
         pthread_mutex_unlock(&merger->lock);
     }
     turn_wait(&merger->turns, worker->turn);
@@ -101,46 +112,47 @@ static void write_slice(struct worker *worker)
 {
     struct merger *merger = worker->merger;
     struct sink *sink = merger->pass.output->sink;
-    struct sort_buffer *pile = &worker->slice.pile;
+    struct sort_buffer *buffer = &worker->slice.sort_buffer;
     uint64_t limit = merger->pass.table->settings->limit;
 
     if (limit != NO_LIMIT) {
         await_turn(worker);
-        pile->count = min_size(pile->count, limit - merger->pass.output->written);
+        buffer->count = min_size(buffer->count, limit - merger->pass.output->written);
     }
     /* Only huge records leave a slice too large to be copied aside until its turn. */
     if (worker->slice.size <= 2 * merger->slicer.size) {
         worker->out.pending.size = 0;
-        sort_buffer_write(pile, &worker->out);
+        sort_buffer_write(buffer, &worker->out);
         await_turn(worker);
         sink_write(sink, buffer_text(&worker->out.pending));
     } else {
         await_turn(worker);
-        sort_buffer_write(pile, sink);
+        sort_buffer_write(buffer, sink);
     }
-    merger->pass.output->written += pile->count;
+    merger->pass.output->written += buffer->count;
 }
 
-/* Called with the lock, which it lets go meanwhile. */
+/* Call with the lock held. It is released during the work. */
 static void cut_next(struct worker *worker)
 {
     struct merger *merger = worker->merger;
 
+    assert(is_locked(&merger->lock));
     for (size_t i = 0; i < merger->pass.count; i++)
-        worker->slice.ends[i] = merger->tapes[i].loaded;
+        worker->slice.ends[i] = merger->inputs[i].loaded;
     merger->cutting = true;
     worker->turn = merger->slices++;
     pthread_mutex_unlock(&merger->lock);
     slice_cut(&worker->slice, &merger->slicer);
     pthread_mutex_lock(&merger->lock);
     for (size_t i = 0; i < merger->pass.count; i++)
-        tape_advance(&merger->tapes[i], worker->slice.ends[i]);
+        merge_input_advance(&merger->inputs[i], worker->slice.ends[i]);
     merger->wanted = merger->slicer.reach + merger->slicer.reach / 2;
     merger->cutting = false;
     pthread_cond_broadcast(&merger->changed);
 }
 
-/* The same. */
+/* Call with the lock held. It is released during the work. */
 static void take_slice(struct worker *worker)
 {
     struct merger *merger = worker->merger;
@@ -151,39 +163,43 @@ static void take_slice(struct worker *worker)
     write_slice(worker);
     pthread_mutex_lock(&merger->lock);
     for (size_t i = 0; i < merger->pass.count; i++)
-        tape_release(&merger->tapes[i], worker->slice.ends[i]);
+        merge_input_release(&merger->inputs[i], worker->slice.ends[i]);
     turn_pass(&merger->turns);
     pthread_cond_broadcast(&merger->changed);
 }
 
+/* ENDED: every row is taken. AWAITED: an input must be loaded first. READY: a slice can be cut. */
 enum supply { SUPPLY_ENDED, SUPPLY_AWAITED, SUPPLY_READY };
 
 static enum supply supply_of(const struct merger *merger)
 {
     enum supply supply = SUPPLY_ENDED;
 
-    for (struct tape *tape = merger->tapes; tape < merger->tapes + merger->pass.count; tape++) {
-        if (tape->dealt < tape->loaded)
+    for (struct merge_input *input = merger->inputs; input < merger->inputs + merger->pass.count;
+         input++) {
+        if (input->taken < input->loaded)
             supply = SUPPLY_READY;
-        else if (!tape->ended)
+        else if (!input->ended)
             return SUPPLY_AWAITED;
     }
     return supply;
 }
 
-/* Loads that can be put off are kept for when there is nothing else to do. */
+/*
+ * A thread prefers, in this order: loading an input that is too low for the next slice, merging a
+ * slice, loading ahead, and waiting for an empty input.
+ */
 static void work_until_finished(struct worker *worker)
 {
     struct merger *merger = worker->merger;
 
     pthread_mutex_lock(&merger->lock);
     for (enum supply supply; !merger->overfull && (supply = supply_of(merger)) != SUPPLY_ENDED;) {
-        struct tape *hungry = hungry_tape(merger, merger->wanted);
-        if (!hungry && supply == SUPPLY_READY && !merger->cutting)
+        struct merge_input *low = input_to_load(merger, merger->wanted);
+        if (!low && supply == SUPPLY_READY && !merger->cutting)
             take_slice(worker);
-        else if (hungry || (hungry = hungry_tape(merger, UINT64_MAX)) ||
-                 (hungry = starving_tape(merger)))
-            load(worker, hungry);
+        else if (low || (low = input_to_load(merger, UINT64_MAX)) || (low = empty_input(merger)))
+            load(worker, low);
         else
             pthread_cond_wait(&merger->changed, &merger->lock);
     }
@@ -213,8 +229,8 @@ bool merge_pass(const struct merge_pass *pass)
 {
     struct merger merger = {
         .pass = *pass,
-        .tapes = pass->tapes,
-        .slicer = {pass->tapes, pass->count, pass->slice_size, 64, pass->output->last_key},
+        .inputs = pass->inputs,
+        .slicer = {pass->inputs, pass->count, pass->slice_size, 64, pass->output->last_key},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .wanted = 1,

@@ -2,32 +2,37 @@
 
 #include "lib/tuned.h"
 
-void sort_buffer_add(struct sort_buffer *pile, const struct batch *batch, size_t first,
+#include <assert.h>
+
+void sort_buffer_add(struct sort_buffer *buffer, const struct batch *batch, size_t first,
                      size_t count)
 {
-    uint64_t *entries = buffer_extend(&pile->entries, count * sizeof *entries);
-    uint64_t place = BUFFER_COUNT(&pile->pages, struct page) * PAGE_ROWS;
+    uint64_t *entries = buffer_extend(&buffer->entries, count * sizeof *entries);
+    uint64_t place = BUFFER_COUNT(&buffer->pages, struct page) * PAGE_ROWS;
 
+    assert(first + count <= batch->count);
+    assert(place + count <= SORT_BUFFER_PLACES);
+    assert(buffer->entries.size == (buffer->count + count) * sizeof *entries);
     for (size_t i = 0; i < count; i += PAGE_ROWS)
-        *BUFFER_PUSH(&pile->pages, struct page) =
+        *BUFFER_PUSH(&buffer->pages, struct page) =
             (struct page){batch_rows(batch) + first + i, batch->data.data, batch->keys.data};
     for (size_t i = 0; i < count; i++)
         entries[i] = place + i;
-    pile->count += count;
+    buffer->count += count;
 }
 
-void sort_buffer_drop_repeats(struct sort_buffer *pile, struct text before)
+void sort_buffer_drop_repeats(struct sort_buffer *buffer, struct text before)
 {
-    uint64_t *entries = BUFFER_ITEMS(&pile->entries, uint64_t);
+    uint64_t *entries = BUFFER_ITEMS(&buffer->entries, uint64_t);
     size_t kept = 0;
 
-    for (size_t i = 0; i < pile->count; i++) {
-        struct text key = entry_key(BUFFER_ITEMS(&pile->pages, struct page), entries[i]);
+    for (size_t i = 0; i < buffer->count; i++) {
+        struct text key = entry_key(BUFFER_ITEMS(&buffer->pages, struct page), entries[i]);
         entries[kept] = entries[i];
         kept += !padded_equal(key, before);
         before = key;
     }
-    pile->count = kept;
+    buffer->count = kept;
 }
 
 INLINE struct text entry_record(const struct page *pages, uint64_t entry)
@@ -37,12 +42,12 @@ INLINE struct text entry_record(const struct page *pages, uint64_t entry)
 }
 
 /* Copies records, from entry number at on, while the sink has room. Returns where it stopped. */
-INLINE size_t copy_records(const struct sort_buffer *pile, size_t at, struct sink *sink)
+INLINE size_t copy_records(const struct sort_buffer *buffer, size_t at, struct sink *sink)
 {
-    const struct page *pages = BUFFER_ITEMS(&pile->pages, struct page);
-    const uint64_t *entries = BUFFER_ITEMS(&pile->entries, uint64_t);
+    const struct page *pages = BUFFER_ITEMS(&buffer->pages, struct page);
+    const uint64_t *entries = BUFFER_ITEMS(&buffer->entries, uint64_t);
     const struct line_end line_end = sink->line_end;
-    const size_t count = pile->count;
+    const size_t count = buffer->count;
     char *out = buffer_room(&sink->pending, 0);
     const char *full = out + sink_room(sink);
 
@@ -64,27 +69,28 @@ INLINE size_t copy_records(const struct sort_buffer *pile, size_t at, struct sin
     return at;
 }
 
-DEFINE_TUNED(size_t, fill_sink, (const struct sort_buffer *pile, size_t at, struct sink *sink),
-             (pile, at, sink), copy_records(pile, at, sink))
+DEFINE_TUNED(size_t, fill_sink, (const struct sort_buffer *buffer, size_t at, struct sink *sink),
+             (buffer, at, sink), copy_records(buffer, at, sink))
 
-void sort_buffer_write(const struct sort_buffer *pile, struct sink *sink)
+/* The record that does not fit goes through sink_record, which makes room for the next ones. */
+void sort_buffer_write(const struct sort_buffer *buffer, struct sink *sink)
 {
-    for (size_t at = 0; (at = fill_sink(pile, at, sink)) < pile->count; at++)
-        sink_record(sink, entry_record(BUFFER_ITEMS(&pile->pages, struct page),
-                                       BUFFER_ITEMS(&pile->entries, uint64_t)[at]));
+    for (size_t at = 0; (at = fill_sink(buffer, at, sink)) < buffer->count; at++)
+        sink_record(sink, entry_record(BUFFER_ITEMS(&buffer->pages, struct page),
+                                       BUFFER_ITEMS(&buffer->entries, uint64_t)[at]));
 }
 
-void sort_buffer_clear(struct sort_buffer *pile)
+void sort_buffer_clear(struct sort_buffer *buffer)
 {
-    pile->count = pile->pages.size = pile->entries.size = 0;
+    buffer->count = buffer->pages.size = buffer->entries.size = 0;
 }
 
-void sort_buffer_free(struct sort_buffer *pile)
+void sort_buffer_free(struct sort_buffer *buffer)
 {
-    buffer_free(&pile->pages);
-    buffer_free(&pile->entries);
-    buffer_free(&pile->spare);
-    buffer_free(&pile->ranges);
-    buffer_free(&pile->ranks);
-    keymap_free(&pile->leads);
+    buffer_free(&buffer->pages);
+    buffer_free(&buffer->entries);
+    buffer_free(&buffer->spare);
+    buffer_free(&buffer->ranges);
+    buffer_free(&buffer->ranks);
+    keymap_free(&buffer->first_parts);
 }

@@ -12,7 +12,7 @@ struct words {
     struct text mapped; /* the file that holds the items and their strings, if they are very many */
 };
 
-/* items[index], for a loop that may go through a mapped list and should not keep it in memory. */
+/* items[index]. Use it in loops over inputs: it drops the pages of a mapped list as it goes. */
 const char *words_at(const struct words *words, size_t index);
 
 void words_add(struct words *words, const char *word);

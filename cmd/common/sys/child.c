@@ -96,7 +96,7 @@ int child_wait(struct leftover *child)
 {
     siginfo_t end = {0};
 
-    /* Its id must stay taken for as long as the cleanup might signal it. */
+    /* WNOWAIT keeps the process id from being reused while the cleanup might still signal it. */
     while (waitid(P_PID, (id_t)child->child, &end, WEXITED | WNOWAIT) != 0 && errno == EINTR)
         continue;
     cleanup_lock();

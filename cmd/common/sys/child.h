@@ -2,8 +2,8 @@
 #ifndef SYS_CHILD_H
 #define SYS_CHILD_H
 
-#include "io/sink.h"
 #include "sys/argv.h"
+#include "sys/cleanup.h"
 
 enum { INHERITED = -1 };
 
@@ -13,6 +13,7 @@ struct launch {
     int input, output;             /* descriptors, or INHERITED */
 };
 
+/* Dies if the command cannot be run. Pass the result to child_wait, once. */
 struct leftover *child_start(struct launch launch);
 
 /* Returns 0, the exit status, or 128 plus the signal. */

@@ -6,6 +6,7 @@
 #include "sys/progress.h"
 #include "sys/threads.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,13 +17,14 @@
 #endif
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local bool holding;
+static _Thread_local bool holding; /* this thread has the lock */
 static _Atomic bool ending;
 static struct leftover *newest;
 static sigset_t fatal_signals;
 
 void cleanup_lock(void)
 {
+    assert(!holding);
     while (ending) /* a busy thread could otherwise keep the lock from the one that cleans up */
         pause();
     pthread_mutex_lock(&lock);
@@ -31,6 +33,7 @@ void cleanup_lock(void)
 
 void cleanup_unlock(void)
 {
+    assert(holding);
     holding = false;
     pthread_mutex_unlock(&lock);
 }
@@ -44,6 +47,7 @@ struct leftover *cleanup_list(char *path, pid_t child)
 {
     struct leftover *leftover = allocate(1, sizeof *leftover);
 
+    assert(holding);
     leftover->path = path;
     leftover->child = child;
     leftover->older = newest;
@@ -54,6 +58,7 @@ struct leftover *cleanup_list(char *path, pid_t child)
 
 void cleanup_drop(struct leftover *leftover)
 {
+    assert(holding);
     if (leftover->older)
         leftover->older->newer = leftover->newer;
     *(leftover->newer ? &leftover->newer->older : &newest) = leftover->older;
@@ -144,7 +149,7 @@ void cleanup_start(void)
 {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
 
-    /* These then arrive as failed writes. */
+    /* A closed pipe and a file size limit then show as failed writes. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);

@@ -10,10 +10,11 @@
 #include <stdnoreturn.h>
 #include <sys/types.h>
 
+/* One thing for the cleanup to remove. */
 struct leftover {
     char *path;                  /* a file, or a directory of files, in memory from malloc */
     pid_t child;                 /* or a process */
-    void (*undo)(void *context); /* or, set after listing, anything else */
+    void (*undo)(void *context); /* or a function to call; set it after cleanup_list */
     void *context;
     struct leftover *older, *newer;
 };

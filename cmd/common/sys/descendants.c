@@ -113,7 +113,10 @@ void end_descendants(struct buffer *children)
             signal_all(family, SIGKILL);
         }
         drop_ended(family);
-        /* What a trap starts may finish its work. What is left when all have ended may not. */
+        /*
+         * A process that a shell's trap starts is left alone while the shell lives. Once all the
+         * known ones have ended, whatever they left behind gets TERM too.
+         */
         if (family->size == 0) {
             find_family(family, &strangers, true);
             signal_all(family, SIGTERM);

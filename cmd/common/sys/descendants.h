@@ -4,7 +4,7 @@
 
 #include "lib/buffer.h"
 
-/* Takes a list of pid_t, and adds to it. They get TERM, and KILL if they last five seconds. */
+/* children is a list of pid_t. They and their descendants get TERM, and KILL after five seconds. */
 void end_descendants(struct buffer *children);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "sys/fd.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -19,6 +20,7 @@ void failure_line_before_write(int fd)
 
 void failure_line_after_write(struct text written)
 {
+    assert(written.size > 0);
     at_line_start = written.data[written.size - 1] == '\n';
     pthread_mutex_unlock(&writing);
 }

@@ -16,7 +16,7 @@ void failure_line_after_write(struct text written);
 /* Says that the pipe's output is complete. */
 void failure_line_cancel(void);
 
-/* Writes the line, if it is due. For the thread that is ending the process. */
+/* Writes the line if a pipe has had records and is not complete. Call it as the process ends. */
 void failure_line_write(void);
 
 #endif

@@ -21,7 +21,7 @@ size_t spare_descriptors(void)
 
     getrlimit(RLIMIT_NOFILE, &limit);
     size_t most = min_size(limit.rlim_cur, MAX_DESCRIPTORS);
-    /* Inherited descriptors have low numbers. */
+    /* Inherited descriptors have low numbers, so only the first 64 are looked at. */
     for (size_t fd = 0; fd < most; fd++)
         spare += fd >= 64 || fcntl((int)fd, F_GETFD) < 0;
     return spare > RESERVED_DESCRIPTORS ? spare - RESERVED_DESCRIPTORS : 0;
@@ -43,7 +43,15 @@ void lock_pipe(int fd, bool locked)
 }
 
 #ifdef FALLOC_FL_PUNCH_HOLE
-/* Says whether it could be done without sleeping. */
+enum { FIRST_CREDIT = 16, MOST_CREDIT = 64, RETRY_EVERY = 32 };
+
+/* How holes have fared. This tells of the kernel's cache, so it holds for the whole process. */
+static struct {
+    _Atomic long credit; /* one more for each quick hole, and one less for each slow one */
+    _Atomic long calls_without_credit;
+} holes = {FIRST_CREDIT};
+
+/* Returns whether the hole was quick: made without this thread having to sleep. */
 static bool punch_hole(int fd, uint64_t start, uint64_t end)
 {
     struct rusage before, after;
@@ -57,28 +65,33 @@ static bool punch_hole(int fd, uint64_t start, uint64_t end)
 #endif
 
 /*
- * A hole is cheap while the bytes are only in memory. Once they are on the disk, or on a file
- * system that first writes them there, it is enough to drop them from the cache, and to try a hole
- * now and then.
+ * Punching a hole frees the bytes' memory and saves writing them to the disk. It is quick while
+ * they are only in memory, but waits for the disk once they are there, or on a file system that
+ * writes them first. So when holes have been slow, the bytes are only dropped from the cache, and a
+ * hole is tried now and then to see whether that has changed.
  */
 void release_range(int fd, uint64_t start, uint64_t end)
 {
 #ifdef FALLOC_FL_PUNCH_HOLE
-    static _Atomic long patience = 16, calls;
     struct stat status;
 
     if (fstat(fd, &status) != 0 || status.st_nlink != 0)
         return;
-    if (patience > 0 || ++calls % 32 == 0)
-        patience += punch_hole(fd, start, end) ? patience < 64 : -(patience > 0);
-    else
+    if (holes.credit <= 0 && ++holes.calls_without_credit % RETRY_EVERY != 0) {
         posix_fadvise(fd, (off_t)start, (off_t)(end - start), POSIX_FADV_DONTNEED);
+        return;
+    }
+    bool quick = punch_hole(fd, start, end);
+    if (quick && holes.credit < MOST_CREDIT)
+        holes.credit++;
+    else if (!quick && holes.credit > 0)
+        holes.credit--;
 #else
     (void)fd, (void)start, (void)end;
 #endif
 }
 
-/* Only ext4 is known to gain, and btrfs would give up compressing. */
+/* Only ext4 is known to gain from it, and btrfs does not compress space that was reserved. */
 void reserve_space(int fd, size_t size)
 {
 #ifdef __linux__

@@ -21,13 +21,16 @@ void lock_pipe(int fd, bool locked);
 /* How many more files the process can have open, less a few for its libraries. */
 size_t spare_descriptors(void);
 
-/* Dies unless it has read them all. */
+/* Reads size bytes at offset, or dies. name is for the message. */
 void read_exactly(int fd, const char *name, char *to, size_t size, uint64_t offset);
 
 /* A larger pipe means fewer switches between its two ends. */
 void enlarge_pipe(int fd);
 
-/* Frees the memory of some bytes of a file that has no name left, so that the output can use it. */
+/*
+ * Says that these bytes of a temporary file will not be read again, so that the kernel can use
+ * their memory for the output. Does nothing unless the file has been unlinked.
+ */
 void release_range(int fd, uint64_t start, uint64_t end);
 
 /* Allocates the blocks for the next write, which then takes ext4 a quarter less time. */

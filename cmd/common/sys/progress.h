@@ -12,7 +12,7 @@ void progress_start(void);
 void progress_expect(uint64_t bytes);
 void progress_add(uint64_t bytes);
 
-void progress_erase(void); /* until it is next drawn */
-void progress_stop(void);  /* for good */
+void progress_erase(void); /* Erases the line until it is next drawn. */
+void progress_stop(void);  /* Erases the line, and draws it no more. */
 
 #endif

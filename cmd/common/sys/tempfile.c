@@ -2,6 +2,7 @@
 
 #include "sys/report.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -54,12 +55,13 @@ static int open_directory_of(const char *path, int flags, mode_t mode)
     return fd;
 }
 
-/* Call with the cleanup lock. */
+static unsigned long hidden_names; /* how many this process has made; under the cleanup lock */
+
 static char *next_hidden_name(const char *beside)
 {
-    static unsigned long count;
+    assert(cleanup_is_locked());
     return format_string("%.*s.csvtape-%ld-%lu", (int)directory_of(beside).size, beside,
-                         (long)getpid(), ++count);
+                         (long)getpid(), ++hidden_names);
 }
 
 struct leftover *temp_create(const char *beside, mode_t mode, int *fd)

@@ -8,20 +8,23 @@
 #include "lib/bytes.h"
 #include "sys/cleanup.h"
 
-/* Creates a hidden file in the directory that beside is or would be in. */
+/* Creates a hidden file in the directory of the path beside, which need not exist itself. */
 struct leftover *temp_create(const char *beside, mode_t mode, int *fd);
 
-/* The same with no name at all, so that even KILL leaves nothing; -1 where that cannot be done. */
+/*
+ * Creates a file there with no name, so that even KILL leaves nothing behind. Returns -1 if the
+ * system cannot. temp_give_name later gives it a hidden name.
+ */
 int temp_create_nameless(const char *beside, mode_t mode);
 struct leftover *temp_give_name(const char *beside, int fd);
 
-/* A private directory that goes with its files. Create them under the cleanup lock. */
+/* A private directory that the cleanup removes, with its files. Create those under its lock. */
 const char *temp_directory(const char *parent, bool hidden);
 
 /* A private file for reading and writing that goes when it is closed. */
 int temp_spill_file(const char *tmpdir);
 
-/* After renaming it is still removed on failure, until temp_keep. */
+/* Dies if path exists. The cleanup still removes the renamed file, until temp_keep. */
 void temp_rename_new(struct leftover *temp, const char *path);
 void temp_keep(struct leftover *temp);
 
@@ -36,10 +39,13 @@ bool has_ending(const char *name, const char *ending);
 /* The part of path up to its last slash, that included. */
 struct text directory_of(const char *path);
 
-/* The same as a path that can be opened, in new memory. */
+/* The directory of path, in new memory: "a/." for "a/b", and "." for "b". */
 char *directory_path(const char *path);
 
-/* The path of some file that begins with prefix and whose name's rest matches, or NULL. */
+/*
+ * Finds a file whose path is prefix and then a rest that matches. Returns it in new memory, or
+ * NULL.
+ */
 char *find_file(const char *prefix, bool (*matches)(const char *rest, const void *context),
                 const void *context);
 

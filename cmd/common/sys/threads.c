@@ -3,6 +3,7 @@
 #include "sys/cpu_quota.h"
 #include "sys/report.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -59,8 +60,17 @@ void threads_run(size_t count, void *(*work)(void *), void *argument)
     free(threads);
 }
 
+bool is_locked(pthread_mutex_t *lock)
+{
+    if (pthread_mutex_trylock(lock) != 0)
+        return true;
+    pthread_mutex_unlock(lock);
+    return false;
+}
+
 void turn_wait(struct turns *turns, uint64_t turn)
 {
+    assert(turns->current <= turn);
     if (turns->current == turn)
         return;
     pthread_mutex_lock(&turns->lock);

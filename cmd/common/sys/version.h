@@ -8,7 +8,7 @@
 /* What stands for anything but a regular file. */
 #define NO_VERSION UINT64_C(0)
 #define VERSION_FORMAT "%016" PRIx64
-enum { VERSION_SIZE = 17 }; /* as such a string */
+enum { VERSION_SIZE = 17 }; /* the bytes of a version in that format, with its NUL */
 
 uint64_t version_of_status(const struct stat *status);
 uint64_t version_of(const char *path);
