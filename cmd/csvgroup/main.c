@@ -56,6 +56,7 @@ struct job {
     struct feed feed;
     struct sink out;
     struct splitter splitter;
+    struct aggregator aggregator;
     struct group *group;
     struct spool recent[2]; /* for --tail: one fills up while the other holds the records before */
     struct spool_reader reader;
@@ -113,10 +114,10 @@ static void aggregate(struct job *job)
     id.size = 0;
     add_key_values(&id, &job->table, &fields);
     do
-        group_add(&aggregation, job->group, cursor_record(cursor).data, cursor_extra(cursor));
+        group_add(&job->aggregator, job->group, cursor_record(cursor).data, cursor_extra(cursor));
     while (cursor_next_in_group(cursor));
     buffer_add_padded(&job->out.pending, buffer_text(&id));
-    group_print(&aggregation, job->group, &job->out.pending);
+    group_print(&job->aggregator, job->group, &job->out.pending);
     sink_end_record(&job->out);
 }
 
@@ -207,12 +208,12 @@ static void prepare_aggregates(struct job *job)
     layout->extract = extract;
     layout->context = &aggregation;
     layout->extra_size = aggregation_samples_size(&aggregation);
-    aggregation_start(&aggregation, &job->table, job->table.settings->memory / 2);
+    aggregator_start(&job->aggregator, &aggregation, &job->table, job->table.settings->memory / 2);
     job->group = allocate(1, group_size(&aggregation));
     table_begin_output(&job->table, &job->out);
     if (!job->table.settings->no_header) {
         add_key_names(&job->out.pending, &job->table);
-        aggregation_print_names(&aggregation, &job->out.pending);
+        aggregation_print_names(&aggregation, &job->table.header, &job->out.pending);
         sink_end_record(&job->out);
     }
 }

@@ -3,6 +3,7 @@
  * is kept on the first record that is not earlier than the left one; the record before it is held.
  */
 #include "csvmjoin/join.h"
+#include "key/extract.h"
 
 struct track {
     struct side *side;

@@ -1,5 +1,6 @@
 /* --tolerance: columns that are compared as numbers. */
 #include "csvrecon/recon.h"
+#include "key/extract.h"
 
 /* In the parsing threads, so that a bad number is reported, or set aside, like any other. */
 static bool check_numbers(const void *context, struct parser *parser, const struct fields *fields,

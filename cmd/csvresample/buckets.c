@@ -17,7 +17,7 @@ static void close_filling(struct bars *bars, struct buffer *row)
     struct bar spare = bars->closed;
 
     bars->open.results.size = 0;
-    group_print(&bars->grid.series->request->aggregation, bars->group, &bars->open.results);
+    group_print(&bars->grid.series->aggregator, bars->group, &bars->open.results);
     if (bars->has_closed && bars->closed.bucket.end < bars->open.bucket.start)
         fill_between(&bars->grid, buffer_text(&bars->id), &bars->closed, &bars->open);
     buffer_add(row, buffer_text(&bars->id));
@@ -40,7 +40,7 @@ static void close_bucket(struct bars *bars)
     } else {
         buffer_add_padded(row, buffer_text(&bars->id));
         grid_print_label(&bars->grid, bars->open.bucket, row);
-        group_print(&series->request->aggregation, bars->group, row);
+        group_print(&series->aggregator, bars->group, row);
     }
     sink_end_record(&series->out);
 }
@@ -61,11 +61,12 @@ static void aggregate(struct series *series)
             bars.has_closed = false;
             series_add_id(series, &bars.id);
         }
-        group_add(aggregation, bars.group, series_record(series).data, series->point->samples);
+        group_add(&series->aggregator, bars.group, series_record(series).data,
+                  series->point->samples);
     }
     close_bucket(&bars);
-    spill_release(&aggregation->spill);
-    group_release(aggregation, bars.group);
+    group_release(&series->aggregator, bars.group);
+    aggregator_free(&series->aggregator);
     free(bars.group);
     buffer_free(&bars.id);
     buffer_free(&bars.open.results);

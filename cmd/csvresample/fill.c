@@ -5,7 +5,8 @@
 enum filling { FILL_VALUE = -1, FILL_EMPTY, FILL_PREVIOUS, FILL_LINEAR };
 
 struct gap {
-    struct aggregation *aggregation;
+    const struct aggregation *aggregation;
+    const struct aggregator *aggregator;
     const char *value;
     enum filling filling;
     struct fields before, after;
@@ -15,12 +16,12 @@ static bool read_number(const struct gap *gap, const struct fields *fields, size
                         struct decimal *number)
 {
     const struct result *result = &RESULTS(gap->aggregation)[index];
-    struct value_rules rules = gap->aggregation->table->layout.rules;
+    struct value_rules rules = gap->aggregator->table->layout.rules;
     struct text text = field_value(fields, index);
     unsigned clues;
 
     if (result->statistic < STAT_MIN || result->statistic > STAT_LAST) /* our own spelling */
-        rules.decimal = output_mark(gap->aggregation->table);
+        rules.decimal = output_mark(gap->aggregator->table);
     return text.size && !decimal_parse(number, &clues, &rules, text);
 }
 
@@ -32,7 +33,7 @@ static void add_cell(const struct gap *gap, size_t index, long double share, str
     if (statistic == STAT_ROWS || statistic == STAT_COUNT)
         buffer_add_byte(out, '0');
     else if (gap->filling == FILL_VALUE)
-        field_encode(out, &gap->aggregation->table->header.dialect, text_of(gap->value));
+        field_encode(out, &gap->aggregator->table->header.dialect, text_of(gap->value));
     else if (statistic == STAT_SUM)
         return;
     else if (gap->filling == FILL_PREVIOUS)
@@ -42,8 +43,8 @@ static void add_cell(const struct gap *gap, size_t index, long double share, str
         long double start = decimal_approximate(&from),
                     value = start + decimal_difference(&to, &from) * share;
         /* Where the line crosses zero, only rounding error is left. */
-        aggregation_print_number(gap->aggregation, out,
-                                 value * value < start * start * 1e-34L ? 0 : value);
+        aggregator_print_number(gap->aggregator, out,
+                                value * value < start * start * 1e-34L ? 0 : value);
     }
 }
 
@@ -54,7 +55,9 @@ void fill_between(struct grid *grid, struct text id, const struct bar *before,
     struct splitter *splitters = series->bar_splitters;
     const struct dialect *dialect = &series->table.header.dialect;
     struct buffer *row = &series->out.pending;
-    struct gap gap = {&series->request->aggregation, series->request->fill,
+    struct gap gap = {&series->request->aggregation,
+                      &series->aggregator,
+                      series->request->fill,
                       (enum filling)find_choice("empty|previous|linear", series->request->fill),
                       fields_split(&splitters[0], dialect, buffer_text(&before->results)),
                       fields_split(&splitters[1], dialect, buffer_text(&after->results))};

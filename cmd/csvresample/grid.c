@@ -156,6 +156,6 @@ void write_bucket_header(struct series *series)
     add_column_name(row, &table->header.dialect, header_name(&table->header, series->time_column),
                     "");
     buffer_add_byte(row, table->header.dialect.delimiter);
-    aggregation_print_names(&series->request->aggregation, row);
+    aggregation_print_names(&series->request->aggregation, &series->table.header, row);
     sink_end_record(&series->out);
 }

@@ -79,7 +79,7 @@ static void close_bucket(struct mixer *mixer)
         if (id->last_row && mixer->aggregation) {
             buffer_add_padded(&out->pending, buffer_text(&id->text));
             buffer_add_padded(&out->pending, buffer_text(&mixer->label));
-            group_print(mixer->aggregation, group_of(id), &out->pending);
+            group_print(&mixer->series->aggregator, group_of(id), &out->pending);
             sink_end_record(out);
         } else if (id->last_row && mixer->series->request->keep_last) {
             sink_record(out, buffer_text(&id->text));
@@ -92,7 +92,7 @@ static void close_bucket(struct mixer *mixer)
 /* The part that can grow with any record, not only with a new id. */
 static size_t memory_of_texts(const struct mixer *mixer)
 {
-    return mixer->text_memory + mixer->series->request->aggregation.spelling_memory;
+    return mixer->text_memory + mixer->series->aggregator.spelling_memory;
 }
 
 static size_t memory_used(const struct mixer *mixer)
@@ -103,12 +103,10 @@ static size_t memory_used(const struct mixer *mixer)
 
 static void forget_ids(struct mixer *mixer)
 {
-    if (mixer->aggregation)
-        spill_release(&mixer->aggregation->spill);
     for (size_t number = 0; number < mixer->ids.count; number++) {
         buffer_free(&id_at(&mixer->ids, number)->text);
         if (mixer->aggregation)
-            group_release(mixer->aggregation, group_of(id_at(&mixer->ids, number)));
+            group_release(&mixer->series->aggregator, group_of(id_at(&mixer->ids, number)));
     }
     keymap_free(&mixer->ids);
     mixer->by_key.size = mixer->text_memory = 0;
@@ -136,7 +134,7 @@ static void add_record(struct mixer *mixer, uint64_t row)
             id->text.size = 0;
             series_add_id(series, &id->text);
         }
-        group_add(mixer->aggregation, group_of(id), series_record(series).data,
+        group_add(&series->aggregator, group_of(id), series_record(series).data,
                   series->point->samples);
     } else if (series->request->keep_last) {
         id->text.size = 0;
@@ -182,6 +180,7 @@ void buckets_interleaved(struct series *series)
     }
     close_bucket(&mixer);
     forget_ids(&mixer);
+    aggregator_free(&series->aggregator);
     buffer_free(&mixer.active);
     buffer_free(&mixer.by_key);
     buffer_free(&mixer.label);

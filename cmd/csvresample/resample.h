@@ -29,6 +29,7 @@ struct series {
     struct table table;
     struct feed feed;
     struct timeline timeline;
+    struct aggregator aggregator;
     struct sink out;
     struct splitter splitter;
     struct splitter bar_splitters[2]; /* --fill: for the results on both sides of a gap */

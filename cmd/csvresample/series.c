@@ -1,6 +1,7 @@
 /* Opening the input as a series: its time column, its measures and its order. */
 #include "csvresample/resample.h"
 
+#include "key/extract.h"
 #include "key/keylist.h"
 #include "table/compose.h"
 
@@ -74,8 +75,8 @@ bool series_open(struct series *series, const struct settings *settings)
     layout->extract = extract;
     layout->context = series;
     layout->extra_size = sizeof(struct point) + aggregation_samples_size(&request->aggregation);
-    aggregation_start(&request->aggregation, &series->table,
-                      settings->memory / (request->interleaved ? 4 : 2));
+    aggregator_start(&series->aggregator, &request->aggregation, &series->table,
+                     settings->memory / (request->interleaved ? 4 : 2));
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* --by-width: a piece for each multiple of a width. */
 #include "csvsplit/scatter.h"
+#include "key/extract.h"
 
 enum { WIDTH_DIGITS = 18 };
 

@@ -60,26 +60,40 @@ size_t group_size(const struct aggregation *aggregation)
     return sizeof(struct group) + MEASURE_COUNT(aggregation) * sizeof(struct tally);
 }
 
-static void remember_long(struct aggregation *aggregation, struct buffer *large, struct text field)
+void aggregator_start(struct aggregator *aggregator, const struct aggregation *aggregation,
+                      const struct table *table, size_t memory)
 {
-    aggregation->spelling_memory -= large->capacity;
-    buffer_set(large, field);
-    aggregation->spelling_memory += large->capacity;
+    *aggregator =
+        (struct aggregator){aggregation, table, spill_with(table->settings->tmpdir, memory)};
 }
 
-static void forget_long(struct aggregation *aggregation, struct buffer *large)
+void aggregator_free(struct aggregator *aggregator)
 {
-    aggregation->spelling_memory -= large->capacity;
+    spill_free(&aggregator->spill);
+    splitter_free(&aggregator->splitter);
+    rank_finder_free(&aggregator->ranks);
+}
+
+static void remember_long(struct aggregator *aggregator, struct buffer *large, struct text field)
+{
+    aggregator->spelling_memory -= large->capacity;
+    buffer_set(large, field);
+    aggregator->spelling_memory += large->capacity;
+}
+
+static void forget_long(struct aggregator *aggregator, struct buffer *large)
+{
+    aggregator->spelling_memory -= large->capacity;
     buffer_free(large);
 }
 
-INLINE void remember(struct aggregation *aggregation, struct spelling *spelling, struct text field)
+INLINE void remember(struct aggregator *aggregator, struct spelling *spelling, struct text field)
 {
     spelling->size = field.size;
     if (LIKELY(field.size <= sizeof spelling->small))
         memcpy(spelling->small, field.data, sizeof spelling->small);
     else
-        remember_long(aggregation, &spelling->large, field);
+        remember_long(aggregator, &spelling->large, field);
 }
 
 /* Neumaier's compensated sum. */
@@ -126,17 +140,17 @@ static void add_deviation(struct tally *tally, const struct decimal *value, bool
     tally->squares += deviation * deviation;
 }
 
-static void add_to_spool(struct aggregation *aggregation, struct tally *tally,
+static void add_to_spool(struct aggregator *aggregator, struct tally *tally,
                          const struct decimal *value)
 {
     if (!tally->values) {
         tally->values = allocate(1, sizeof *tally->values);
-        tally->values->spill = &aggregation->spill;
+        tally->values->spill = &aggregator->spill;
     }
     memcpy(spool_extend(tally->values, sizeof *value), value, sizeof *value);
 }
 
-INLINE void add_sample(struct aggregation *aggregation, struct measure measure, struct tally *tally,
+INLINE void add_sample(struct aggregator *aggregator, struct measure measure, struct tally *tally,
                        const struct decimal *value, struct text field)
 {
     bool first = tally->count++ == 0;
@@ -145,46 +159,48 @@ INLINE void add_sample(struct aggregation *aggregation, struct measure measure, 
         add_to_sum(&tally->sum, value, first);
     if (measures(&measure, STAT_MIN) && (first || decimal_compare(value, &tally->least) < 0)) {
         tally->least = *value;
-        remember(aggregation, &tally->min, field);
+        remember(aggregator, &tally->min, field);
     }
     if (measures(&measure, STAT_MAX) && (first || decimal_compare(value, &tally->most) > 0)) {
         tally->most = *value;
-        remember(aggregation, &tally->max, field);
+        remember(aggregator, &tally->max, field);
     }
     if (measures(&measure, STAT_FIRST) && first)
-        remember(aggregation, &tally->first, field);
+        remember(aggregator, &tally->first, field);
     if (measures(&measure, STAT_LAST))
-        remember(aggregation, &tally->last, field);
+        remember(aggregator, &tally->last, field);
     if (measures(&measure, STAT_STDDEV))
         add_deviation(tally, value, first);
     if (measures(&measure, STAT_PERCENTILE))
-        add_to_spool(aggregation, tally, value);
+        add_to_spool(aggregator, tally, value);
 }
 
-void group_add(struct aggregation *aggregation, struct group *group, const char *record,
+void group_add(struct aggregator *aggregator, struct group *group, const char *record,
                const struct sample *samples)
 {
     group->rows++;
-    for (size_t i = 0, count = MEASURE_COUNT(aggregation); i < count; i++) {
-        const struct measure *measure = &MEASURES(aggregation)[i];
+    for (size_t i = 0, count = MEASURE_COUNT(aggregator->aggregation); i < count; i++) {
+        const struct measure *measure = &MEASURES(aggregator->aggregation)[i];
         if (samples[i].size == 0)
             continue;
         if (!measures(measure, STAT_WEIGHTED_MEAN))
-            add_sample(aggregation, *measure, &group->tallies[i], &samples[i].value,
+            add_sample(aggregator, *measure, &group->tallies[i], &samples[i].value,
                        (struct text){record + samples[i].start, samples[i].size});
         else if (samples[i + 1].size)
             add_weighted(&group->tallies[i], &samples[i].value, &samples[i + 1].value);
     }
 }
 
-void group_release(struct aggregation *aggregation, struct group *group)
+void group_release(struct aggregator *aggregator, struct group *group)
 {
-    for (struct tally *tally = group->tallies; tally < group->tallies + MEASURE_COUNT(aggregation);
-         tally++) {
-        forget_long(aggregation, &tally->min.large);
-        forget_long(aggregation, &tally->max.large);
-        forget_long(aggregation, &tally->first.large);
-        forget_long(aggregation, &tally->last.large);
+    for (struct tally *tally = group->tallies;
+         tally < group->tallies + MEASURE_COUNT(aggregator->aggregation); tally++) {
+        forget_long(aggregator, &tally->min.large);
+        forget_long(aggregator, &tally->max.large);
+        forget_long(aggregator, &tally->first.large);
+        forget_long(aggregator, &tally->last.large);
+        if (tally->values)
+            spool_free(tally->values);
         free(tally->values);
     }
 }

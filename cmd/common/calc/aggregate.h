@@ -6,6 +6,7 @@
 #ifndef CALC_AGGREGATE_H
 #define CALC_AGGREGATE_H
 
+#include "calc/percentile.h"
 #include "io/spool.h"
 #include "table/table.h"
 #include "value/decimal.h"
@@ -37,14 +38,21 @@ struct result {
     char ending[24];         /* of the column's name */
 };
 
+/* The plan. Once it is bound it is only read, so threads can share it. */
 struct aggregation {
     struct words lists; /* as --agg gives them */
     CACHE_GAP(before_measures);
     struct buffer measures, results;
     CACHE_GAP(after_measures);
+};
+
+/* One thread's working state. It must not move, and each group keeps to one aggregator. */
+struct aggregator {
+    const struct aggregation *aggregation;
     const struct table *table;
     struct spill spill;
     struct splitter splitter;
+    struct rank_finder ranks;
     size_t spelling_memory; /* what the long spellings of all groups take */
 };
 
@@ -87,28 +95,33 @@ struct group {
 struct lookup aggregation_bind(struct aggregation *aggregation, struct columns columns);
 
 /* Once the table is open. Spools get memory bytes. */
-void aggregation_start(struct aggregation *aggregation, const struct table *table, size_t memory);
+void aggregator_start(struct aggregator *aggregator, const struct aggregation *aggregation,
+                      const struct table *table, size_t memory);
+
+/* Call group_release on each of its groups first. */
+void aggregator_free(struct aggregator *aggregator);
 
 size_t aggregation_samples_size(const struct aggregation *aggregation);
 bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
                          const struct fields *fields, struct sample *samples);
 
 /* The names of the results, with delimiters between. */
-void aggregation_print_names(const struct aggregation *aggregation, struct buffer *out);
+void aggregation_print_names(const struct aggregation *aggregation, const struct header *header,
+                             struct buffer *out);
 
 size_t group_size(const struct aggregation *aggregation);
-void group_add(struct aggregation *aggregation, struct group *group, const char *record,
+void group_add(struct aggregator *aggregator, struct group *group, const char *record,
                const struct sample *samples);
 
 /* Prints the results, with delimiters between, and empties the group. */
-void group_print(struct aggregation *aggregation, struct group *group, struct buffer *out);
+void group_print(struct aggregator *aggregator, struct group *group, struct buffer *out);
 
-/* Frees what an empty group holds. Call spill_release first. */
-void group_release(struct aggregation *aggregation, struct group *group);
+/* Frees what a group holds. */
+void group_release(struct aggregator *aggregator, struct group *group);
 
 /* Prints a computed number as the options say, in quotes if it needs them. */
-void aggregation_print_number(const struct aggregation *aggregation, struct buffer *out,
-                              long double value);
+void aggregator_print_number(const struct aggregator *aggregator, struct buffer *out,
+                             long double value);
 
 INLINE bool measures(const struct measure *measure, enum statistic statistic)
 {

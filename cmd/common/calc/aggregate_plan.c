@@ -134,9 +134,3 @@ struct lookup aggregation_bind(struct aggregation *aggregation, struct columns c
     }
     return lookup;
 }
-
-void aggregation_start(struct aggregation *aggregation, const struct table *table, size_t memory)
-{
-    aggregation->table = table;
-    aggregation->spill = spill_with(table->settings->tmpdir, memory);
-}

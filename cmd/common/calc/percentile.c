@@ -5,6 +5,8 @@
  */
 #include "calc/percentile.h"
 
+#include <assert.h>
+
 enum { SAMPLE_SIZE = 1 << 16, PIVOT_MARGIN = 512 /* four standard deviations */ };
 
 /* The numbers strictly between two edges. */
@@ -14,19 +16,18 @@ struct interval {
     uint64_t below; /* how many numbers come before it */
 };
 
-static uint64_t random_below(uint64_t bound)
+static uint64_t random_below(struct rank_finder *finder, uint64_t bound)
 {
-    static uint64_t state;
-
-    state = state * 6364136223846793005 + 1442695040888963407;
-    return (uint64_t)((wide)(state >> 1) * bound >> 63);
+    finder->random = finder->random * 6364136223846793005 + 1442695040888963407;
+    return (uint64_t)((wide)(finder->random >> 1) * bound >> 63);
 }
 
 /* Puts the number of that rank in its place, with no greater one before and no smaller after. */
-static struct decimal select_rank(struct decimal *values, size_t count, size_t rank)
+static struct decimal select_rank(struct rank_finder *finder, struct decimal *values, size_t count,
+                                  size_t rank)
 {
     for (size_t first = 0, end = count; end - first > 1;) {
-        struct decimal pivot = values[first + random_below(end - first)];
+        struct decimal pivot = values[first + random_below(finder, end - first)];
         size_t less = first, greater = end;
         for (size_t at = first; at < greater;) {
             struct decimal value = values[at];
@@ -38,7 +39,10 @@ static struct decimal select_rank(struct decimal *values, size_t count, size_t r
         }
         if (rank >= less && rank < greater)
             break;
-        *(rank < less ? &end : &first) = rank < less ? less : greater;
+        if (rank < less)
+            end = less;
+        else
+            first = greater;
     }
     return values[rank];
 }
@@ -55,15 +59,16 @@ static bool next_within(struct spool_reader *reader, const struct interval *inte
     return false;
 }
 
-/* Returns how many numbers the interval has. */
-static uint64_t take_sample(struct spool_reader *reader, const struct interval *interval,
+/* Fills sample at random from the interval. Returns how many numbers the interval has. */
+static uint64_t take_sample(struct rank_finder *finder, const struct interval *interval,
                             struct decimal *sample)
 {
+    struct spool_reader *reader = &finder->reader;
     struct decimal value;
     uint64_t count = 0;
 
     for (reader->offset = 0; next_within(reader, interval, &value); count++) {
-        uint64_t place = count < SAMPLE_SIZE ? count : random_below(count + 1);
+        uint64_t place = count < SAMPLE_SIZE ? count : random_below(finder, count + 1);
         if (place < SAMPLE_SIZE)
             sample[place] = value;
     }
@@ -99,39 +104,47 @@ static const struct decimal *narrow(struct spool_reader *reader, struct interval
     return NULL;
 }
 
-static struct decimal find_spilled(const struct spool *spool, uint64_t rank)
+static struct decimal find_spilled(struct rank_finder *finder, const struct spool *spool,
+                                   uint64_t rank)
 {
-    static struct decimal sample[SAMPLE_SIZE];
-    static struct spool_reader reader;
+    struct decimal *sample = (void *)buffer_room(&finder->sample, SAMPLE_SIZE * sizeof *sample);
     struct interval interval = {.below = 0};
 
-    for (spool_rewind(&reader, spool);;) {
-        uint64_t count = take_sample(&reader, &interval, sample);
+    for (spool_rewind(&finder->reader, spool);;) {
+        uint64_t count = take_sample(finder, &interval, sample);
         if (count <= SAMPLE_SIZE)
-            return select_rank(sample, count, rank - interval.below);
+            return select_rank(finder, sample, count, rank - interval.below);
         size_t place = (size_t)((wide)(rank - interval.below) * SAMPLE_SIZE / count);
         struct decimal pivots[2];
-        pivots[0] = select_rank(sample, SAMPLE_SIZE, place - min_size(place, PIVOT_MARGIN));
-        pivots[1] =
-            select_rank(sample, SAMPLE_SIZE, min_size(place + PIVOT_MARGIN, SAMPLE_SIZE - 1));
-        const struct decimal *found = narrow(&reader, &interval, pivots, rank);
+        pivots[0] = select_rank(finder, sample, SAMPLE_SIZE, place - min_size(place, PIVOT_MARGIN));
+        pivots[1] = select_rank(finder, sample, SAMPLE_SIZE,
+                                min_size(place + PIVOT_MARGIN, SAMPLE_SIZE - 1));
+        const struct decimal *found = narrow(&finder->reader, &interval, pivots, rank);
         if (found)
             return *found;
     }
 }
 
-void find_rank(struct spool *spool, uint64_t rank, struct decimal found[2])
+void find_rank(struct rank_finder *finder, struct spool *spool, uint64_t rank,
+               struct decimal found[2])
 {
     struct decimal *values = BUFFER_ITEMS(&spool->tail, struct decimal);
     uint64_t count = spool_size(spool) / sizeof *values, next = min_size(rank + 1, count - 1);
 
+    assert(rank < count);
     if (spool->spilled) {
-        found[0] = find_spilled(spool, rank);
-        found[1] = find_spilled(spool, next);
+        found[0] = find_spilled(finder, spool, rank);
+        found[1] = find_spilled(finder, spool, next);
         return;
     }
-    found[0] = select_rank(values, count, rank);
+    found[0] = select_rank(finder, values, count, rank);
     for (found[1] = values[next]; next < count; next++)
         if (decimal_compare(&values[next], &found[1]) < 0)
             found[1] = values[next];
+}
+
+void rank_finder_free(struct rank_finder *finder)
+{
+    buffer_free(&finder->sample);
+    buffer_free(&finder->reader.window);
 }

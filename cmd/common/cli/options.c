@@ -61,17 +61,6 @@ const char *read_size(void *target, const char *argument)
     return NULL;
 }
 
-int find_choice(const char *choices, const char *word)
-{
-    for (int place = 0; *choices; place++) {
-        size_t size = strcspn(choices, "|");
-        if (text_equal((struct text){choices, size}, text_of(word)))
-            return place;
-        choices += size + (choices[size] == '|');
-    }
-    return -1;
-}
-
 static size_t spec_count(const struct command_line *line)
 {
     return BUFFER_COUNT(&line->specs, const struct option_spec *);

@@ -24,9 +24,6 @@ option_reader read_natural;  /* uint64_t, from 0 */
 option_reader read_positive; /* uint64_t, from 1 */
 option_reader read_size;     /* uint64_t, with K, M, G or T */
 
-/* The index of word among the choices, or -1: find_choice("dmy|mdy", "mdy") is 1. */
-int find_choice(const char *choices, const char *word);
-
 struct given_option {
     const struct option_spec *spec;
     const char *argument;

@@ -2,6 +2,7 @@
 
 #include "sys/report.h"
 
+#include <assert.h>
 #include <unistd.h>
 
 #define WINDOW_SIZE (256 * KIB)
@@ -53,6 +54,7 @@ void spool_make_room(struct spool *spool, size_t size)
     if (spill->held + spool->tail.capacity / 2 * 3 + size > spill->budget)
         spill_release(spill);
     if (spool->tail.capacity == 0) {
+        spool->place = BUFFER_COUNT(&spill->spools, struct spool *);
         *BUFFER_PUSH(&spill->spools, struct spool *) = spool;
         spill->held += PADDING;
     }
@@ -75,6 +77,31 @@ void spool_clear(struct spool *spool)
             die_errno("%s: cannot empty a temporary file", spill->tmpdir);
         spill->file.written = 0;
     }
+}
+
+void spool_free(struct spool *spool)
+{
+    struct spill *spill = spool->spill;
+
+    spool_clear(spool);
+    if (spool->tail.capacity == 0)
+        return;
+    struct spool **spools = BUFFER_ITEMS(&spill->spools, struct spool *);
+    assert(spools[spool->place] == spool); /* it has not moved */
+    spill->spools.size -= sizeof(struct spool *);
+    spools[spool->place] = spools[BUFFER_COUNT(&spill->spools, struct spool *)];
+    spools[spool->place]->place = spool->place;
+    spill->held -= spool->tail.capacity + PADDING;
+    buffer_free(&spool->tail);
+}
+
+void spill_free(struct spill *spill)
+{
+    assert(spill->users == 0 && spill->spools.size == 0);
+    if (spill->file.name)
+        sink_close(&spill->file);
+    buffer_free(&spill->spools);
+    *spill = spill_with(spill->tmpdir, spill->budget);
 }
 
 static const struct extent *extent_at(const struct spool *spool, uint64_t offset, uint64_t *end)

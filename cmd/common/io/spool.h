@@ -23,6 +23,7 @@ struct spool {
     uint64_t spilled;      /* the first so many bytes are in the file */
     struct buffer extents; /* where */
     struct buffer tail;    /* the rest */
+    size_t place;          /* in spill->spools, while tail holds memory */
 };
 
 struct spill spill_with(const char *tmpdir, size_t budget);
@@ -51,10 +52,15 @@ INLINE void spool_add_text(struct spool *spool, struct text text)
     copy_padded(room + sizeof size, text);
 }
 
+/* Both leave it empty. spool_clear keeps its memory; after spool_free it may move or go. */
 void spool_clear(struct spool *spool);
+void spool_free(struct spool *spool);
 
 /* Gives back the memory of all spools, writing out what they hold. Empty ones may then move. */
 void spill_release(struct spill *spill);
+
+/* Closes the file. Call spool_free on each of its spools first. */
+void spill_free(struct spill *spill);
 
 /* Set spool, and offset at will. Reads follow the sizes of the additions. */
 struct spool_reader {

@@ -23,12 +23,15 @@ static char *fold_character(char *out, struct text *text)
 }
 
 /*
- * utf8proc is slow to ask, so its answers for characters of two and three bytes are kept: up to
- * seven folded bytes, then their count. The slot is the character's free bits, with no validation.
+ * utf8proc is slow, so its answers for characters of two and three bytes are cached: up to seven
+ * folded bytes, then their count. The index is the character's payload bits. Threads share the
+ * cache with no lock, since a slot is one atomic word and can only ever get one value.
  */
-INLINE char *fold_remembering(char *out, struct text *text)
+static _Atomic uint64_t answers[(1 << 11) + (1 << 16)];
+
+/* fold_character, through the cache. */
+INLINE char *fold_cached(char *out, struct text *text)
 {
-    static _Atomic uint64_t answers[(1 << 11) + (1 << 16)];
     const unsigned char *c = (const unsigned char *)text->data;
     size_t size = c[0] >> 5 == 6 ? 2 : 3, slot = (c[0] & 0x1fU) << 6 | (c[1] & 0x3fU);
 
@@ -65,7 +68,7 @@ struct text fold_case(struct buffer *scratch, struct text text)
         out += ascii;
         text = text_from(text, ascii);
         while (text.size && (unsigned char)text.data[0] >= 0x80)
-            out = fold_remembering(out, &text);
+            out = fold_cached(out, &text);
     }
     buffer_end_at(scratch, out);
     return buffer_text(scratch);

@@ -41,20 +41,15 @@ size_t keymap_insert(struct keymap *map, struct text key)
     return map->count++;
 }
 
-static _Thread_local const struct keymap *sorting; /* qsort has no context */
-
-static int by_key(const void *a, const void *b)
+static int by_key(const void *a, const void *b, void *map)
 {
-    return key_compare(keymap_key(sorting, *(const size_t *)a),
-                       keymap_key(sorting, *(const size_t *)b));
+    return key_compare(keymap_key(map, *(const size_t *)a), keymap_key(map, *(const size_t *)b));
 }
 
 void keymap_sort(const struct keymap *map, size_t *numbers, size_t count)
 {
-    sorting = map;
     if (count)
-        qsort(numbers, count, sizeof *numbers, by_key);
-    sorting = NULL;
+        qsort_r(numbers, count, sizeof *numbers, by_key, (void *)map);
 }
 
 size_t keymap_memory(const struct keymap *map)

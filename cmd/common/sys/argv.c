@@ -71,3 +71,14 @@ char *shell_line(const struct words *words)
     }
     return buffer_string(&line);
 }
+
+int find_choice(const char *choices, const char *word)
+{
+    for (int place = 0; *choices; place++) {
+        size_t size = strcspn(choices, "|");
+        if (text_equal((struct text){choices, size}, text_of(word)))
+            return place;
+        choices += size + (choices[size] == '|');
+    }
+    return -1;
+}

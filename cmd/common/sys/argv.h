@@ -30,4 +30,7 @@ void shell_quote(struct buffer *out, const char *word);
 /* The words, quoted and with spaces between, in new memory. */
 char *shell_line(const struct words *words);
 
+/* The index of word among the choices, or -1: find_choice("dmy|mdy", "mdy") is 1. */
+int find_choice(const char *choices, const char *word);
+
 #endif

@@ -2,7 +2,8 @@
 #ifndef VALUE_DECIMAL_H
 #define VALUE_DECIMAL_H
 
-#include "key/batch.h"
+#include "lib/buffer.h"
+#include "value/number.h"
 
 /* Aligned as a word, which keeps what the parsing threads hand over small. */
 __extension__ typedef __int128 wide __attribute__((aligned(8)));
@@ -48,16 +49,6 @@ INLINE enum fault decimal_parse(struct decimal *value, unsigned *clues,
     return decimal_parse_short(value, clues, rules, text)
                ? FAULT_NONE
                : decimal_parse_any(value, clues, rules, text);
-}
-
-/* The same for an extract function, on a value of the column that is not missing. */
-INLINE bool decimal_extract(struct decimal *value, struct parser *parser,
-                            const struct fields *fields, size_t column, struct text text)
-{
-    unsigned clues = 0;
-    enum fault fault = decimal_parse(value, &clues, &parser->layout->rules, text);
-
-    return parser_note(parser, fields, column, fault, clues);
 }
 
 /* How a number in an option's argument is read: with a point or a comma. */

@@ -1,5 +1,7 @@
 #include "value/duration.h"
 
+#include "sys/argv.h"
+
 #include <stdio.h>
 
 #define HOUR_NANOS (3600 * SECOND_NANOS)

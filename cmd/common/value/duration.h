@@ -2,7 +2,6 @@
 #ifndef VALUE_DURATION_H
 #define VALUE_DURATION_H
 
-#include "cli/options.h"
 #include "value/timestamp.h"
 
 struct duration {
@@ -12,10 +11,9 @@ struct duration {
     bool bare;
 };
 
-option_reader read_duration; /* struct duration */
-option_reader read_epoch;    /* wide: ticks to the second */
-
-/* Reads a duration with a unit, or a bare number of seconds, into a double of seconds. */
-option_reader read_seconds;
+/* Each stores its result in target and returns NULL, or returns what it wanted instead. */
+const char *read_duration(void *target, const char *argument); /* struct duration */
+const char *read_epoch(void *target, const char *argument);    /* wide: ticks to the second */
+const char *read_seconds(void *target, const char *argument); /* double; a bare number is seconds */
 
 #endif

@@ -62,17 +62,6 @@ INLINE enum fault timestamp_parse(struct timestamp *stamp, unsigned *clues,
     return FAULT_NONE;
 }
 
-/* For an extract function. */
-INLINE bool timestamp_extract(struct timestamp *stamp, struct parser *parser,
-                              const struct fields *fields, size_t column)
-{
-    unsigned clues = 0;
-    enum fault fault =
-        timestamp_parse(stamp, &clues, &parser->layout->rules, field_value(fields, column));
-
-    return parser_note(parser, fields, column, fault, clues);
-}
-
 /* Appends ISO 8601 for ticks of a date, in zone. TIMESTAMP_LOCAL leaves the offset out. */
 void timestamp_print(struct buffer *out, struct timestamp stamp, const struct zone *zone);
 

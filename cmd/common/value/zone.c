@@ -14,6 +14,10 @@ struct zone {
     _Atomic uint64_t *days; /* the day plus DAY_BIAS in the high half, its offset in the low */
 };
 
+/* $TZ belongs to the process, and so does this. A slot is one atomic word, so needs no lock. */
+static _Atomic uint64_t cached_days[CACHED_DAYS];
+static const struct zone process_zone = {cached_days};
+
 /* The C library takes any unknown name for UTC, without a word. */
 static bool zone_exists(const char *name)
 {
@@ -32,14 +36,12 @@ static bool zone_exists(const char *name)
 
 const struct zone *zone_open(const char *name)
 {
-    static _Atomic uint64_t days[CACHED_DAYS];
-    static const struct zone zone = {days};
     bool utc = strcmp(name, "UTC") == 0;
 
     if ((!utc && !zone_exists(name)) || setenv("TZ", utc ? "UTC0" : name, 1) != 0)
         return NULL;
     tzset();
-    return &zone;
+    return &process_zone;
 }
 
 static int32_t look_up(int64_t utc)

@@ -7,7 +7,7 @@
 
 struct zone;
 
-/* Returns NULL for an unknown name. It sets $TZ, so a process has one zone. */
+/* Returns NULL for an unknown name. It sets $TZ: call it once, before any thread starts. */
 const struct zone *zone_open(const char *name);
 
 /* Seconds east of UTC at an instant. */
