@@ -2,7 +2,7 @@
 # make deps       install the packages that building and testing need
 # make demo       run the main job on generated events
 # make test       the tests; test-servers: those that start databases, Slurm and sshd
-# make lint       formatting, static analysis and the man pages
+# make lint       formatting, static analysis, the layers and the man pages
 # make bench      time csvtape beside its peers; fuzz: run the fuzzer
 # make install, uninstall, dist, deb
 
@@ -56,6 +56,9 @@ $(call objects,cmd/csvload/*.c): $(BUILD)/backends
 $(BUILD)/obj/cmd/csvload/%.o: DEFINES += $(BACKEND_CFLAGS)
 $(BIN)/csvload: LIBRARIES += $(call ask_pkg_config,--libs)
 
+# The installed library may be linked into a shared object.
+$(BUILD)/obj/lib/%.o: COMPILE += -fPIC -fno-semantic-interposition
+
 $(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
@@ -68,7 +71,7 @@ $(ARCHIVES):
 
 $(addprefix $(BIN)/,$(PROGRAMS)): $(BIN)/%: $$(call objects,cmd/$$*/*.c) $(ARCHIVES)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(BUILD)/libcommon.a $(LIBRARIES) $(LDLIBS)
+	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 $(addprefix $(BIN)/,$(SCRIPTS)): $(BIN)/%: cmd/scripts/%.sh
 	@mkdir -p $(@D)
@@ -124,21 +127,32 @@ demo: all $(BUILD)/generate
 
 PREFIX ?= /usr/local
 bindir = $(DESTDIR)$(PREFIX)/bin
+includedir = $(DESTDIR)$(PREFIX)/include
+libdir = $(DESTDIR)$(PREFIX)/lib
 mandir = $(DESTDIR)$(PREFIX)/share/man
 completiondir = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
 TOOLS = $(filter-out csvtape-args,$(PROGRAMS) $(SCRIPTS))
 
 install: all
-	install -d "$(bindir)" "$(mandir)/man1" "$(mandir)/man7" "$(completiondir)"
+	install -d "$(bindir)" "$(includedir)" "$(libdir)/pkgconfig" "$(completiondir)" \
+		"$(mandir)/man1" "$(mandir)/man3" "$(mandir)/man7"
 	install -m 755 $(addprefix $(BIN)/,$(PROGRAMS) $(SCRIPTS)) "$(bindir)"
 	install -m 644 cmd/scripts/csvtape.sh "$(bindir)"
+	install -m 644 lib/csvtape.h "$(includedir)"
+	install -m 644 $(BUILD)/libcsvtape.a "$(libdir)"
+	printf '%s\n' "prefix=$(PREFIX)" 'Name: csvtape' 'Version: $(VERSION)' \
+		'Description: Read CSV records, and quote values' 'Cflags: -I"$${prefix}/include"' \
+		'Libs: -L"$${prefix}/lib" -lcsvtape -lcsv' >"$(libdir)/pkgconfig/csvtape.pc"
+	chmod 644 "$(libdir)/pkgconfig/csvtape.pc"
 	install -m 644 man/*.1 "$(mandir)/man1"
+	install -m 644 man/*.3 "$(mandir)/man3"
 	install -m 644 man/*.7 "$(mandir)/man7"
 	install -m 644 cmd/scripts/completion.bash "$(completiondir)/csvtape"
 	for tool in $(TOOLS); do ln -sf csvtape "$(completiondir)/$$tool" || exit; done
 
 uninstall:
 	rm -f $(foreach file,$(PROGRAMS) $(SCRIPTS) csvtape.sh,"$(bindir)/$(file)") \
+		"$(includedir)/csvtape.h" "$(libdir)/libcsvtape.a" "$(libdir)/pkgconfig/csvtape.pc" \
 		$(foreach page,$(notdir $(wildcard man/*)),"$(mandir)/man$(subst .,,$(suffix $(page)))/$(page)") \
 		$(foreach tool,csvtape $(TOOLS),"$(completiondir)/$(tool)")
 

@@ -12,6 +12,7 @@ for file in bin/csvload share/man/man1/csvload.1.gz share/bash-completion/comple
     mkdir -p "csvtape-load/usr/${file%/*}"
     mv "csvtape/usr/$file" "csvtape-load/usr/$file"
 done
+strip --strip-debug csvtape/usr/lib/libcsvtape.a
 mkdir debian
 touch debian/control # dpkg-shlibdeps wants one
 
@@ -36,7 +37,7 @@ EOF
     dpkg-deb --root-owner-group --build "$1" "$output"
 }
 
-package csvtape tzdata 'csvtape-load, parallel | slurm-client, bash-completion' \
+package csvtape tzdata 'csvtape-load, libcsv-dev, parallel | slurm-client, bash-completion' \
     'sort, split, resample, join and reconcile CSV files larger than memory'
 package csvtape-load "csvtape (= $version)" sqlite3 \
     'load a CSV file into SQLite, PostgreSQL or MariaDB, exactly once'

@@ -4,23 +4,29 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+_Thread_local jmp_buf *allocation_escape;
+static void (*failure_handler)(void);
+
+void on_allocation_failure(void (*handler)(void))
+{
+    failure_handler = handler;
+}
+
+void allocation_failed(void)
+{
+    if (allocation_escape)
+        longjmp(*allocation_escape, 1);
+    if (failure_handler)
+        failure_handler();
+    abort();
+}
+
 void *allocate(size_t count, size_t size)
 {
     void *memory = calloc(max_size(count, 1), size);
     if (!memory)
-        out_of_memory();
+        allocation_failed();
     return memory;
-}
-
-/* Random access to a large buffer is otherwise bound by page faults and TLB misses. */
-static void prefer_huge_pages(char *data, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    size_t lead = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
-    madvise(data - lead, lead + size, MADV_HUGEPAGE);
-#else
-    (void)data, (void)size;
-#endif
 }
 
 void buffer_reserve(struct buffer *buffer, size_t capacity)
@@ -29,9 +35,13 @@ void buffer_reserve(struct buffer *buffer, size_t capacity)
         return;
     char *data = realloc(buffer->data, capacity + PADDING);
     if (!data)
-        out_of_memory();
-    if (capacity >= 4 * MIB)
-        prefer_huge_pages(data, capacity + PADDING);
+        allocation_failed();
+#ifdef MADV_HUGEPAGE /* or page faults and TLB misses slow random access to a large buffer */
+    if (capacity >= 4 * MIB) {
+        size_t lead = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
+        madvise(data - lead, lead + capacity + PADDING, MADV_HUGEPAGE);
+    }
+#endif
     buffer->data = data;
     buffer->capacity = capacity;
 }
@@ -42,15 +52,9 @@ void buffer_free(struct buffer *buffer)
     *buffer = (struct buffer){0};
 }
 
-void buffer_reset(struct buffer *buffer, size_t usual)
+void buffer_reset(struct buffer *buffer, size_t normal_size)
 {
-    if (buffer->capacity / 2 > usual)
+    if (buffer->capacity / 2 > normal_size)
         buffer_free(buffer);
     buffer->size = 0;
-}
-
-char *buffer_string(struct buffer *buffer)
-{
-    *buffer_room(buffer, 1) = '\0';
-    return buffer->data;
 }

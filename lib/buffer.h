@@ -4,6 +4,7 @@
 
 #include "lib/bytes.h"
 
+#include <setjmp.h>
 #include <stdnoreturn.h>
 
 struct buffer {
@@ -17,8 +18,14 @@ struct buffer {
 #define BUFFER_COUNT(buffer, type) ((buffer)->size / sizeof(type))
 #define BUFFER_PUSH(buffer, type) ((type *)buffer_extend(buffer, sizeof(type)))
 
-/* The program defines this; the library calls it when an allocation fails. */
-noreturn void out_of_memory(void);
+/*
+ * No allocation here returns on failure. It jumps to the thread's allocation_escape, which the
+ * functions of csvtape.h set while they run. Otherwise it calls the handler that the program gave
+ * before it started threads, which must not return. With neither, it aborts.
+ */
+extern _Thread_local jmp_buf *allocation_escape;
+void on_allocation_failure(void (*handler)(void));
+noreturn void allocation_failed(void);
 
 /* Zeroed memory for count items. */
 void *allocate(size_t count, size_t size);
@@ -26,24 +33,15 @@ void *allocate(size_t count, size_t size);
 void buffer_reserve(struct buffer *buffer, size_t capacity);
 void buffer_free(struct buffer *buffer);
 
-/* Empties the buffer, and frees it if a huge record has grown it past usual. */
-void buffer_reset(struct buffer *buffer, size_t usual);
+/* Empties the buffer, and frees it if it has grown to more than twice its normal size. */
+void buffer_reset(struct buffer *buffer, size_t normal_size);
 
-/* Ends the contents with a NUL that size does not count. */
-char *buffer_string(struct buffer *buffer);
-
-/* Where the next size bytes would go. */
+/* Makes room for size more bytes and returns where they go. The contents may move. */
 INLINE char *buffer_room(struct buffer *buffer, size_t size)
 {
     if (UNLIKELY(buffer->size + size >= buffer->capacity))
         buffer_reserve(buffer, max_size(buffer->size + size + 1, buffer->capacity / 2 * 3));
     return buffer->data + buffer->size;
-}
-
-/* Takes in what was written at buffer_room, up to end. */
-INLINE void buffer_end_at(struct buffer *buffer, const char *end)
-{
-    buffer->size = (size_t)(end - buffer->data);
 }
 
 INLINE void *buffer_extend(struct buffer *buffer, size_t size)

@@ -8,7 +8,7 @@
 enum fault {
     FAULT_NONE,
 
-    /* Nothing after one of these can be trusted. */
+    /* After one of these, where the later records begin is unknown. */
     FAULT_TEXT_AFTER_QUOTE,
     FAULT_OPEN_QUOTE,
     FAULT_ENDLESS_QUOTE,

@@ -3,17 +3,6 @@
 #include <csv.h>
 #include <stdlib.h>
 
-struct fields fields_split(struct splitter *splitter, const struct dialect *dialect,
-                           struct text record)
-{
-    struct scan *scan = &splitter->scan;
-
-    scan_records(scan, dialect, record, 0);
-    scan->marks[scan->marked] = (uint32_t)record.size;
-    return (struct fields){record.data,           scan->marks,  scan->marked,
-                           (uint32_t)record.size, scan->quoted, splitter};
-}
-
 void splitter_free(struct splitter *splitter)
 {
     if (splitter->parser)
@@ -24,9 +13,47 @@ void splitter_free(struct splitter *splitter)
     buffer_free(&splitter->value);
 }
 
-static void keep_value(void *data, size_t size, void *buffer)
+static int ends_no_record(unsigned char byte)
 {
-    buffer_set(buffer, (struct text){data, size});
+    (void)byte;
+    return false;
+}
+
+static void keep_value(void *data, size_t size, void *context)
+{
+    struct splitter *splitter = context;
+
+    buffer_set(&splitter->value, (struct text){data, size});
+    splitter->has_value = true;
+}
+
+enum fault field_read_quoted(struct splitter *splitter, struct text text, char delimiter,
+                             size_t *size)
+{
+    assert(text.size && text.data[0] == '"');
+    if (!splitter->parser) {
+        splitter->parser = allocate(1, sizeof *splitter->parser);
+        csv_init(splitter->parser, CSV_STRICT | CSV_STRICT_FINI);
+        csv_set_term_func(splitter->parser, ends_no_record);
+    }
+    csv_set_blk_size(splitter->parser, text.size); /* growing by the default step is quadratic */
+    csv_set_delim(splitter->parser, (unsigned char)delimiter);
+    splitter->has_value = false;
+    /* libcsv does not tell where a field ended, so it is fed up to one delimiter at a time. */
+    for (size_t at = 0; at < text.size && !splitter->has_value; at = *size + 1) {
+        const char *end = memchr(text.data + at, delimiter, text.size - at);
+        *size = end ? (size_t)(end - text.data) : text.size;
+        size_t step = min_size(*size + 1, text.size) - at;
+        if (csv_parse(splitter->parser, text.data + at, step, keep_value, NULL, splitter) == step)
+            continue;
+        if (csv_error(splitter->parser) != CSV_EPARSE)
+            allocation_failed();
+        return FAULT_TEXT_AFTER_QUOTE;
+    }
+    if (splitter->has_value)
+        return FAULT_NONE;
+    *size = text.size;
+    return csv_fini(splitter->parser, keep_value, NULL, splitter) ? FAULT_OPEN_QUOTE : FAULT_NONE;
 }
 
 struct text field_decode_irregular(struct splitter *splitter, struct text raw)
@@ -36,22 +63,6 @@ struct text field_decode_irregular(struct splitter *splitter, struct text raw)
     /* libcsv would trim an unquoted field, whose blanks are data. */
     if (trimmed.size == 0 || trimmed.data[0] != '"')
         return raw;
-    if (!splitter->parser) {
-        splitter->parser = allocate(1, sizeof *splitter->parser);
-        csv_init(splitter->parser, CSV_STRICT);
-    }
-    csv_set_blk_size(splitter->parser, trimmed.size); /* its default step is quadratic */
-    /* The scanner has vouched for the quotes, so only memory can fail. */
-    if (csv_parse(splitter->parser, trimmed.data, trimmed.size, NULL, NULL, NULL) != trimmed.size)
-        out_of_memory();
-    csv_fini(splitter->parser, keep_value, NULL, &splitter->value);
+    field_read_quoted(splitter, trimmed, '\0', &(size_t){0}); /* the scanner found no fault */
     return buffer_text(&splitter->value);
-}
-
-bool fields_blank_from(const struct fields *fields, size_t column)
-{
-    for (; column < fields->count; column++)
-        if (text_trim(field_value(fields, column)).size)
-            return false;
-    return true;
 }

@@ -12,13 +12,14 @@ struct splitter {
     struct scan scan;
     struct csv_parser *parser;
     struct buffer value;
+    bool has_value; /* libcsv has come to the end of the field */
 };
 
 struct fields {
-    const char *base; /* what the marks count from */
+    const char *base; /* marks are offsets from here; see struct scan */
     const uint32_t *marks;
     size_t count;
-    uint32_t end; /* of the last field, which stops short of a CR */
+    uint32_t end; /* where the last field ends, before any CR of the line end */
     bool quoted;
     struct splitter *splitter;
 };
@@ -27,6 +28,7 @@ struct fields {
 INLINE struct fields fields_at(const struct scan *scan, struct splitter *splitter, const char *base,
                                size_t index)
 {
+    assert(index < scan->records);
     const uint32_t *marks = scan->marks + scan->ends[index];
     size_t count = scan->ends[index + 1] - scan->ends[index];
     uint32_t start = marks[0] + 1, end = marks[count];
@@ -36,9 +38,6 @@ INLINE struct fields fields_at(const struct scan *scan, struct splitter *splitte
     return (struct fields){base, marks, count, end, scan->quoted, splitter};
 }
 
-/* Splits a record that was scanned without fault before. No line end need follow it. */
-struct fields fields_split(struct splitter *splitter, const struct dialect *dialect,
-                           struct text record);
 void splitter_free(struct splitter *splitter);
 
 /* The record without its line end. */
@@ -48,15 +47,16 @@ INLINE struct text fields_record(const struct fields *fields)
     return (struct text){fields->base + start, fields->end - start};
 }
 
-/* column is below fields->count. */
+/* A field that the record is known to have, with any quotes still on it. */
 INLINE struct text field_present(const struct fields *fields, size_t column)
 {
+    assert(column < fields->count);
     uint32_t start = fields->marks[column] + 1;
     return (struct text){fields->base + start,
                          min_size(fields->marks[column + 1], fields->end) - start};
 }
 
-/* A column beyond a short record's end is empty. */
+/* Any field, with its quotes. One beyond a short record's end is empty. */
 INLINE struct text field_raw(const struct fields *fields, size_t column)
 {
     return LIKELY(column < fields->count) ? field_present(fields, column)
@@ -66,7 +66,7 @@ INLINE struct text field_raw(const struct fields *fields, size_t column)
 /* Decodes a field with escapes or with blanks around its quotes. */
 struct text field_decode_irregular(struct splitter *splitter, struct text raw);
 
-/* Decodes a field that is bare or simply in quotes. Says whether it was. */
+/* The fast path: leaves abc alone and turns "abc" into abc. Returns false if more is needed. */
 INLINE bool field_unquote(struct text *field)
 {
     if (field->size < 2 || (unsigned char)field->data[0] > '"')
@@ -78,7 +78,7 @@ INLINE bool field_unquote(struct text *field)
     return true;
 }
 
-/* The result may lie in the splitter, until its next use. */
+/* A field's value. It may be held in the splitter, and then lasts only until that is next used. */
 INLINE struct text field_decode(struct splitter *splitter, struct text raw)
 {
     return field_unquote(&raw) ? raw : field_decode_irregular(splitter, raw);
@@ -90,7 +90,12 @@ INLINE struct text field_value(const struct fields *fields, size_t column)
     return fields->quoted ? field_decode(fields->splitter, raw) : raw;
 }
 
-/* Whether every field from column on is empty or blank. */
-bool fields_blank_from(const struct fields *fields, size_t column);
+/*
+ * Has libcsv read the quoted field that begins text, which need not have been scanned or padded.
+ * Puts its value in splitter->value, and the number of bytes before the next delimiter in *size.
+ * After a fault, call splitter_free before using the splitter again.
+ */
+enum fault field_read_quoted(struct splitter *splitter, struct text text, char delimiter,
+                             size_t *size);
 
 #endif

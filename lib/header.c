@@ -48,7 +48,7 @@ static void skip_line(struct reader *reader)
     reader->line++;
 }
 
-/* Spreadsheets write it bare or in quotes. */
+/* The delimiter that a first line of sep=; or "sep=;" declares, as spreadsheets write, or 0. */
 static char declared_separator(struct reader *reader)
 {
     size_t quoted = peek(reader, 0) == '"';
@@ -120,7 +120,7 @@ static size_t count_delimiters(struct reader *reader, bool quotes, size_t start,
                                const char *candidates, size_t counts[])
 {
     bool inside = false, may_open = true;
-    int doubtful = 0; /* the candidate before this field, if it may not be the delimiter */
+    int doubtful = 0; /* while guessing: the candidate just passed, which may be mere text */
     size_t at = start;
 
     for (int c; (c = peek(reader, at)) > 0 && at - start <= MAX_RECORD_SIZE; at++) {
@@ -156,7 +156,7 @@ static char guess_delimiter(struct reader *reader, bool quotes, size_t start)
 }
 
 /* Settles the delimiter, and returns where the record at start ends when it is read with that. */
-static size_t survey(struct reader *reader, struct dialect *dialect, size_t start)
+static size_t find_record_end(struct reader *reader, struct dialect *dialect, size_t start)
 {
     if (!dialect->delimiter)
         dialect->delimiter = guess_delimiter(reader, dialect->quotes, start);
@@ -164,24 +164,44 @@ static size_t survey(struct reader *reader, struct dialect *dialect, size_t star
                             (const char[]){dialect->delimiter, '\0'}, &(size_t){0});
 }
 
-static enum fault take_names(struct header *header, struct splitter *splitter, struct text line)
+/*
+ * Adds the name that begins text, and gives its size as written. libcsv reads quoted names only:
+ * it would trim the blanks from a bare one, and in strict mode refuse a quote inside it, as in 9".
+ */
+static enum fault take_name(struct header *header, struct text text, size_t *size)
 {
-    struct dialect any_line_end = {header->dialect.delimiter, header->dialect.quotes,
-                                   .bare_cr = true};
+    const char delimiter = header->dialect.delimiter;
+    size_t blanks = 0;
 
-    buffer_set(&header->record, line);
-    buffer_add_byte(&header->record, '\n');
-    scan_records(&splitter->scan, &any_line_end, buffer_text(&header->record), 0);
-    if (splitter->scan.records == 0)
-        return splitter->scan.fault;
-
-    struct fields fields = fields_at(&splitter->scan, splitter, header->record.data, 0);
-    header->record.size = fields.end;
-    header->columns = fields.count;
-    for (size_t column = 0; column < fields.count; column++) {
-        buffer_add(&header->names, field_value(&fields, column));
-        *BUFFER_PUSH(&header->name_ends, size_t) = header->names.size;
+    while (blanks < text.size && is_blank(text.data[blanks]) && text.data[blanks] != delimiter)
+        blanks++;
+    if (header->dialect.quotes && blanks < text.size && text.data[blanks] == '"') {
+        enum fault fault =
+            field_read_quoted(&header->splitter, text_from(text, blanks), delimiter, size);
+        if (fault)
+            return fault;
+        *size += blanks;
+        buffer_add(&header->names, buffer_text(&header->splitter.value));
+    } else {
+        const char *end = memchr(text.data, delimiter, text.size);
+        *size = end ? (size_t)(end - text.data) : text.size;
+        buffer_add(&header->names, (struct text){text.data, *size});
     }
+    *BUFFER_PUSH(&header->name_ends, size_t) = header->names.size;
+    return FAULT_NONE;
+}
+
+static enum fault take_names(struct header *header, struct text line)
+{
+    buffer_set(&header->record, line);
+    for (size_t at = 0, size; at <= line.size; at += size + 1) {
+        enum fault fault = take_name(header, text_from(line, at), &size);
+        if (fault)
+            return fault;
+        if (BUFFER_COUNT(&header->name_ends, size_t) > MAX_COLUMNS)
+            return FAULT_MANY_COLUMNS;
+    }
+    header->columns = BUFFER_COUNT(&header->name_ends, size_t);
     return FAULT_NONE;
 }
 
@@ -189,7 +209,7 @@ enum fault header_peek(struct header *header, struct reader *reader, struct dial
                        size_t from)
 {
     size_t start = skip_blank_lines(reader, dialect.delimiter, from), ending;
-    size_t end = survey(reader, &dialect, start);
+    size_t end = find_record_end(reader, &dialect, start);
 
     header_free(header);
     *header = (struct header){dialect, text_of("\n"), start, end, .columns = 0};
@@ -200,10 +220,9 @@ enum fault header_peek(struct header *header, struct reader *reader, struct dial
     if (end == start)
         return FAULT_NONE;
 
-    struct splitter splitter = {0};
-    enum fault fault = take_names(header, &splitter,
-                                  (struct text){reader_ahead(reader).data + start, end - start});
-    splitter_free(&splitter);
+    enum fault fault =
+        take_names(header, (struct text){reader_ahead(reader).data + start, end - start});
+    splitter_free(&header->splitter);
     header->line_end = line_end_at(reader, start + header->record.size, &ending);
     header->end = start + header->record.size + ending;
     header->dialect.bare_cr = text_equal(header->line_end, text_of("\r"));
@@ -213,6 +232,7 @@ enum fault header_peek(struct header *header, struct reader *reader, struct dial
 
 struct text header_name(const struct header *header, size_t column)
 {
+    assert(column < BUFFER_COUNT(&header->name_ends, size_t));
     const size_t *ends = BUFFER_ITEMS(&header->name_ends, size_t);
     size_t start = column ? ends[column - 1] : 0;
 
@@ -224,4 +244,5 @@ void header_free(struct header *header)
     buffer_free(&header->record);
     buffer_free(&header->names);
     buffer_free(&header->name_ends);
+    splitter_free(&header->splitter);
 }

@@ -24,9 +24,10 @@ struct header {
     struct buffer record; /* as it stands in the file */
     struct buffer names;  /* decoded, end to end */
     struct buffer name_ends;
+    struct splitter splitter; /* used only within header_peek */
 };
 
-/* A sep= line counts as one of the lines to skip. */
+/* Consumes a BOM, a sep= line, and the given number of lines, of which a sep= line is one. */
 struct preamble header_skip_preamble(struct reader *reader, uint64_t lines);
 
 /*

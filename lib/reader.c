@@ -21,6 +21,7 @@ static size_t read_into(struct reader *reader, struct buffer *buffer, size_t roo
     return got;
 }
 
+/* Moves the unconsumed bytes of ahead to offset gap, leaving room to put bytes back before them. */
 static void drop_taken(struct reader *reader, size_t gap)
 {
     size_t size = reader->ahead.size - reader->taken;
@@ -40,6 +41,7 @@ bool reader_look_further(struct reader *reader)
 
 void reader_skip(struct reader *reader, size_t size)
 {
+    assert(size <= reader_ahead(reader).size);
     if (reader->line)
         reader->line +=
             count_lines(&reader->dialect, (struct text){reader_ahead(reader).data, size});
@@ -63,6 +65,7 @@ static void put_back(struct reader *reader, struct buffer *data, size_t from)
 
 void reader_unread(struct reader *reader, struct buffer *data, struct block *block, size_t from)
 {
+    assert(block->start <= from && from <= block->end && block->end == data->size);
     struct text rest = text_from(buffer_text(data), from);
 
     if (reader->line)
@@ -88,7 +91,7 @@ static void fill(struct reader *reader, struct buffer *data, size_t size)
     while (data->size < size && !reader->ended) {
         if (data->size > before && reader->stalled && reader->stalled(reader->context))
             return;
-        /* A short input must not pay for a large buffer. */
+        /* Reserve the whole block only once the input has proved to be large. */
         if (data->size >= 256 * KIB)
             buffer_reserve(data, size + 2);
         read_into(reader, data, min_size(size - data->size, 256 * KIB));
@@ -106,8 +109,8 @@ static size_t after_last_line_end(const struct dialect *dialect, struct text tex
 
 /*
  * A quote between an ordinary byte and a separator either closes a field or is a stray one. Either
- * way the separator stands outside quotes. Returns such a separator's place some way before the
- * end, or else 0.
+ * way the separator stands outside quotes. Returns the offset of such a separator, from 4 to 8 KiB
+ * before the end, or else 0.
  */
 static size_t find_anchor(const struct dialect *dialect, struct text text)
 {
@@ -161,7 +164,7 @@ static enum fault refuse_long_record(struct scan *scan, struct text text, struct
     return scan->fault == FAULT_OPEN_QUOTE ? FAULT_ENDLESS_QUOTE : scan->fault;
 }
 
-/* Moves the reader past the first end bytes of text, which has line_feeds in all. */
+/* Counts the first end bytes of text as read. line_feeds is the number in the whole of text. */
 static void advance(struct reader *reader, struct text text, size_t end, size_t line_feeds)
 {
     if (reader->line && reader->dialect.bare_cr)

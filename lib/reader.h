@@ -1,4 +1,4 @@
-/* The reader cuts a stream of bytes into blocks of whole records, which can be parsed apart. */
+/* The reader cuts a stream of bytes into blocks of whole records, which parse independently. */
 #ifndef LIB_READER_H
 #define LIB_READER_H
 
@@ -14,14 +14,14 @@ struct reader {
     const char *name;
     struct dialect dialect;
 
-    uint64_t line;   /* of the next byte, from 1; 0 if unknown */
-    uint64_t offset; /* of the next byte */
-    struct buffer ahead;
-    size_t taken; /* of ahead */
+    uint64_t line;       /* the line number of the next byte, from 1; 0 if unknown */
+    uint64_t offset;     /* of the next byte */
+    struct buffer ahead; /* bytes that have been read but are in no block yet */
+    size_t taken;        /* how many at the start of ahead have been consumed since */
     bool ended;
 };
 
-/* Whole records, the last one with its line end too, at start to end of some buffer. */
+/* Offsets start to end of a buffer, which hold whole records, each with its line end. */
 struct block {
     size_t start, end;
     const char *name;
@@ -36,7 +36,7 @@ struct block {
 enum fault reader_next(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,
                        struct block *block);
 
-/* Gives the end of the last block back, from offset from of its buffer on. */
+/* Cuts the latest block short at offset from of data. The next block begins with the rest. */
 void reader_unread(struct reader *reader, struct buffer *data, struct block *block, size_t from);
 
 /* The bytes read ahead. reader_look_further adds some, unless the stream has ended. */

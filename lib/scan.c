@@ -37,10 +37,11 @@ static const struct scan_path *choose_path(void)
     return &scan_path_portable;
 }
 
+/* Threads that race to set this all choose the same path. */
+static const struct scan_path *_Atomic chosen;
+
 const struct scan_path *scan_path(void)
 {
-    static const struct scan_path *_Atomic chosen;
-
     if (!chosen)
         chosen = choose_path();
     return chosen;
@@ -48,6 +49,7 @@ const struct scan_path *scan_path(void)
 
 void scan_records(struct scan *scan, const struct dialect *dialect, struct text text, size_t window)
 {
+    assert(window <= SCAN_WINDOW && text.size < UINT32_MAX);
     if (!scan->marks) {
         scan->marks = allocate(MAX_COLUMNS + PADDING + 1, sizeof *scan->marks);
         scan->ends = allocate(SCAN_WINDOW + PADDING, sizeof *scan->ends);
@@ -68,14 +70,14 @@ static bool is_separator(const struct dialect *dialect, char c)
     return c == dialect->delimiter || c == '\n' || (c == '\r' && dialect->bare_cr);
 }
 
-static bool is_padding(const struct dialect *dialect, char c)
+static bool is_outer_blank(const struct dialect *dialect, char c)
 {
     return is_blank(c) && c != dialect->delimiter;
 }
 
 bool scan_opens_after_blanks(const struct dialect *dialect, struct text text, size_t quote)
 {
-    while (quote && is_padding(dialect, text.data[quote - 1]))
+    while (quote && is_outer_blank(dialect, text.data[quote - 1]))
         quote--;
     return quote == 0 || is_separator(dialect, text.data[quote - 1]);
 }
@@ -86,7 +88,7 @@ bool scan_closes_field(const struct dialect *dialect, struct text text, size_t q
 
     if (at < text.size && text.data[at] == '"')
         return true;
-    while (at < text.size && is_padding(dialect, text.data[at]))
+    while (at < text.size && is_outer_blank(dialect, text.data[at]))
         at++;
     if (at == text.size || is_separator(dialect, text.data[at]))
         return true;

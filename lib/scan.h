@@ -1,6 +1,6 @@
 /*
  * The scanner finds the delimiters and line ends that stand outside quotes. It alone decides where
- * fields and records end, so no two paths can disagree about that.
+ * the fields and records below the header end, so no two tools can disagree about that.
  */
 #ifndef LIB_SCAN_H
 #define LIB_SCAN_H
@@ -23,17 +23,22 @@ struct scan {
     uint32_t *marks;
     uint32_t *ends;
     size_t records;
-    size_t marked;    /* the marks found, those of an unfinished record too */
+    size_t marked;    /* how many marks there are, including those of an unfinished record */
     bool quoted;      /* some field may be quoted */
     enum fault fault; /* in the record after the last whole one */
 };
 
 enum { SCAN_WINDOW = 16384 };
 
+/* What one quick pass over a text finds, without regard to quoting. */
 struct census {
     size_t line_feeds;
     bool has_quote;
 };
+
+#ifdef __x86_64__
+#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt,pclmul")))
+#endif
 
 /* One instruction set's build of scan_kernel.h. */
 struct scan_path {
@@ -51,7 +56,8 @@ const struct scan_path *scan_path(void);
 
 /*
  * Scans text, which begins at a record, for window bytes (at most SCAN_WINDOW) and then on to the
- * end of the first record. A last record with no line end is not counted.
+ * end of the first record. A last record with no line end is not counted. The text must have
+ * PADDING readable bytes after it, as the contents of a buffer do.
  */
 void scan_records(struct scan *scan, const struct dialect *dialect, struct text text,
                   size_t window);

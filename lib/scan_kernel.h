@@ -4,7 +4,7 @@
  *
  * Text is taken 64 bytes at a time, as one bit mask per kind of byte. A prefix XOR over the quotes
  * gives the bytes inside quotes, provided that every quote opens or closes a field. One that would
- * open in the middle of a field (9") is data: it is struck from the mask and the XOR is redone.
+ * open in the middle of a field (9") is data: it is cleared from the mask and the XOR is redone.
  */
 #ifndef LIB_SCAN_KERNEL_H
 #define LIB_SCAN_KERNEL_H
@@ -16,20 +16,23 @@ struct primitives {
     uint64_t (*match)(const char *bytes, char byte);
     /* Bit i is the XOR of bits 0 to i. */
     uint64_t (*prefix_xor)(uint64_t bits);
-    /* Writes first + n for each bit of ends that is the nth of separators, and some rubbish. */
+    /* For each line end that is the nth separator, writes first + n. May write past the last. */
     void (*list_ends)(uint32_t *list, uint64_t ends, uint64_t separators, uint32_t first);
-    /* Writes base + i for each set bit i, and up to 64 entries of rubbish. */
+    /* Writes base + i for each set bit i, and may overwrite up to 64 entries after them. */
     void (*list_bits)(uint32_t *list, uint64_t bits, uint32_t base);
 };
 
+/* 64 bytes of the text, from offset at. Bit i of each mask stands for byte at + i. */
 struct stride {
     size_t at;
-    bool whole; /* it is known to lie within the text */
+    bool whole; /* all 64 bytes are known to lie within the text */
     uint64_t quotes, line_ends, separators;
     uint64_t inside;   /* all ones if the stride begins inside quotes */
     uint64_t may_open; /* 1 if a quote in its first byte would open a field or be an escape */
 };
 
+/* The slow checks of a quote at an offset: do only blanks part it from its field's start, or end?
+ */
 bool scan_opens_after_blanks(const struct dialect *dialect, struct text text, size_t quote);
 bool scan_closes_field(const struct dialect *dialect, struct text text, size_t quote);
 
@@ -40,7 +43,7 @@ INLINE uint64_t prefix_xor_by_shifts(uint64_t bits)
     return bits;
 }
 
-/* The top bit keeps lowest_bit defined where bits has run out. */
+/* lowest_bit, but 63 for no bits, so that the unrolled loops may run past the last one. */
 INLINE unsigned next_bit(uint64_t bits)
 {
     return lowest_bit(bits | UINT64_C(1) << 63);
@@ -81,25 +84,25 @@ INLINE void classify(struct primitives use, const struct dialect *dialect, struc
     stride->quotes = dialect->quotes ? use.match(bytes, '"') & valid : 0;
 }
 
-/* Strikes stray quotes from the stride, and returns the bytes inside quotes. */
+/* Clears stray quotes from stride->quotes, and returns the mask of the bytes inside quotes. */
 INLINE uint64_t find_inside(struct primitives use, const struct dialect *dialect, struct text text,
                             struct stride *stride)
 {
-    for (uint64_t vouched = stride->may_open;;) {
+    for (uint64_t known_openers = stride->may_open;;) {
         uint64_t inside = use.prefix_xor(stride->quotes) ^ stride->inside;
-        uint64_t may_open = (stride->separators | (stride->quotes & ~inside)) << 1 | vouched;
+        uint64_t may_open = (stride->separators | (stride->quotes & ~inside)) << 1 | known_openers;
         uint64_t doubtful = stride->quotes & inside & ~may_open;
         if (LIKELY(!doubtful))
             return inside;
         size_t quote = stride->at + lowest_bit(doubtful);
         if (is_blank(text.data[quote - 1]) && scan_opens_after_blanks(dialect, text, quote))
-            vouched |= doubtful & -doubtful;
+            known_openers |= doubtful & -doubtful;
         else
             stride->quotes ^= doubtful & -doubtful;
     }
 }
 
-/* Strikes quoted separators from the stride, and all that follow a fault. */
+/* Clears from stride->separators those inside quotes, and any that come after a fault. */
 INLINE enum fault apply_quotes(struct primitives use, const struct dialect *dialect,
                                struct text text, struct stride *stride)
 {
@@ -128,7 +131,7 @@ struct scanned {
     enum fault fault;
 };
 
-/* Goes on to the stride that begins at or after end. Unless quoted, it stops short of any quote. */
+/* Scans the strides that begin before end. If quoted is false, stops at the first with a quote. */
 INLINE void scan_strides(struct primitives use, struct dialect dialect, struct text text,
                          size_t end, bool quoted, struct scanned *done)
 {
@@ -155,17 +158,19 @@ INLINE void scan_kernel(struct primitives use, struct scan *scan, struct dialect
                         struct text text, size_t window)
 {
     struct scanned done = {{.may_open = 1}, scan->marks, scan->ends, 1};
-    const struct dialect usual = {dialect.delimiter, .quotes = true};
+    const struct dialect common = {dialect.delimiter, .quotes = true};
     bool quoted = false;
 
-    /* The bulk goes through loops in which the compiler knows the dialect and that strides are
-     * whole. */
+    /*
+     * The fast path: with the dialect constant and every stride whole, the compiler drops those
+     * tests from the loops. The loop below takes the last, partial stride and other dialects.
+     */
     if (dialect.quotes && !dialect.bare_cr) {
         size_t end = min_size(window, text.size / 64 * 64);
         done.stride.whole = true;
-        scan_strides(use, usual, text, end, false, &done);
+        scan_strides(use, common, text, end, false, &done);
         quoted = done.stride.at < end;
-        scan_strides(use, usual, text, end, true, &done);
+        scan_strides(use, common, text, end, true, &done);
         done.stride.whole = false;
     }
     while (done.stride.at < text.size && !done.fault &&

@@ -1,6 +1,5 @@
 /* The scanner's primitives for AVX2 and AVX-512. */
 #include "lib/scan_kernel.h"
-#include "lib/tuned.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -1,7 +1,7 @@
 # Testing, linting and fuzzing. Included by the Makefile.
 
 .PHONY: test test-programs test-servers test-sanitized test-threads test-arm test-portable
-.PHONY: lint lint-parts lint-format lint-shell lint-man lint-gcc lint-clang
+.PHONY: lint lint-parts lint-format lint-shell lint-man lint-gcc lint-clang lint-layers
 
 CPUS := $(shell getconf _NPROCESSORS_ONLN)
 TESTS = $(wildcard tests/*.bats)
@@ -108,6 +108,9 @@ lint-gcc:
 
 lint-clang:
 	@clang $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(C_FILES)
+
+lint-layers: $(call objects,lib/*.c cmd/*/*.c cmd/common/*/*.c)
+	@sh tests/layers.sh $(BUILD)/obj
 
 lint-tidy/%:
 	@clang-tidy --quiet $* -- $(LINT_FLAGS) -fno-caret-diagnostics

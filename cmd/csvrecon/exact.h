@@ -2,7 +2,7 @@
 #ifndef CSVRECON_EXACT_H
 #define CSVRECON_EXACT_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 #include "value/number.h"
 
 /* -12.5 is {{1, 2, 5}, 1, -1}. All zeros is 0. */

@@ -2,7 +2,7 @@
 #ifndef UNIT_CHECK_H
 #define UNIT_CHECK_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,11 +19,6 @@ static inline noreturn void fail(const char *file, int line, const char *test)
     for (size_t i = 0; i < COUNT_OF(subjects) && subjects[i].data; i++)
         fprintf(stderr, "on [%.*s]\n", (int)min_size(subjects[i].size, 2000), subjects[i].data);
     abort();
-}
-
-void out_of_memory(void) /* NOLINT(misc-definitions-in-headers) */
-{
-    fail(__FILE__, __LINE__, "memory");
 }
 
 /* SplitMix64 from a fixed seed, so that a failure repeats. */

@@ -5,7 +5,7 @@
 #ifndef IO_CHANGE_CHECK_H
 #define IO_CHANGE_CHECK_H
 
-#include "lib/bytes.h"
+#include "sys/bytes.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 #ifndef IO_COMPRESS_H
 #define IO_COMPRESS_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 
 struct compressor;
 

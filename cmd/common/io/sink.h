@@ -2,7 +2,7 @@
 #ifndef IO_SINK_H
 #define IO_SINK_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 #include "sys/fd.h"
 #include "sys/tempfile.h"
 

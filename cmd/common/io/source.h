@@ -2,7 +2,7 @@
 #ifndef IO_SOURCE_H
 #define IO_SOURCE_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 #include "sys/failure_line.h"
 #include "sys/progress.h"
 

@@ -6,6 +6,7 @@
 #define KEY_BATCH_H
 
 #include "key/encode.h"
+#include "key/record.h"
 
 struct row {
     uint32_t start, size; /* of the record in data, without its line end */

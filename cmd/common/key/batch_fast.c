@@ -1,6 +1,6 @@
 #include "key/batch_fast.h"
 
-#include "lib/tuned.h"
+#include "sys/tuned.h"
 
 struct usual usual_describe(const struct parser *parser)
 {

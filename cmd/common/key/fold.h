@@ -2,7 +2,7 @@
 #ifndef KEY_FOLD_H
 #define KEY_FOLD_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 
 /* Folding makes text at most this many times as long. */
 enum { FOLD_GROWTH = 3 };

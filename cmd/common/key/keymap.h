@@ -2,7 +2,7 @@
 #ifndef KEY_KEYMAP_H
 #define KEY_KEYMAP_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 
 /* Set value_size; the rest starts as zeros. Values start as zeros, and move as the map grows. */
 struct keymap {

@@ -148,7 +148,7 @@ struct lookup key_spec_add(struct key_spec *spec, struct columns columns, const 
             return lookup;
         spec->parts = realloc(spec->parts, (spec->count + 1) * sizeof part);
         if (!spec->parts)
-            out_of_memory();
+            allocation_failed();
         spec->parts[spec->count++] = part;
         if (item.size == rest.size)
             return lookup;

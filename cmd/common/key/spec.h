@@ -3,6 +3,7 @@
 #define KEY_SPEC_H
 
 #include "lib/header.h"
+#include "sys/bytes.h"
 
 enum key_type { KEY_AUTO, KEY_BYTES, KEY_NATURAL, KEY_NUMBER, KEY_TIME };
 

@@ -1,6 +1,6 @@
 #include "sort/counting_sort.h"
 
-#include "lib/tuned.h"
+#include "sys/tuned.h"
 
 #include <assert.h>
 

@@ -2,7 +2,7 @@
 #ifndef SORT_COUNTING_SORT_H
 #define SORT_COUNTING_SORT_H
 
-#include "lib/bytes.h"
+#include "sys/bytes.h"
 
 /* The most bits that one call of sort_words can sort count words by. */
 unsigned sortable_bits(size_t count);

@@ -14,9 +14,9 @@
  * push the next key part out of line. So where the keys have few distinct first parts, the first
  * pass replaces each by its rank, to give (1, 17) and (0, 23), and counts depth from its end.
  */
-#include "lib/tuned.h"
 #include "sort/counting_sort.h"
 #include "sort/radix_pass.h"
+#include "sys/tuned.h"
 
 enum {
     KEY_BITS = 64 - PLACE_BITS,

@@ -1,6 +1,6 @@
 #include "sort/sort_buffer.h"
 
-#include "lib/tuned.h"
+#include "sys/tuned.h"
 
 #include <assert.h>
 

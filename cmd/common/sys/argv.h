@@ -2,7 +2,7 @@
 #ifndef SYS_ARGV_H
 #define SYS_ARGV_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 
 /* It does not own the strings. A NULL follows the last, as exec wants. */
 struct words {

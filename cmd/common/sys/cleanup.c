@@ -1,6 +1,6 @@
 #include "sys/cleanup.h"
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 #include "sys/descendants.h"
 #include "sys/failure_line.h"
 #include "sys/progress.h"

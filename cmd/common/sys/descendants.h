@@ -2,7 +2,7 @@
 #ifndef SYS_DESCENDANTS_H
 #define SYS_DESCENDANTS_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 
 /* children is a list of pid_t. They and their descendants get TERM, and KILL after five seconds. */
 void end_descendants(struct buffer *children);

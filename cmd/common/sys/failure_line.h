@@ -5,7 +5,7 @@
 #ifndef SYS_FAILURE_LINE_H
 #define SYS_FAILURE_LINE_H
 
-#include "lib/bytes.h"
+#include "sys/bytes.h"
 
 #define FAILURE_LINE "\"csvtape failed here, so this output is incomplete\n"
 

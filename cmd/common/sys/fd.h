@@ -2,7 +2,7 @@
 #ifndef SYS_FD_H
 #define SYS_FD_H
 
-#include "lib/bytes.h"
+#include "sys/bytes.h"
 
 #include <sys/stat.h>
 

@@ -19,6 +19,7 @@ void report_as(const char *name, enum loudness level)
 {
     program = name;
     loudness = level;
+    on_allocation_failure(out_of_memory);
 }
 
 const char *program_name(void)

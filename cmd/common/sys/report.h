@@ -2,7 +2,7 @@
 #ifndef SYS_REPORT_H
 #define SYS_REPORT_H
 
-#include "lib/buffer.h"
+#include "sys/bytes.h"
 
 #include <inttypes.h>
 #include <setjmp.h>
@@ -21,6 +21,7 @@ PRINTF(1) noreturn void die(const char *format, ...);
 PRINTF(1) noreturn void die_errno(const char *format, ...);
 PRINTF(2) noreturn void die_with(enum status status, const char *format, ...);
 noreturn void finish(enum status status);
+noreturn void out_of_memory(void);
 
 PRINTF(1) void warn(const char *format, ...);      /* always shown */
 PRINTF(1) void notice(const char *format, ...);    /* unless -q */

@@ -5,7 +5,7 @@
 #ifndef SYS_TEMPFILE_H
 #define SYS_TEMPFILE_H
 
-#include "lib/bytes.h"
+#include "sys/bytes.h"
 #include "sys/cleanup.h"
 
 /* Creates a hidden file in the directory of the path beside, which need not exist itself. */

@@ -1,25 +1,5 @@
 #include "table/compose.h"
 
-#include <csv.h>
-
-void field_quote(struct buffer *out, struct text value)
-{
-    size_t most = 2 * value.size + 2;
-    out->size += csv_write(buffer_room(out, most), most, value.size ? value.data : "", value.size);
-}
-
-void field_encode(struct buffer *out, const struct dialect *dialect, struct text value)
-{
-    for (size_t at = 0; at < value.size; at++) {
-        char c = value.data[at];
-        if (c == dialect->delimiter || c == '\n' || c == '\r' || (c == '"' && dialect->quotes)) {
-            field_quote(out, value);
-            return;
-        }
-    }
-    buffer_add(out, value);
-}
-
 void add_column_name(struct buffer *out, const struct dialect *dialect, struct text name,
                      const char *ending)
 {

@@ -2,6 +2,7 @@
 #ifndef TABLE_COMPOSE_H
 #define TABLE_COMPOSE_H
 
+#include "lib/quote.h"
 #include "table/table.h"
 
 INLINE void buffer_add_padded(struct buffer *out, struct text text)
@@ -14,12 +15,6 @@ INLINE char output_mark(const struct table *table)
 {
     return table->layout.rules.decimal == ',' ? ',' : '.';
 }
-
-/* Appends value in quotes. */
-void field_quote(struct buffer *out, struct text value);
-
-/* Appends value as a field, in quotes only if it needs them. */
-void field_encode(struct buffer *out, const struct dialect *dialect, struct text value);
 
 /* Appends a column's name with an ending, quoted if it could sway the guess of the delimiter. */
 void add_column_name(struct buffer *out, const struct dialect *dialect, struct text name,

@@ -2,7 +2,7 @@
 #ifndef VALUE_CALENDAR_H
 #define VALUE_CALENDAR_H
 
-#include "lib/bytes.h"
+#include "sys/bytes.h"
 
 #define DAY_SECONDS INT64_C(86400)
 #define SECOND_NANOS INT64_C(1000000000)

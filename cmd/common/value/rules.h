@@ -2,8 +2,8 @@
 #ifndef VALUE_RULES_H
 #define VALUE_RULES_H
 
-#include "lib/bytes.h"
 #include "lib/fault.h"
+#include "sys/bytes.h"
 
 enum date_order { DATES_UNSTATED, DATES_DAY_FIRST, DATES_MONTH_FIRST };
 

@@ -3,14 +3,14 @@
  * and BMI2. DEFINE_TUNED(type, name, (parameters), (their names), body) defines a function whose
  * body is a call of an INLINE one. The constant avx2 tells the body which build it is in.
  */
-#ifndef LIB_TUNED_H
-#define LIB_TUNED_H
+#ifndef SYS_TUNED_H
+#define SYS_TUNED_H
 
 #include "lib/scan.h"
+#include "sys/bytes.h"
 
 #ifdef __x86_64__
-#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt,pclmul")))
-#define RUNS_AVX2 (scan_path()->usable != NULL) /* both of the x86 scanners need it */
+#define RUNS_AVX2 (scan_path()->usable != NULL) /* only the x86 scanners test the processor */
 #else
 #define AVX2
 #define RUNS_AVX2 false
