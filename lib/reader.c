@@ -202,6 +202,30 @@ enum fault reader_next(struct reader *reader, struct scan *scan, struct buffer *
     }
 }
 
+void reader_adopt(struct reader *reader, struct scan *scan, struct buffer *data, size_t from,
+                  struct census census, struct block *block)
+{
+    struct text ahead = reader_ahead(reader);
+    struct census before = scan_path()->census(ahead);
+
+    if (ahead.size > from) {
+        size_t size = data->size - from;
+        buffer_extend(data, ahead.size - from);
+        memmove(data->data + ahead.size, data->data + from, size);
+        from = ahead.size;
+    }
+    size_t start = from - ahead.size;
+    memcpy(data->data + start, ahead.data, ahead.size);
+    reader->taken += ahead.size;
+
+    struct text text = text_from(buffer_text(data), start);
+    size_t end = find_last_end(scan, &reader->dialect, text, before.has_quote || census.has_quote);
+    *block = (struct block){start,           start + end,  reader->name,
+                            reader->dialect, reader->line, reader->offset};
+    advance(reader, text, end, before.line_feeds + census.line_feeds);
+    put_back(reader, data, block->end);
+}
+
 void reader_free(struct reader *reader)
 {
     buffer_free(&reader->ahead);

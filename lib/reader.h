@@ -36,6 +36,14 @@ struct block {
 enum fault reader_next(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,
                        struct block *block);
 
+/*
+ * The same for the stream's next bytes, which the caller has read itself, perhaps on several
+ * threads. They lie in data from offset from on, and census is theirs. What was read ahead goes
+ * into the room before them. The block is empty if no record ends in them.
+ */
+void reader_adopt(struct reader *reader, struct scan *scan, struct buffer *data, size_t from,
+                  struct census census, struct block *block);
+
 /* Cuts the latest block short at offset from of data. The next block begins with the rest. */
 void reader_unread(struct reader *reader, struct buffer *data, struct block *block, size_t from);
 

@@ -3,7 +3,7 @@
 #include "csvload/ledger.h"
 #include "csvload/ship.h"
 #include "sys/threads.h"
-#include "table/diagnose.h"
+#include "table/feed.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -21,72 +21,27 @@ struct crew {
 struct worker {
     struct crew *crew;
     struct shipper shipper;
-    struct batch batch;
-    struct parser parser;
     struct splitter splitter;
-    uint64_t offset, end, rows;
+    uint64_t rows;
     bool table_shows_rows;
 };
 
-static size_t read_range(void *context, char *to, size_t room)
-{
-    struct worker *worker = context;
-    size_t size = min_size(room, worker->end - worker->offset);
-
-    read_exactly(worker->crew->load->fd, worker->crew->load->path, to, size, worker->offset);
-    worker->offset += size;
-    progress_add(size);
-    return size;
-}
-
-static enum outcome ship_block(struct worker *worker)
-{
-    const struct load *load = worker->crew->load;
-    struct batch *batch = &worker->batch;
-    enum outcome outcome = LOADED;
-
-    for (size_t at = 0; at < batch->block.end && outcome == LOADED;) {
-        batch_clear(batch);
-        at = batch_parse(batch, &worker->parser, at,
-                         (struct batch_limits){worker->crew->block_size / 32, SIZE_MAX});
-        if (worker->parser.stopped) { /* the survey has dealt with every other finding */
-            check_unchanged(load);
-            die("%s: a piece in the ledger does not end at a record; give the options of the first "
-                "run",
-                load->path);
-        }
-        if (batch->count)
-            outcome =
-                ship(&worker->shipper,
-                     (struct shipment){batch, batch_rows(batch), batch_rows(batch) + batch->count,
-                                       load->table.header.columns, &worker->splitter,
-                                       load->destination.into, load->destination.listing.data});
-        worker->rows += batch->count;
-    }
-    return outcome;
-}
-
 static enum outcome ship_piece(struct worker *worker, const struct piece *piece)
 {
-    const struct load *load = worker->crew->load;
-    struct reader reader = {read_range,
-                            NULL,
-                            worker,
-                            load->table.first_name,
-                            load->table.header.dialect,
-                            piece->line,
-                            .offset = piece->start};
+    struct load *load = worker->crew->load;
+    struct feed feed = {.stream.table = &load->table};
+    const struct cursor *rows = &feed.cursor;
     enum outcome outcome = LOADED;
 
-    worker->offset = piece->start;
-    worker->end = piece->end;
-    worker->rows = 0;
-    do
-        buffer_reset(&worker->batch.data, worker->crew->block_size);
-    while (read_block(&reader, &worker->splitter.scan, &worker->batch.data,
-                      worker->crew->block_size, &worker->batch.block) &&
-           (outcome = ship_block(worker)) == LOADED);
-    reader_free(&reader);
+    feed_open_again(&feed, (struct file_range){load->fd, piece->start, piece->end}, piece->line,
+                    worker->crew->block_size);
+    while (outcome == LOADED && cursor_next_batch(&feed.cursor))
+        outcome = ship(&worker->shipper,
+                       (struct shipment){rows->batch, rows->row, rows->end,
+                                         load->table.header.columns, &worker->splitter,
+                                         load->destination.into, load->destination.listing.data});
+    worker->rows = feed.rows;
+    feed_close(&feed);
     check_unchanged(load);
     return outcome;
 }
@@ -144,9 +99,7 @@ static enum outcome try_piece(struct worker *worker, size_t number)
 static void take_pieces(struct crew *crew, struct connection *connection)
 {
     const struct load *load = crew->load;
-    struct worker worker = {crew,
-                            {connection, .sets_aside = load->settings->rejects != NULL},
-                            .parser.layout = &load->table.layout};
+    struct worker worker = {crew, {connection, .sets_aside = load->settings->rejects != NULL}};
 
     for (size_t number; (number = crew->next_piece++) < PIECE_COUNT(load) &&
                         crew->outcomes[REJECTED] < MOST_REPORTED;) {
@@ -163,8 +116,6 @@ static void take_pieces(struct crew *crew, struct connection *connection)
         crew->outcomes[outcome]++;
         crew->rows += outcome == LOADED ? worker.rows : 0;
     }
-    batch_free(&worker.batch);
-    parser_free(&worker.parser);
     splitter_free(&worker.splitter);
 }
 

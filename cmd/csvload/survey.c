@@ -7,29 +7,21 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-/* Sits between the reader and its source. */
+/* Sees all the bytes that follow the header. */
 struct tap {
-    struct reader below;
     XXH3_state_t *hash;
     struct sink copy; /* if the file cannot be read by ranges as it is */
     uint64_t offset;
 };
 
-static void pass_through(struct tap *tap, struct text text)
+static void pass_through(void *context, struct text text)
 {
+    struct tap *tap = context;
+
     XXH3_128bits_update(tap->hash, text.data, text.size);
     if (tap->copy.name)
         sink_write(&tap->copy, text);
     tap->offset += text.size;
-}
-
-static size_t read_tapped(void *context, char *to, size_t room)
-{
-    struct tap *tap = context;
-    size_t got = tap->below.read(tap->below.context, to, room);
-
-    pass_through(tap, (struct text){to, got});
-    return got;
 }
 
 static void start_tap(struct tap *tap, struct load *load, struct input *input)
@@ -39,7 +31,7 @@ static void start_tap(struct tap *tap, struct load *load, struct input *input)
 
     load->fd = is_stdin(load->path) ? -1 : source_plain_file(input->source);
     load->fd = load->fd < 0 ? -1 : dup(load->fd);
-    *tap = (struct tap){*reader, XXH3_createState(), .offset = reader->offset};
+    *tap = (struct tap){XXH3_createState(), .offset = reader->offset};
     if (!tap->hash)
         out_of_memory();
     if (load->fd < 0) {
@@ -56,8 +48,8 @@ static void start_tap(struct tap *tap, struct load *load, struct input *input)
         XXH3_128bits_update(tap->hash, load->table.header.record.data,
                             load->table.header.record.size);
     pass_through(tap, reader_ahead(reader));
-    reader->read = read_tapped;
-    reader->context = tap;
+    input->source->tap = pass_through;
+    input->source->tap_context = tap;
 }
 
 static void cut_pieces(struct load *load, struct cursor *cursor)
@@ -65,7 +57,7 @@ static void cut_pieces(struct load *load, struct cursor *cursor)
     struct piece *last = NULL;
 
     while (cursor_next(cursor)) {
-        uint64_t offset = cursor->batch->block.offset + cursor->row->start;
+        uint64_t offset = cursor_offset(cursor);
         if (last && offset - last->start < load->piece_size)
             continue;
         if (last)

@@ -17,7 +17,7 @@ void check_order(struct table *table)
         while (cursor_next(&feed.cursor))
             if (table->settings->unique && feed.cursor.row->shared == cursor_key(&feed.cursor).size)
                 die_with(STATUS_NO, "%s: this record repeats the key of the one before",
-                         FEED_WHERE(&feed));
+                         CURSOR_WHERE(&feed.cursor));
         feed_close(&feed);
     }
     rejects_close();

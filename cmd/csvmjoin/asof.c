@@ -6,16 +6,16 @@
 #include "key/extract.h"
 
 struct track {
-    struct side *side;
+    struct walk_side *side;
     struct cursor *cursor;
-    size_t column;
     struct timeline timeline;
     wide time; /* of the cursor's record */
     bool timed;
 };
 
 struct as_of {
-    struct join *join;
+    struct joiner *joiner;
+    const struct join *join;
     struct track left, right;
     struct buffer held_key, held_tail;
     wide held_time;
@@ -32,32 +32,39 @@ static bool note_time(const void *context, struct parser *parser, const struct f
                              ((const struct key_part *)context)->column);
 }
 
-static void track_start(struct track *track, struct side *side, const struct join *join)
+/* The last key is read as a time, and leaves the key. */
+static void extract_last_key(struct side *side)
 {
     struct layout *layout = &side->table.layout;
     const struct key_part *time = &layout->keys.parts[--layout->keys.count];
 
     if (time->descending || time->type < KEY_NUMBER)
         die("--asof takes the last key for a time in ascending order; drop its flags");
-    *track = (struct track){side, &side->feed.cursor, time->column, {&join->within, join->epoch}, 0,
-                            false};
     layout->extract = note_time;
     layout->context = time;
     layout->extra_size = sizeof(struct noted) + sizeof(struct timestamp);
 }
 
-static void step(struct pair *pair, struct track *track)
+static struct track track_of(struct walk_side *side, const struct join *join)
 {
-    bool first = !track->cursor->row, same_key = pair_step(pair, track->side) && !first;
+    const struct key_part *time = side->table->layout.context;
+
+    return (struct track){
+        side, side->cursor, {&join->within, join->epoch, side->table, time->column}};
+}
+
+static void step(struct walk *walk, struct track *track)
+{
+    bool first = !track->cursor->row, same_key = walk_step(walk, track->side) && !first;
 
     if (!track->cursor->row)
         return;
     const struct timestamp *stamp = ((const struct noted *)cursor_extra(track->cursor))->stamps;
     track->timed = stamp->kind != TIMESTAMP_EMPTY;
     if (track->timed)
-        timeline_admit(&track->timeline, stamp, &track->side->feed, track->column);
+        timeline_admit(&track->timeline, stamp, track->cursor);
     if (same_key && stamp->ticks < track->time)
-        refuse_earlier_time(&track->side->feed);
+        refuse_earlier_time(&track->timeline, track->cursor);
     track->time = stamp->ticks;
 }
 
@@ -69,7 +76,7 @@ static void check_same_unit(const struct as_of *as_of)
                         left->second != right->second))
         die("%s: this time is not of the kind or in the unit of those in %s; convert one file's, "
             "or give --time-format",
-            FEED_WHERE(&as_of->left.side->feed), as_of->right.side->path);
+            CURSOR_WHERE(as_of->left.cursor), as_of->right.side->name);
 }
 
 /* Moves the right cursor up to the left one. Returns whether it is then on the same key. */
@@ -79,7 +86,7 @@ static bool catch_up(struct as_of *as_of)
     wide last = as_of->left.time - (as_of->join->direction == ASOF_FORWARD);
     int order;
 
-    while ((order = pair_order(&as_of->join->pair)) > 0 || (order == 0 && right->time <= last)) {
+    while ((order = walk_order(&as_of->joiner->walk)) > 0 || (order == 0 && right->time <= last)) {
         const struct row *next = right->cursor->row + 1;
         const struct noted *noted =
             (const void *)((const char *)cursor_extra(right->cursor) + right->cursor->extra_size);
@@ -88,11 +95,11 @@ static bool catch_up(struct as_of *as_of)
             (next == right->cursor->end || next->shared < cursor_key(right->cursor).size ||
              noted->stamps->ticks > last)) {
             buffer_set(&as_of->held_key, cursor_key(right->cursor));
-            join_take_tail(as_of->join, &as_of->held_tail);
+            join_take_tail(as_of->joiner, &as_of->held_tail);
             as_of->held_time = right->time;
             as_of->holding = true;
         }
-        step(&as_of->join->pair, right);
+        step(&as_of->joiner->walk, right);
     }
     return order == 0;
 }
@@ -116,29 +123,35 @@ static const struct buffer *find_match(struct as_of *as_of)
     if (before && (!after || time - as_of->held_time <= as_of->right.time - time))
         return &as_of->held_tail;
     if (after)
-        join_take_tail(as_of->join, &as_of->join->tail);
-    return after ? &as_of->join->tail : NULL;
+        join_take_tail(as_of->joiner, &as_of->joiner->tail);
+    return after ? &as_of->joiner->tail : NULL;
 }
 
-void join_as_of(struct join *join)
+static void join_all(void *state)
 {
-    struct as_of as_of = {join};
-    struct pair *pair = &join->pair;
-    const struct key_spec *keys = &pair->left.table.layout.keys;
+    struct joiner *joiner = state;
+    struct walk *walk = &joiner->walk;
+    struct as_of as_of = {joiner, joiner->join, track_of(&walk->left, joiner->join),
+                          track_of(&walk->right, joiner->join)};
+    const struct key_spec *keys = &walk->left.table->layout.keys;
 
-    track_start(&as_of.left, &pair->left, join);
-    track_start(&as_of.right, &pair->right, join);
-    join_start(join);
-    step(pair, &as_of.right);
-    for (step(pair, &as_of.left); as_of.left.cursor->row; step(pair, &as_of.left)) {
+    step(walk, &as_of.right);
+    for (step(walk, &as_of.left); as_of.left.cursor->row; step(walk, &as_of.left)) {
         bool may_match =
             as_of.left.timed && !key_has_empty_part(keys, cursor_key(as_of.left.cursor));
         const struct buffer *match = may_match ? find_match(&as_of) : NULL;
         struct text tail = match ? buffer_text(match) : text_of("");
-        join_write_left(join, match ? &tail : NULL);
+        join_write_left(joiner, match ? &tail : NULL);
     }
     while (as_of.right.cursor->row)
-        step(pair, &as_of.right);
+        step(walk, &as_of.right);
     buffer_free(&as_of.held_key);
     buffer_free(&as_of.held_tail);
+}
+
+void join_as_of(struct join *join)
+{
+    extract_last_key(&join->pair.left);
+    extract_last_key(&join->pair.right);
+    join_run(join, join_all, NULL);
 }

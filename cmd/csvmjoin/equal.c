@@ -9,50 +9,53 @@ static bool note_width(const void *context, struct parser *parser, const struct 
     return true;
 }
 
-static void join_groups(struct join *join)
+static void join_groups(struct joiner *joiner)
 {
-    struct pair *pair = &join->pair;
-    struct held *held = &join->held;
+    struct walk *walk = &joiner->walk;
+    struct held *held = &joiner->held;
+    enum join_type type = joiner->join->type;
 
-    join_take_tail(join, &held->first);
-    while (pair_step(pair, &pair->right)) {
-        join_take_tail(join, &join->tail);
-        if (join->type < JOIN_SEMI)
-            spool_add_text(&held->rest, buffer_text(&join->tail));
+    join_take_tail(joiner, &held->first);
+    while (walk_step(walk, &walk->right)) {
+        join_take_tail(joiner, &joiner->tail);
+        if (type != JOIN_SEMI && type != JOIN_ANTI)
+            spool_add_text(&held->rest, buffer_text(&joiner->tail));
     }
     do {
         struct text tail = buffer_text(&held->first);
         spool_rewind(&held->reader, &held->rest);
         do
-            join_write_left(join, &tail);
+            join_write_left(joiner, &tail);
         while (spool_read_text(&held->reader, &tail));
-    } while (pair_step(pair, &pair->left));
+    } while (walk_step(walk, &walk->left));
     if (spool_size(&held->rest))
         spool_clear(&held->rest);
 }
 
-void join_equal(struct join *join)
+static void join_stretch(void *state)
 {
-    struct pair *pair = &join->pair;
-    struct cursor *left = &pair->left.feed.cursor, *right = &pair->right.feed.cursor;
+    struct joiner *joiner = state;
+    struct walk *walk = &joiner->walk;
+    const struct cursor *left = walk->left.cursor, *right = walk->right.cursor;
 
-    join->held.spill = spill_with(pair->settings->tmpdir, pair_memory(pair));
-    join->held.rest.spill = &join->held.spill;
-    pair->left.table.layout.extract = note_width;
-    pair->left.table.layout.extra_size = sizeof(struct noted);
-    join_start(join);
-    cursor_next(left);
-    cursor_next(right);
+    walk_start(walk);
     while (left->row || right->row) {
-        int order = pair_order(pair);
-        if (order == 0 && !key_has_empty_part(&pair->left.table.layout.keys, cursor_key(left))) {
-            join_groups(join);
+        int order = walk_order(walk);
+        if (order == 0 && !key_has_empty_part(&walk->left.table->layout.keys, cursor_key(left))) {
+            join_groups(joiner);
         } else if (order <= 0) {
-            join_write_left(join, NULL);
-            pair_step(pair, &pair->left);
+            join_write_left(joiner, NULL);
+            walk_step(walk, &walk->left);
         } else {
-            join_write_right(join);
-            pair_step(pair, &pair->right);
+            join_write_right(joiner);
+            walk_step(walk, &walk->right);
         }
     }
+}
+
+void join_equal(struct join *join)
+{
+    join->pair.left.table.layout.extract = note_width;
+    join->pair.left.table.layout.extra_size = sizeof(struct noted);
+    join_run(join, join_stretch, walk_compare_units);
 }

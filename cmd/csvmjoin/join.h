@@ -4,7 +4,7 @@
 
 #include "calc/timeline.h"
 #include "io/spool.h"
-#include "table/two_inputs.h"
+#include "table/walk_two.h"
 
 enum join_type { JOIN_INNER, JOIN_LEFT, JOIN_RIGHT, JOIN_FULL, JOIN_SEMI, JOIN_ANTI };
 enum direction { ASOF_BACKWARD, ASOF_FORWARD, ASOF_NEAREST };
@@ -32,21 +32,28 @@ struct join {
 
     struct buffer carried; /* of size_t: the right's columns that are not keys */
     struct buffer nothing; /* their part of a row with no match */
-    struct buffer tail;    /* room for join_take_tail */
+};
+
+/* What one thread needs to join its stretches. */
+struct joiner {
+    struct walk walk;
+    const struct join *join;
+    struct buffer tail; /* room for join_take_tail */
     struct held held;
 };
 
-/* Sets up the rows, and writes the header. */
-void join_start(struct join *join);
+/* Writes the header, and runs work on the stretches. With no compare_units there is just one. */
+void join_run(struct join *join, void (*work)(void *joiner),
+              int (*compare_units)(void *, const struct cursor *, const struct cursor *));
 
 /* Puts the right cursor's part of a row in tail: each carried field after a delimiter. */
-void join_take_tail(struct join *join, struct buffer *tail);
+void join_take_tail(struct joiner *joiner, struct buffer *tail);
 
 /* Writes what the type wants for the left cursor's record with a match, or with none (NULL). */
-void join_write_left(struct join *join, const struct text *tail);
+void join_write_left(struct joiner *joiner, const struct text *tail);
 
 /* Writes what the type wants for the right cursor's record with no match. */
-void join_write_right(struct join *join);
+void join_write_right(struct joiner *joiner);
 
 void join_equal(struct join *join);
 void join_as_of(struct join *join);

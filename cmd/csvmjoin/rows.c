@@ -2,6 +2,8 @@
 #include "csvmjoin/join.h"
 #include "key/keymap.h"
 
+#include <stdlib.h>
+
 #define NOT_A_KEY SIZE_MAX
 
 static size_t key_number(const struct side *side, size_t column)
@@ -49,7 +51,7 @@ static void add_right_names(struct join *join, struct buffer *row)
     buffer_free(&name);
 }
 
-void join_start(struct join *join)
+static void write_header(struct join *join)
 {
     struct pair *pair = &join->pair;
 
@@ -75,9 +77,10 @@ INLINE void add_fields(struct buffer *row, const struct fields *fields, size_t f
     buffer_add_padded(row, (struct text){from.data, (size_t)(to.data - from.data) + to.size});
 }
 
-void join_take_tail(struct join *join, struct buffer *tail)
+void join_take_tail(struct joiner *joiner, struct buffer *tail)
 {
-    struct side *right = &join->pair.right;
+    const struct join *join = joiner->join;
+    struct walk_side *right = &joiner->walk.right;
     const size_t *carried = BUFFER_ITEMS(&join->carried, size_t),
                  count = BUFFER_COUNT(&join->carried, size_t);
 
@@ -85,8 +88,8 @@ void join_take_tail(struct join *join, struct buffer *tail)
     if (only_filters(join))
         return;
     struct fields fields = side_fields(right);
-    bool alike = right->table.header.dialect.delimiter == delimiter_of(join) &&
-                 fields.count >= right->table.header.columns;
+    bool alike = right->table->header.dialect.delimiter == delimiter_of(join) &&
+                 fields.count >= right->table->header.columns;
     for (size_t i = 0; i < count; i++) {
         size_t first = carried[i];
         buffer_add_byte(tail, delimiter_of(join));
@@ -95,29 +98,31 @@ void join_take_tail(struct join *join, struct buffer *tail)
         if (alike)
             add_fields(tail, &fields, first, carried[i]);
         else
-            pair_add_field(&join->pair, tail, &fields, first);
+            walk_add_field(&joiner->walk, tail, &fields, first);
     }
-    if (UNLIKELY(fields.count > right->table.header.columns))
-        pair_add_extra_fields(&join->pair, tail, &fields, right->table.header.columns);
+    if (UNLIKELY(fields.count > right->table->header.columns))
+        walk_add_extra_fields(&joiner->walk, tail, &fields, right->table->header.columns);
 }
 
 /* A left record of another width than the header's must not shift the right's columns. */
-static void add_uneven_left(struct join *join, struct buffer *row, struct text tail)
+static void add_uneven_left(struct joiner *joiner, struct buffer *row, struct text tail)
 {
-    struct fields fields = side_fields(&join->pair.left);
+    const struct join *join = joiner->join;
+    struct fields fields = side_fields(&joiner->walk.left);
     size_t columns = join->pair.left.table.header.columns;
 
     add_fields(row, &fields, 0, columns - 1);
     for (size_t column = fields.count; column < columns; column++)
         buffer_add_byte(row, delimiter_of(join));
     buffer_add(row, tail);
-    pair_add_extra_fields(&join->pair, row, &fields, columns);
+    walk_add_extra_fields(&joiner->walk, row, &fields, columns);
 }
 
-void join_write_left(struct join *join, const struct text *tail)
+void join_write_left(struct joiner *joiner, const struct text *tail)
 {
-    const struct cursor *left = &join->pair.left.feed.cursor;
-    struct buffer *row = &join->pair.out.pending;
+    const struct join *join = joiner->join;
+    const struct cursor *left = joiner->walk.left.cursor;
+    struct buffer *row = &joiner->walk.out->pending;
     bool wants_unmatched =
         join->type == JOIN_LEFT || join->type == JOIN_FULL || join->type == JOIN_ANTI;
 
@@ -128,27 +133,61 @@ void join_write_left(struct join *join, const struct text *tail)
         buffer_add_padded(row, cursor_record(left));
         buffer_add_padded(row, tail ? *tail : buffer_text(&join->nothing));
     } else {
-        add_uneven_left(join, row, tail ? *tail : buffer_text(&join->nothing));
+        add_uneven_left(joiner, row, tail ? *tail : buffer_text(&join->nothing));
     }
-    sink_end_record(&join->pair.out);
+    sink_end_record(joiner->walk.out);
 }
 
-void join_write_right(struct join *join)
+void join_write_right(struct joiner *joiner)
 {
-    struct pair *pair = &join->pair;
+    const struct join *join = joiner->join;
+    const struct pair *pair = &join->pair;
+    struct sink *out = joiner->walk.out;
 
     if (join->type != JOIN_RIGHT && join->type != JOIN_FULL)
         return;
-    struct fields fields = side_fields(&pair->right);
+    struct fields fields = side_fields(&joiner->walk.right);
     for (size_t column = 0; column < pair->left.table.header.columns; column++) {
         size_t key = key_number(&pair->left, column);
         if (column)
-            buffer_add_byte(&pair->out.pending, delimiter_of(join));
+            buffer_add_byte(&out->pending, delimiter_of(join));
         if (key != NOT_A_KEY)
-            pair_add_field(pair, &pair->out.pending, &fields,
+            walk_add_field(&joiner->walk, &out->pending, &fields,
                            pair->right.table.layout.keys.parts[key].column);
     }
-    join_take_tail(join, &join->tail);
-    buffer_add_padded(&pair->out.pending, buffer_text(&join->tail));
-    sink_end_record(&pair->out);
+    join_take_tail(joiner, &joiner->tail);
+    buffer_add_padded(&out->pending, buffer_text(&joiner->tail));
+    sink_end_record(out);
+}
+
+static void *begin(void *context, struct stretch *stretch)
+{
+    const struct join *join = context;
+    struct joiner *joiner = allocate(1, sizeof *joiner);
+
+    *joiner = (struct joiner){walk_over(&join->pair, stretch), join};
+    joiner->held.spill =
+        spill_with(join->pair.settings->tmpdir, pair_memory(&join->pair) / stretch->threads);
+    joiner->held.rest.spill = &joiner->held.spill;
+    return joiner;
+}
+
+static void end(void *state)
+{
+    struct joiner *joiner = state;
+
+    walk_free(&joiner->walk);
+    buffer_free(&joiner->tail);
+    buffer_free(&joiner->held.first);
+    buffer_free(&joiner->held.reader.window);
+    spool_free(&joiner->held.rest);
+    spill_free(&joiner->held.spill);
+    free(joiner);
+}
+
+void join_run(struct join *join, void (*work)(void *joiner),
+              int (*compare_units)(void *, const struct cursor *, const struct cursor *))
+{
+    write_header(join);
+    walk_run(&join->pair, (struct pipeline_tool){begin, work, end, compare_units}, join);
 }

@@ -36,24 +36,29 @@ static bool is_tolerant(const struct recon *recon, size_t column)
     return column < recon->columns && recon->links[column].tolerant;
 }
 
-bool cell_changed(struct recon *recon, const struct fields *left, const struct fields *right,
-                  size_t column)
+bool cell_changed(struct reconciler *reconciler, const struct fields *left,
+                  const struct fields *right, size_t column)
 {
+    const struct recon *recon = reconciler->recon;
+
     if (!is_compared(recon, column))
         return false;
     struct text old = left_value(recon, left, column),
                 new = field_value(right, right_column(recon, column));
     if (padded_equal(old, new))
         return false;
-    return !is_tolerant(recon, column) || numbers_differ(recon, old, new, &recon->links[column]);
+    return !is_tolerant(recon, column) ||
+           numbers_differ(reconciler, old, new, &recon->links[column]);
 }
 
-bool records_identical(struct recon *recon, struct text left, struct text right)
+bool records_identical(struct reconciler *reconciler, struct text left, struct text right)
 {
+    const struct recon *recon = reconciler->recon;
+
     if (recon->same_bytes_agree && padded_equal(left, right))
         return true;
-    struct fields old = side_split(&recon->pair.left, left),
-                  new = side_split(&recon->pair.right, right);
+    struct fields old = side_split(&reconciler->walk.left, left),
+                  new = side_split(&reconciler->walk.right, right);
     for (size_t column = 0, count = columns_to_compare(recon, &old, &new); column < count; column++)
         if (is_compared(recon, column) &&
             !padded_equal(left_value(recon, &old, column),
@@ -63,11 +68,13 @@ bool records_identical(struct recon *recon, struct text left, struct text right)
 }
 
 /* Each value that is not empty, with its size and its column. */
-struct text record_essence(struct recon *recon, struct side *side, struct text record)
+struct text record_essence(struct reconciler *reconciler, struct walk_side *side,
+                           struct text record)
 {
-    struct buffer *essence = &recon->essence;
+    const struct recon *recon = reconciler->recon;
+    struct buffer *essence = &reconciler->essence;
     struct fields fields = side_split(side, record);
-    bool left = side == &recon->pair.left;
+    bool left = side == &reconciler->walk.left;
     size_t count = columns_to_compare(recon, left ? &fields : NULL, left ? NULL : &fields);
 
     essence->size = 0;
@@ -78,7 +85,7 @@ struct text record_essence(struct recon *recon, struct side *side, struct text r
                                  : field_value(&fields, right_column(recon, column));
         size_t start = essence->size;
         if (is_tolerant(recon, column))
-            add_number_essence(recon, side, value);
+            add_number_essence(reconciler, side, value);
         else
             buffer_add_padded(essence, value);
         const uint32_t label[] = {(uint32_t)(essence->size - start), (uint32_t)column};

@@ -1,80 +1,80 @@
 /* The records of one key, on both sides. Identical ones cancel, and the rest pair off in order. */
 #include "csvrecon/recon.h"
 
-static struct side *side_at(struct recon *recon, size_t side)
+static struct walk_side *side_at(struct reconciler *reconciler, size_t side)
 {
-    return side == LEFT ? &recon->pair.left : &recon->pair.right;
+    return side == LEFT ? &reconciler->walk.left : &reconciler->walk.right;
 }
 
 /* Returns how many records the group has. */
-static uint64_t hold(struct recon *recon, size_t side)
+static uint64_t hold(struct reconciler *reconciler, size_t side)
 {
-    struct side *input = side_at(recon, side);
-    struct spool *records = &recon->groups[side].records;
+    struct walk_side *input = side_at(reconciler, side);
+    struct spool *records = &reconciler->groups[side].records;
     uint64_t count = 0;
 
-    records->spill = &recon->repeats.spill;
+    records->spill = &reconciler->repeats.spill;
     do {
-        spool_add_text(records, cursor_record(&input->feed.cursor));
+        spool_add_text(records, cursor_record(input->cursor));
         count++;
-    } while (pair_step(&recon->pair, input));
+    } while (walk_step(&reconciler->walk, input));
     return count;
 }
 
-static void add_essences(struct recon *recon, size_t side)
+static void add_essences(struct reconciler *reconciler, size_t side)
 {
-    struct held_group *group = &recon->groups[side];
+    struct held_group *group = &reconciler->groups[side];
     struct text record;
 
     for (spool_rewind(&group->reader, &group->records); spool_read_text(&group->reader, &record);)
-        spool_add_text(&recon->repeats.all.essences[side],
-                       record_essence(recon, side_at(recon, side), record));
+        spool_add_text(&reconciler->repeats.all.essences[side],
+                       record_essence(reconciler, side_at(reconciler, side), record));
 }
 
 /* The next record that has not cancelled. A group with no verdicts has none that has. */
-static bool next_survivor(struct recon *recon, size_t side, struct text *record)
+static bool next_survivor(struct reconciler *reconciler, size_t side, struct text *record)
 {
-    struct held_group *group = &recon->groups[side];
+    struct held_group *group = &reconciler->groups[side];
 
     while (spool_read_text(&group->reader, record)) {
         if (spool_size(group->verdicts.spool) == 0 || !*spool_read(&group->verdicts, 1))
             return true;
-        recon->counts[CHANGE_NONE] += side == LEFT;
+        reconciler->counts[CHANGE_NONE] += side == LEFT;
     }
     return false;
 }
 
-static void pair_off(struct recon *recon)
+static void pair_off(struct reconciler *reconciler)
 {
     struct text old, new;
 
     for (size_t side = 0; side < SIDES; side++) {
-        spool_rewind(&recon->groups[side].reader, &recon->groups[side].records);
-        spool_rewind(&recon->groups[side].verdicts, &recon->repeats.all.verdicts[side]);
+        spool_rewind(&reconciler->groups[side].reader, &reconciler->groups[side].records);
+        spool_rewind(&reconciler->groups[side].verdicts, &reconciler->repeats.all.verdicts[side]);
     }
-    while (next_survivor(recon, LEFT, &old)) {
-        if (next_survivor(recon, RIGHT, &new))
-            note_pair(recon, old, new);
+    while (next_survivor(reconciler, LEFT, &old)) {
+        if (next_survivor(reconciler, RIGHT, &new))
+            note_pair(reconciler, old, new);
         else
-            note_unpaired(recon, &recon->pair.left, old);
+            note_unpaired(reconciler, &reconciler->walk.left, old);
     }
-    while (next_survivor(recon, RIGHT, &new))
-        note_unpaired(recon, &recon->pair.right, new);
+    while (next_survivor(reconciler, RIGHT, &new))
+        note_unpaired(reconciler, &reconciler->walk.right, new);
 }
 
-void reconcile_groups(struct recon *recon)
+void reconcile_groups(struct reconciler *reconciler)
 {
-    uint64_t on_left = hold(recon, LEFT);
-    bool repeated = on_left + hold(recon, RIGHT) > 2;
+    uint64_t on_left = hold(reconciler, LEFT);
+    bool repeated = on_left + hold(reconciler, RIGHT) > 2;
 
     if (repeated) {
-        add_essences(recon, LEFT);
-        add_essences(recon, RIGHT);
-        repeats_cancel(&recon->repeats);
+        add_essences(reconciler, LEFT);
+        add_essences(reconciler, RIGHT);
+        repeats_cancel(&reconciler->repeats);
     }
-    pair_off(recon);
+    pair_off(reconciler);
     if (repeated)
-        repeats_clear(&recon->repeats);
-    spool_clear(&recon->groups[LEFT].records);
-    spool_clear(&recon->groups[RIGHT].records);
+        repeats_clear(&reconciler->repeats);
+    spool_clear(&reconciler->groups[LEFT].records);
+    spool_clear(&reconciler->groups[RIGHT].records);
 }

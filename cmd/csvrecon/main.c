@@ -1,6 +1,8 @@
 /* csvrecon: which records were added, removed and changed between two files. */
 #include "csvrecon/recon.h"
 
+#include <stdlib.h>
+
 static struct recon recon;
 
 static const struct option_spec options[] = {
@@ -40,26 +42,57 @@ static const char *mapped_name(const struct table *left, size_t column)
     return NULL;
 }
 
-static void reconcile(struct pair *pair)
+static void reconcile(void *state)
 {
-    struct cursor *left = &pair->left.feed.cursor, *right = &pair->right.feed.cursor;
+    struct reconciler *reconciler = state;
+    struct walk *walk = &reconciler->walk;
+    const struct cursor *left = walk->left.cursor, *right = walk->right.cursor;
 
-    cursor_next(left);
-    cursor_next(right);
+    walk_start(walk);
     while (left->row || right->row) {
-        int order = pair_order(pair);
+        int order = walk_order(walk);
         if (order) {
-            struct side *lone = order < 0 ? &pair->left : &pair->right;
-            note_unpaired(&recon, lone, cursor_record(&lone->feed.cursor));
-            pair_step(pair, lone);
-        } else if (records_identical(&recon, cursor_record(left), cursor_record(right))) {
-            recon.counts[CHANGE_NONE]++;
-            pair_step(pair, &pair->left);
-            pair_step(pair, &pair->right);
+            struct walk_side *lone = order < 0 ? &walk->left : &walk->right;
+            note_unpaired(reconciler, lone, cursor_record(lone->cursor));
+            walk_step(walk, lone);
+        } else if (records_identical(reconciler, cursor_record(left), cursor_record(right))) {
+            reconciler->counts[CHANGE_NONE]++;
+            walk_step(walk, &walk->left);
+            walk_step(walk, &walk->right);
         } else {
-            reconcile_groups(&recon);
+            reconcile_groups(reconciler);
         }
     }
+}
+
+static void *begin(void *context, struct stretch *stretch)
+{
+    struct reconciler *reconciler = allocate(1, sizeof *reconciler);
+    const struct pair *pair = &((struct recon *)context)->pair;
+
+    *reconciler = (struct reconciler){walk_over(pair, stretch), context};
+    repeats_start(&reconciler->repeats, pair->settings->tmpdir,
+                  pair_memory(pair) / stretch->threads);
+    return reconciler;
+}
+
+static void end(void *state)
+{
+    struct reconciler *reconciler = state;
+
+    for (enum change change = 0; change < CHANGE_KINDS; change++)
+        reconciler->recon->counts[change] += reconciler->counts[change];
+    for (size_t side = 0; side < SIDES; side++) {
+        spool_free(&reconciler->groups[side].records);
+        buffer_free(&reconciler->groups[side].reader.window);
+        buffer_free(&reconciler->groups[side].verdicts.window);
+        buffer_free(&reconciler->numbers[side].digits);
+    }
+    walk_free(&reconciler->walk);
+    repeats_free(&reconciler->repeats);
+    buffer_free(&reconciler->essence);
+    key_encoder_free(&reconciler->encoder);
+    free(reconciler);
 }
 
 int main(int argc, char **argv)
@@ -76,9 +109,8 @@ int main(int argc, char **argv)
         pair->left.relay = translate_left;
     pair_open(pair);
     link_columns(&recon);
-    repeats_start(&recon.repeats, pair->settings->tmpdir, pair_memory(pair));
     write_header(&recon);
-    reconcile(pair);
+    walk_run(pair, (struct pipeline_tool){begin, reconcile, end, walk_compare_units}, &recon);
     if (recon.summary)
         write_summary(&recon);
     pair_close(pair);

@@ -4,7 +4,7 @@
 
 #include "csvrecon/exact.h"
 #include "csvrecon/repeats.h"
-#include "table/two_inputs.h"
+#include "table/walk_two.h"
 #include "value/decimal.h"
 
 #define NO_COLUMN SIZE_MAX
@@ -40,7 +40,14 @@ struct recon {
 
     struct link *links;
     size_t columns;
-    bool same_bytes_agree; /* records with the same bytes are sure to be unchanged */
+    bool same_bytes_agree;         /* records with the same bytes are sure to be unchanged */
+    uint64_t counts[CHANGE_KINDS]; /* of all threads, once they have ended */
+};
+
+/* What one thread needs to reconcile its stretches. */
+struct reconciler {
+    struct walk walk;
+    struct recon *recon;
     uint64_t counts[CHANGE_KINDS];
 
     struct held_group groups[SIDES];
@@ -61,10 +68,12 @@ const char *read_assignment(const struct table *table, const char *option, const
 void apply_tolerances(struct recon *recon);
 
 /* These take values that the parsers have found to be numbers, or missing. */
-bool numbers_differ(struct recon *recon, struct text old, struct text new, const struct link *link);
+bool numbers_differ(struct reconciler *reconciler, struct text old, struct text new,
+                    const struct link *link);
 
 /* Appends to the essence bytes that are equal just for equal numbers. */
-void add_number_essence(struct recon *recon, const struct side *side, struct text value);
+void add_number_essence(struct reconciler *reconciler, const struct walk_side *side,
+                        struct text value);
 
 /* translate.c. Under --sort none is applied, since the left file is translated on its way there. */
 void apply_translations(struct recon *recon);
@@ -83,21 +92,22 @@ size_t columns_to_compare(const struct recon *recon, const struct fields *left,
                           const struct fields *right);
 
 /* Whether two records need no tolerance to agree. */
-bool records_identical(struct recon *recon, struct text left, struct text right);
+bool records_identical(struct reconciler *reconciler, struct text left, struct text right);
 
 /* Bytes that are equal for records, of either side, just when those are identical. */
-struct text record_essence(struct recon *recon, struct side *side, struct text record);
+struct text record_essence(struct reconciler *reconciler, struct walk_side *side,
+                           struct text record);
 
-bool cell_changed(struct recon *recon, const struct fields *left, const struct fields *right,
-                  size_t column);
+bool cell_changed(struct reconciler *reconciler, const struct fields *left,
+                  const struct fields *right, size_t column);
 
 /* changes.c: these count a change and write it. */
 void write_header(struct recon *recon);
-void note_unpaired(struct recon *recon, struct side *side, struct text record);
-void note_pair(struct recon *recon, struct text left, struct text right);
+void note_unpaired(struct reconciler *reconciler, struct walk_side *side, struct text record);
+void note_pair(struct reconciler *reconciler, struct text left, struct text right);
 void write_summary(struct recon *recon);
 
 /* groups.c: settles the groups at both cursors, and moves past them. */
-void reconcile_groups(struct recon *recon);
+void reconcile_groups(struct reconciler *reconciler);
 
 #endif

@@ -5,6 +5,7 @@
  */
 #include "csvrecon/repeats.h"
 
+#include <stdlib.h>
 #include <xxhash.h>
 
 enum { PARTS = 16, SLOTS_WORTH_KEEPING = 1024 };
@@ -166,4 +167,34 @@ void repeats_cancel(struct repeats *repeats)
 void repeats_clear(struct repeats *repeats)
 {
     bundle_clear(&repeats->all);
+}
+
+static void bundle_free(struct bundle *bundle)
+{
+    for (size_t side = 0; side < SIDES; side++) {
+        spool_free(&bundle->essences[side]);
+        spool_free(&bundle->verdicts[side]);
+    }
+}
+
+static void partition_free(struct partition *partition)
+{
+    if (!partition)
+        return;
+    for (size_t part = 0; part < COUNT_OF(partition->parts); part++)
+        bundle_free(&partition->parts[part]);
+    for (size_t side = 0; side < SIDES; side++)
+        spool_free(&partition->choices[side]);
+    partition_free(partition->deeper);
+    free(partition);
+}
+
+void repeats_free(struct repeats *repeats)
+{
+    bundle_free(&repeats->all);
+    partition_free(repeats->partition);
+    spill_free(&repeats->spill);
+    keymap_free(&repeats->counts);
+    buffer_free(&repeats->reader.window);
+    buffer_free(&repeats->essence);
 }

@@ -32,5 +32,6 @@ struct repeats {
 void repeats_start(struct repeats *repeats, const char *tmpdir, size_t memory);
 void repeats_cancel(struct repeats *repeats);
 void repeats_clear(struct repeats *repeats);
+void repeats_free(struct repeats *repeats);
 
 #endif

@@ -55,10 +55,12 @@ void apply_tolerances(struct recon *recon)
 }
 
 /* A number's key is the same in every spelling, and keeps every digit. */
-void add_number_essence(struct recon *recon, const struct side *side, struct text value)
+void add_number_essence(struct reconciler *reconciler, const struct walk_side *side,
+                        struct text value)
 {
-    recon->encoder.rules = &side->table.layout.rules;
-    key_append(&recon->encoder, &recon->essence, &(struct key_part){.type = KEY_NUMBER}, value);
+    reconciler->encoder.rules = &side->table->layout.rules;
+    key_append(&reconciler->encoder, &reconciler->essence, &(struct key_part){.type = KEY_NUMBER},
+               value);
 }
 
 /* The fast path, for numbers of up to 16 bytes. False if either is longer, or not plain. */
@@ -77,8 +79,10 @@ static bool find_short_gap(const struct pair *pair, struct text old, struct text
     return added;
 }
 
-bool numbers_differ(struct recon *recon, struct text old, struct text new, const struct link *link)
+bool numbers_differ(struct reconciler *reconciler, struct text old, struct text new,
+                    const struct link *link)
 {
+    const struct recon *recon = reconciler->recon;
     const struct value_rules *left = &recon->pair.left.table.layout.rules,
                              *right = &recon->pair.right.table.layout.rules;
     bool no_old = value_is_missing(left, old), no_new = value_is_missing(right, new);
@@ -88,7 +92,8 @@ bool numbers_differ(struct recon *recon, struct text old, struct text new, const
         return no_old != no_new;
     if (!link->tolerance.rounded && find_short_gap(&recon->pair, old, new, &gap))
         return decimal_compare(&gap, &link->tolerance) > 0;
-    exact_read(&recon->numbers[LEFT], left, old);
-    exact_read(&recon->numbers[RIGHT], right, new);
-    return !exact_within(&recon->numbers[LEFT], &recon->numbers[RIGHT], &link->exact_tolerance);
+    exact_read(&reconciler->numbers[LEFT], left, old);
+    exact_read(&reconciler->numbers[RIGHT], right, new);
+    return !exact_within(&reconciler->numbers[LEFT], &reconciler->numbers[RIGHT],
+                         &link->exact_tolerance);
 }

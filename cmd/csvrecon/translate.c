@@ -30,7 +30,7 @@ static void add_code(struct translation *translation, struct feed *feed,
         buffer_add(&translation->values, value);
     } else if (!text_equal(value,
                            (struct text){translation->values.data + span->start, span->size})) {
-        die("%s: the code %s has another translation above; keep one", FEED_WHERE(feed),
+        die("%s: the code %s has another translation above; keep one", CURSOR_WHERE(&feed->cursor),
             QUOTED(field_value(fields, 0)));
     }
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 struct bars {
-    struct grid grid;
+    struct series *series;
     struct group *group;
     struct buffer id;
     struct bar open, closed; /* closed is the one before in this id, if --fill needs it */
@@ -17,11 +17,11 @@ static void close_filling(struct bars *bars, struct buffer *row)
     struct bar spare = bars->closed;
 
     bars->open.results.size = 0;
-    group_print(&bars->grid.series->aggregator, bars->group, &bars->open.results);
+    group_print(&bars->series->aggregator, bars->group, &bars->open.results);
     if (bars->has_closed && bars->closed.bucket.end < bars->open.bucket.start)
-        fill_between(&bars->grid, buffer_text(&bars->id), &bars->closed, &bars->open);
+        fill_between(bars->series, buffer_text(&bars->id), &bars->closed, &bars->open);
     buffer_add(row, buffer_text(&bars->id));
-    grid_print_label(&bars->grid, bars->open.bucket, row);
+    grid_print_label(&bars->series->grid, bars->open.bucket, row);
     buffer_add(row, buffer_text(&bars->open.results));
     bars->closed = bars->open;
     bars->open = spare;
@@ -30,8 +30,8 @@ static void close_filling(struct bars *bars, struct buffer *row)
 
 static void close_bucket(struct bars *bars)
 {
-    struct series *series = bars->grid.series;
-    struct buffer *row = &series->out.pending;
+    struct series *series = bars->series;
+    struct buffer *row = &series->out->pending;
 
     if (bars->group->rows == 0)
         return;
@@ -39,22 +39,20 @@ static void close_bucket(struct bars *bars)
         close_filling(bars, row);
     } else {
         buffer_add_padded(row, buffer_text(&bars->id));
-        grid_print_label(&bars->grid, bars->open.bucket, row);
+        grid_print_label(&series->grid, bars->open.bucket, row);
         group_print(&series->aggregator, bars->group, row);
     }
-    sink_end_record(&series->out);
+    sink_end_record(series->out);
 }
 
 static void aggregate(struct series *series)
 {
-    struct aggregation *aggregation = &series->request->aggregation;
-    struct bars bars = {.grid.series = series, .group = allocate(1, group_size(aggregation))};
+    struct bars bars = {series, allocate(1, group_size(&series->request->aggregation))};
 
-    while (series_next(series)) {
-        grid_admit(&bars.grid);
+    while (series_next_on_grid(series)) {
         if (series->new_id || series->last >= bars.open.bucket.end) {
             close_bucket(&bars);
-            bars.open.bucket = grid_bucket(&bars.grid, series->last);
+            bars.open.bucket = grid_bucket(&series->grid, series->last);
         }
         if (series->new_id) {
             bars.id.size = 0;
@@ -66,7 +64,6 @@ static void aggregate(struct series *series)
     }
     close_bucket(&bars);
     group_release(&series->aggregator, bars.group);
-    aggregator_free(&series->aggregator);
     free(bars.group);
     buffer_free(&bars.id);
     buffer_free(&bars.open.results);
@@ -75,30 +72,29 @@ static void aggregate(struct series *series)
 
 static void keep_one(struct series *series)
 {
-    struct grid grid = {.series = series};
     struct bucket bucket = {0};
     struct buffer held = {0}; /* the bucket's last record so far */
 
-    while (series_next(series)) {
-        grid_admit(&grid);
+    while (series_next_on_grid(series)) {
         bool opens = series->new_id || series->last >= bucket.end;
         if (opens)
-            bucket = grid_bucket(&grid, series->last);
+            bucket = grid_bucket(&series->grid, series->last);
         if (opens && (held.data || !series->request->keep_last))
-            sink_record(&series->out, held.data ? buffer_text(&held) : series_record(series));
+            sink_record(series->out, held.data ? buffer_text(&held) : series_record(series));
         if (series->request->keep_last) {
             held.size = 0;
             buffer_add_padded(&held, series_record(series));
         }
     }
     if (held.data)
-        sink_record(&series->out, buffer_text(&held));
+        sink_record(series->out, buffer_text(&held));
     buffer_free(&held);
 }
 
-void buckets_sorted(struct series *series)
+void buckets_sorted(void *state)
 {
-    write_bucket_header(series);
+    struct series *series = state;
+
     if (series->request->aggregation.lists.count)
         aggregate(series);
     else

@@ -48,13 +48,13 @@ static void add_cell(const struct gap *gap, size_t index, long double share, str
     }
 }
 
-void fill_between(struct grid *grid, struct text id, const struct bar *before,
+void fill_between(struct series *series, struct text id, const struct bar *before,
                   const struct bar *after)
 {
-    struct series *series = grid->series;
+    struct grid *grid = &series->grid;
     struct splitter *splitters = series->bar_splitters;
-    const struct dialect *dialect = &series->table.header.dialect;
-    struct buffer *row = &series->out.pending;
+    const struct dialect *dialect = &series->table->header.dialect;
+    struct buffer *row = &series->out->pending;
     struct gap gap = {&series->request->aggregation,
                       &series->aggregator,
                       series->request->fill,
@@ -73,6 +73,6 @@ void fill_between(struct grid *grid, struct text id, const struct bar *before,
                 buffer_add_byte(row, dialect->delimiter);
             add_cell(&gap, i, share, row);
         }
-        sink_end_record(&series->out);
+        sink_end_record(series->out);
     }
 }

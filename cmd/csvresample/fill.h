@@ -2,7 +2,7 @@
 #ifndef CSVRESAMPLE_FILL_H
 #define CSVRESAMPLE_FILL_H
 
-#include "csvresample/grid.h"
+#include "csvresample/resample.h"
 
 /* A bucket and its results, as printed. */
 struct bar {
@@ -11,7 +11,7 @@ struct bar {
 };
 
 /* id is the --by columns, as they start each row. */
-void fill_between(struct grid *grid, struct text id, const struct bar *before,
+void fill_between(struct series *series, struct text id, const struct bar *before,
                   const struct bar *after);
 
 #endif

@@ -7,16 +7,16 @@
 #define MONDAY_ORIGIN (MONTH_ORIGIN + 2 * DAY_SECONDS)
 
 /* As an instant. */
-static wide read_origin(const struct series *series)
+static wide read_origin(const struct grid *grid)
 {
-    const struct timeline *timeline = &series->timeline;
-    const char *origin = series->request->origin;
+    const struct timeline *timeline = &grid->timeline;
+    const char *origin = grid->given_origin;
     struct buffer padded = {0};
     struct timestamp stamp;
     unsigned clues;
 
     buffer_add(&padded, text_of(origin));
-    if (timestamp_parse(&stamp, &clues, &series->table.layout.rules, buffer_text(&padded)) ||
+    if (timestamp_parse(&stamp, &clues, &timeline->table->layout.rules, buffer_text(&padded)) ||
         stamp.kind == TIMESTAMP_EMPTY)
         die("--origin needs a time such as 2024-01-31T09:30, not %s", QUOTED(text_of(origin)));
     buffer_free(&padded);
@@ -35,7 +35,7 @@ static wide read_origin(const struct series *series)
 
 static enum timestamp_kind choose_label(const struct grid *grid)
 {
-    const struct timeline *timeline = &grid->series->timeline;
+    const struct timeline *timeline = &grid->timeline;
     wide day = DAY_SECONDS * timeline->second;
 
     if (timeline->kind == TIMESTAMP_NUMBER)
@@ -46,14 +46,14 @@ static enum timestamp_kind choose_label(const struct grid *grid)
     return timeline->zone || timeline->kind >= TIMESTAMP_UTC ? TIMESTAMP_UTC : TIMESTAMP_LOCAL;
 }
 
-static void settle(struct grid *grid)
+void grid_settle(struct grid *grid)
 {
-    const struct timeline *timeline = &grid->series->timeline;
+    const struct timeline *timeline = &grid->timeline;
     const struct duration *width = timeline->duration;
 
     grid->calendar = !width->bare && (width->months || width->ticks >= DAY_SECONDS * UNIT_TICKS);
-    if (grid->series->request->origin) {
-        grid->origin = read_origin(grid->series);
+    if (grid->given_origin) {
+        grid->origin = read_origin(grid);
         grid->origin = grid->calendar ? timeline_to_local(timeline, grid->origin) : grid->origin;
     } else if (!width->bare) {
         grid->origin = (width->months ? MONTH_ORIGIN : MONDAY_ORIGIN) * timeline->second;
@@ -62,24 +62,11 @@ static void settle(struct grid *grid)
     grid->stride = width->months || (grid->calendar && timeline->zone) ? 0 : timeline->span;
     grid->known = (struct bucket){grid->origin - grid->stride, grid->origin};
     grid->label = choose_label(grid);
-    grid->settled = true;
-}
-
-void grid_check_record(struct grid *grid)
-{
-    struct series *series = grid->series;
-
-    if (!grid->settled)
-        settle(grid);
-    if (grid->calendar && series->point->stamp.kind == TIMESTAMP_OFFSET && !series->timeline.zone)
-        refuse_time(
-            &series->feed, series->time_column,
-            "has an offset, so it is not clear whose days are meant; give --tz, such as --tz UTC");
 }
 
 static wide calendar_edge(const struct grid *grid, int64_t number)
 {
-    const struct timeline *timeline = &grid->series->timeline;
+    const struct timeline *timeline = &grid->timeline;
     int64_t months = timeline->duration->months;
 
     return timeline_from_local(timeline,
@@ -89,7 +76,7 @@ static wide calendar_edge(const struct grid *grid, int64_t number)
 
 static struct bucket calendar_bucket(const struct grid *grid, wide ticks)
 {
-    const struct timeline *timeline = &grid->series->timeline;
+    const struct timeline *timeline = &grid->timeline;
     wide local = timeline_to_local(timeline, ticks);
     struct date from = timeline_date(timeline, grid->origin), to = timeline_date(timeline, local);
     int64_t number = timeline->duration->months
@@ -119,7 +106,7 @@ struct bucket grid_bucket(struct grid *grid, wide ticks)
 
 void grid_print_label(const struct grid *grid, struct bucket bucket, struct buffer *out)
 {
-    const struct table *table = &grid->series->table;
+    const struct table *table = grid->timeline.table;
     char delimiter = table->header.dialect.delimiter, mark = output_mark(table);
     struct decimal start = {bucket.start, TICK_SCALE, false};
     size_t before = out->size;
@@ -132,30 +119,9 @@ void grid_print_label(const struct grid *grid, struct bucket bucket, struct buff
             out, whole * UNIT_TICKS == start.digits ? &(struct decimal){whole, 0, false} : &start,
             mark);
     } else {
-        timestamp_print(out, (struct timestamp){bucket.start, grid->label},
-                        grid->series->timeline.zone);
+        timestamp_print(out, (struct timestamp){bucket.start, grid->label}, grid->timeline.zone);
     }
     if (delimiter == mark || delimiter == ':' || delimiter == '-')
         quote_if_needed(out, before, delimiter);
     buffer_add_byte(out, delimiter);
-}
-
-void write_bucket_header(struct series *series)
-{
-    const struct table *table = &series->table;
-    struct buffer *row = &series->out.pending;
-
-    if (series->request->aggregation.lists.count == 0) {
-        table_write_header(table, &series->out);
-        return;
-    }
-    table_begin_output(table, &series->out);
-    if (table->settings->no_header)
-        return;
-    add_key_names(row, table);
-    add_column_name(row, &table->header.dialect, header_name(&table->header, series->time_column),
-                    "");
-    buffer_add_byte(row, table->header.dialect.delimiter);
-    aggregation_print_names(&series->request->aggregation, &series->table.header, row);
-    sink_end_record(&series->out);
 }

@@ -2,40 +2,39 @@
 #ifndef CSVRESAMPLE_GRID_H
 #define CSVRESAMPLE_GRID_H
 
-#include "csvresample/resample.h"
+#include "calc/timeline.h"
 
 struct bucket {
     wide start, end;
 };
 
-/* Set series; the rest is settled by the first record. */
+/* Set the first two fields; the rest is settled by the first record. */
 struct grid {
-    struct series *series;
-    bool settled;
-    bool calendar; /* buckets follow the zone's clocks, and origin is a local time */
+    struct timeline timeline;
+    const char *given_origin; /* --origin, or NULL */
+    bool calendar;            /* buckets follow the zone's clocks, and origin is a local time */
     wide origin;
     enum timestamp_kind label;
     wide stride;         /* a bucket's width, if it is fixed */
     struct bucket known; /* the last one found */
 };
 
-void grid_check_record(struct grid *grid);
+/* Call once the timeline has admitted the first record. */
+void grid_settle(struct grid *grid);
 
 /* Call for each record, before asking for its bucket. */
-INLINE void grid_admit(struct grid *grid)
+INLINE void grid_admit(const struct grid *grid, const struct timestamp *stamp,
+                       const struct cursor *cursor)
 {
-    if (UNLIKELY(!grid->settled ||
-                 (grid->calendar && grid->series->point->stamp.kind == TIMESTAMP_OFFSET &&
-                  !grid->series->timeline.zone)))
-        grid_check_record(grid);
+    if (UNLIKELY(grid->calendar && stamp->kind == TIMESTAMP_OFFSET && !grid->timeline.zone))
+        refuse_time(
+            &grid->timeline, cursor,
+            "has an offset, so it is not clear whose days are meant; give --tz, such as --tz UTC");
 }
 
 struct bucket grid_bucket(struct grid *grid, wide ticks);
 
 /* Appends the bucket's start as a field, and a delimiter. */
 void grid_print_label(const struct grid *grid, struct bucket bucket, struct buffer *out);
-
-/* The header of the rows that --agg makes, or else the input's. */
-void write_bucket_header(struct series *series);
 
 #endif

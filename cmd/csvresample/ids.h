@@ -8,14 +8,14 @@
 /* The memory that all ids together may take. */
 INLINE size_t ids_budget(const struct series *series)
 {
-    return series->table.settings->memory / 8 * 5 + 4 * MIB;
+    return series->table->settings->memory / 8 * 5 + 4 * MIB;
 }
 
 static inline noreturn void refuse_many_ids(const struct series *series)
 {
     die("%s: too many ids at once for -S; give a larger one, or sort by id and time with csvxsort "
         "and drop --interleaved",
-        FEED_WHERE(&series->feed));
+        CURSOR_WHERE(series->cursor));
 }
 
 #endif

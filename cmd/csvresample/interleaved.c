@@ -1,5 +1,4 @@
 /* --every with --interleaved: one bucket is open at a time, for all the ids in it. */
-#include "csvresample/grid.h"
 #include "csvresample/ids.h"
 #include "table/compose.h"
 
@@ -14,9 +13,8 @@ struct id {
 
 struct mixer {
     struct series *series;
-    struct aggregation *aggregation; /* or NULL */
-    bool spellings_vary;             /* an id is then spelled as in the bucket's first record */
-    struct grid grid;
+    const struct aggregation *aggregation; /* or NULL */
+    bool spellings_vary; /* an id is then spelled as in the bucket's first record */
     struct bucket bucket;
     struct keymap ids;
     size_t text_memory;
@@ -72,7 +70,7 @@ static const struct buffer *order_ids(struct mixer *mixer)
 static void close_bucket(struct mixer *mixer)
 {
     const struct buffer *order = order_ids(mixer);
-    struct sink *out = &mixer->series->out;
+    struct sink *out = mixer->series->out;
 
     for (size_t i = 0; i < BUFFER_COUNT(order, size_t); i++) {
         struct id *id = id_at(&mixer->ids, BUFFER_ITEMS(order, size_t)[i]);
@@ -116,16 +114,15 @@ static void open_bucket(struct mixer *mixer)
 {
     if (memory_used(mixer) > ids_budget(mixer->series) / 4)
         forget_ids(mixer);
-    mixer->bucket = grid_bucket(&mixer->grid, mixer->series->last);
+    mixer->bucket = grid_bucket(&mixer->series->grid, mixer->series->last);
     mixer->label.size = 0;
-    grid_print_label(&mixer->grid, mixer->bucket, &mixer->label);
+    grid_print_label(&mixer->series->grid, mixer->bucket, &mixer->label);
 }
 
 static void add_record(struct mixer *mixer, uint64_t row)
 {
     struct series *series = mixer->series;
-    size_t known = mixer->ids.count,
-           number = keymap_add(&mixer->ids, cursor_key(&series->feed.cursor));
+    size_t known = mixer->ids.count, number = keymap_add(&mixer->ids, cursor_key(series->cursor));
     struct id *id = id_at(&mixer->ids, number);
     size_t capacity = id->text.capacity, texts = memory_of_texts(mixer);
 
@@ -140,7 +137,7 @@ static void add_record(struct mixer *mixer, uint64_t row)
         id->text.size = 0;
         buffer_add_padded(&id->text, series_record(series));
     } else if (!id->last_row) {
-        sink_record(&series->out, series_record(series));
+        sink_record(series->out, series_record(series));
     }
     if (!id->last_row)
         *BUFFER_PUSH(&mixer->active, size_t) = number;
@@ -151,27 +148,16 @@ static void add_record(struct mixer *mixer, uint64_t row)
         refuse_many_ids(series);
 }
 
-/* Whether different texts, such as abc and ABC, can be one id. */
-static bool spellings_vary(const struct key_spec *keys)
+void buckets_interleaved(void *state)
 {
-    for (size_t i = 0; i < keys->count; i++)
-        if (keys->parts[i].folded || keys->parts[i].type == KEY_NUMBER ||
-            keys->parts[i].type == KEY_TIME)
-            return true;
-    return false;
-}
-
-void buckets_interleaved(struct series *series)
-{
-    struct aggregation *aggregation =
+    struct series *series = state;
+    const struct aggregation *aggregation =
         series->request->aggregation.lists.count ? &series->request->aggregation : NULL;
-    struct mixer mixer = {
-        series, aggregation, spellings_vary(&series->table.layout.keys), .grid.series = series,
-        .ids.value_size = sizeof(struct id) + (aggregation ? group_size(aggregation) : 0)};
+    struct mixer mixer = {series, aggregation, id_spellings_vary(series->table),
+                          .ids.value_size =
+                              sizeof(struct id) + (aggregation ? group_size(aggregation) : 0)};
 
-    write_bucket_header(series);
-    for (uint64_t row = 1; series_next(series); row++) {
-        grid_admit(&mixer.grid);
+    for (uint64_t row = 1; series_next_on_grid(series); row++) {
         if (row == 1 || series->last >= mixer.bucket.end) {
             close_bucket(&mixer);
             open_bucket(&mixer);
@@ -180,7 +166,6 @@ void buckets_interleaved(struct series *series)
     }
     close_bucket(&mixer);
     forget_ids(&mixer);
-    aggregator_free(&series->aggregator);
     buffer_free(&mixer.active);
     buffer_free(&mixer.by_key);
     buffer_free(&mixer.label);

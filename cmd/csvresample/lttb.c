@@ -94,27 +94,32 @@ static void write_curve(struct curve *curve, uint64_t wanted, struct sink *out)
     spool_clear(&curve->records);
 }
 
-void downsample(struct series *series)
+void downsample(void *state)
 {
-    struct curve *curve = series->curve = allocate(1, sizeof *curve);
-    const struct settings *settings = series->table.settings;
+    struct series *series = state;
+    struct curve curve = {spill_with(series->table->settings->tmpdir, series->memory),
+                          {&curve.spill},
+                          {&curve.spill}};
 
-    curve->spill = spill_with(settings->tmpdir, settings->memory / 2);
-    curve->spots.spill = curve->records.spill = &curve->spill;
-    table_write_header(&series->table, &series->out);
     while (series_next(series)) {
         const struct sample *value = series->point->samples;
         if (series->new_id) {
-            write_curve(curve, series->request->lttb, &series->out);
-            curve->start = series->last;
+            write_curve(&curve, series->request->lttb, series->out);
+            curve.start = series->last;
         }
         if (value->size == 0)
             continue;
         struct spot spot = {
-            (double)((long double)(series->last - curve->start) / (long double)UNIT_TICKS),
-            (double)decimal_approximate(&value->value), spool_size(&curve->records)};
-        memcpy(spool_extend(&curve->spots, sizeof spot), &spot, sizeof spot);
-        spool_add_text(&curve->records, series_record(series));
+            (double)((long double)(series->last - curve.start) / (long double)UNIT_TICKS),
+            (double)decimal_approximate(&value->value), spool_size(&curve.records)};
+        memcpy(spool_extend(&curve.spots, sizeof spot), &spot, sizeof spot);
+        spool_add_text(&curve.records, series_record(series));
     }
-    write_curve(curve, series->request->lttb, &series->out);
+    write_curve(&curve, series->request->lttb, series->out);
+    spool_free(&curve.spots);
+    spool_free(&curve.records);
+    spill_free(&curve.spill);
+    buffer_free(&curve.scout.window);
+    buffer_free(&curve.chooser.window);
+    buffer_free(&curve.writer.window);
 }

@@ -60,23 +60,21 @@ static void check_options(void)
 int main(int argc, char **argv)
 {
     const struct settings *settings = tool_start(&tool, argc, argv);
-    static struct series series = {.request = &request};
 
     check_options();
     request.keep_last = keep && strcmp(keep, "last") == 0;
     if (request.value) /* read as any aggregate's number is */
         words_add(&request.aggregation.lists, format_string("mean:%s", request.value));
-    if (series_open(&series, settings)) {
+    if (series_open(&request, settings)) {
         if (request.thin.text)
-            (request.interleaved ? thin_interleaved : thin_sorted)(&series);
+            series_run(&request, request.interleaved ? thin_interleaved : thin_sorted);
         else if (request.every.text)
-            (request.interleaved ? buckets_interleaved : buckets_sorted)(&series);
+            series_run(&request, request.interleaved ? buckets_interleaved : buckets_sorted);
         else
-            downsample(&series);
+            series_run(&request, downsample);
     }
     rejects_close();
-    sink_close(&series.out);
-    statistic("%" PRIu64 " rows", series.feed.rows);
-    feed_close(&series.feed);
+    sink_close(&request.out);
+    statistic("%" PRIu64 " rows", request.feed.rows);
     finish(STATUS_DONE);
 }

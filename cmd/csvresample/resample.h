@@ -3,7 +3,7 @@
 #define CSVRESAMPLE_RESAMPLE_H
 
 #include "calc/aggregate.h"
-#include "calc/timeline.h"
+#include "csvresample/grid.h"
 
 struct request {
     struct words by;
@@ -13,6 +13,13 @@ struct request {
     uint64_t lttb;
     bool keep_last, interleaved;
     struct aggregation aggregation;
+
+    size_t time_column;
+    struct words wanted_order; /* the key list that a message about disorder gives */
+    struct table table;
+    struct feed feed;
+    struct sink out;
+    struct grid grid; /* as the first record settles it */
 };
 
 /* What the parsing threads make of each record. */
@@ -21,59 +28,72 @@ struct point {
     struct sample samples[]; /* the aggregates' measures, or --value */
 };
 
+/* One thread's walk over its stretches. */
 struct series {
-    CACHE_GAP(before);
-    struct request *request;
-    size_t time_column;
-    struct words wanted_order; /* the key list that a message about disorder gives */
-    struct table table;
-    struct feed feed;
-    struct timeline timeline;
-    struct aggregator aggregator;
-    struct sink out;
+    const struct request *request;
+    const struct table *table;
+    struct cursor *cursor;
+    struct sink *out;
+    struct grid grid;
     struct splitter splitter;
+    struct aggregator aggregator;
+    size_t memory;                    /* for what grows with an id or a bucket */
     struct splitter bar_splitters[2]; /* --fill: for the results on both sides of a gap */
-    struct curve *curve;              /* --lttb: the id in hand */
 
     const struct point *point; /* of the cursor's record */
-    bool new_id;               /* on sorted input: it is the first record of its id */
+    bool new_id; /* on sorted input: it is the first record of its id, or of the stretch */
     wide last;
 };
 
-/* Reads the header, and opens the output. False if there is no header. */
-bool series_open(struct series *series, const struct settings *settings);
+/* Opens the output, and reads the header. False if there is no header. */
+bool series_open(struct request *request, const struct settings *settings);
+
+/* Writes the header, and calls one of the modes below for each stretch, with a struct series. */
+void series_run(struct request *request, void (*mode)(void *series));
 
 /* Steps to the next record, checking the order of its time. */
 INLINE bool series_next(struct series *series)
 {
-    struct cursor *cursor = &series->feed.cursor;
+    struct cursor *cursor = series->cursor;
     bool first = !cursor->row;
 
     if (!cursor_next(cursor))
         return false;
     series->point = cursor_extra(cursor);
     series->new_id =
-        first || (series->feed.ordered && cursor->row->shared < cursor_key(cursor).size);
-    timeline_admit(&series->timeline, &series->point->stamp, &series->feed, series->time_column);
+        first || (!series->request->interleaved && cursor->row->shared < cursor_key(cursor).size);
+    timeline_admit(&series->grid.timeline, &series->point->stamp, cursor);
     if (UNLIKELY(series->point->stamp.ticks < series->last) && !series->new_id)
-        refuse_earlier_time(&series->feed);
+        refuse_earlier_time(&series->grid.timeline, cursor);
     series->last = series->point->stamp.ticks;
+    return true;
+}
+
+/* The same for --every. */
+INLINE bool series_next_on_grid(struct series *series)
+{
+    if (!series_next(series))
+        return false;
+    grid_admit(&series->grid, &series->point->stamp, series->cursor);
     return true;
 }
 
 INLINE struct text series_record(const struct series *series)
 {
-    return cursor_record(&series->feed.cursor);
+    return cursor_record(series->cursor);
 }
 
 /* Appends the --by columns of the cursor's record, each with a delimiter after it. */
 void series_add_id(struct series *series, struct buffer *out);
 
+/* Whether different texts, such as abc and ABC, can be one id. */
+bool id_spellings_vary(const struct table *table);
+
 /* The modes. */
-void thin_sorted(struct series *series);
-void thin_interleaved(struct series *series);
-void buckets_sorted(struct series *series);
-void buckets_interleaved(struct series *series);
-void downsample(struct series *series);
+void thin_sorted(void *series);
+void thin_interleaved(void *series);
+void buckets_sorted(void *series);
+void buckets_interleaved(void *series);
+void downsample(void *series);
 
 #endif

@@ -4,15 +4,15 @@
 /* The latest time that is still too soon after the cursor's record. */
 static wide keep_record(struct series *series)
 {
-    sink_record(&series->out, series_record(series));
-    return timeline_after(&series->timeline, series->last);
+    sink_record(series->out, series_record(series));
+    return timeline_after(&series->grid.timeline, series->last);
 }
 
-void thin_sorted(struct series *series)
+void thin_sorted(void *state)
 {
+    struct series *series = state;
     wide too_soon = 0;
 
-    table_write_header(&series->table, &series->out);
     while (series_next(series))
         if (series->new_id || series->last > too_soon)
             too_soon = keep_record(series);
@@ -34,13 +34,13 @@ static void forget_idle(struct keymap *ids, wide now)
     *ids = busy;
 }
 
-void thin_interleaved(struct series *series)
+void thin_interleaved(void *state)
 {
+    struct series *series = state;
     struct keymap ids = {.value_size = sizeof(wide)};
 
-    table_write_header(&series->table, &series->out);
     while (series_next(series)) {
-        size_t known = ids.count, id = keymap_add(&ids, cursor_key(&series->feed.cursor));
+        size_t known = ids.count, id = keymap_add(&ids, cursor_key(series->cursor));
         wide *too_soon = keymap_value(&ids, id);
         if (id == known || series->last > *too_soon)
             *too_soon = keep_record(series);

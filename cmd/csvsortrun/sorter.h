@@ -2,7 +2,7 @@
 #ifndef CSVSORTRUN_SORTER_H
 #define CSVSORTRUN_SORTER_H
 
-#include "table/table.h"
+#include "table/stream.h"
 
 struct run {
     struct sink sink;

@@ -60,7 +60,7 @@ void print_ranges(struct split *split)
     char end = split->settings->nul ? '\0' : '\n';
 
     while (cursor_next(cursor)) {
-        uint64_t offset = cursor->batch->block.offset + cursor->row->start;
+        uint64_t offset = cursor_offset(cursor);
         if (begins_piece(&cutter, cursor->row->size + split->table.line_end.size) &&
             cutter.pieces > 1) {
             buffer_format(&out.pending, "%" PRIu64 "-%" PRIu64 "%c", start, offset, end);

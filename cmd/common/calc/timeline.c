@@ -5,14 +5,12 @@
 #define FIRST_SECOND INT64_C(-62135596800) /* of year 1 */
 #define END_SECOND INT64_C(253402300800)   /* of year 9999 */
 
-void refuse_time(struct feed *feed, size_t column, const char *complaint)
+void refuse_time(const struct timeline *timeline, const struct cursor *cursor,
+                 const char *complaint)
 {
-    const struct cursor *cursor = &feed->cursor;
-
-    feed_abandon(feed);
-    die("%s: %s in column %s %s", FEED_WHERE(feed),
-        excerpt_of_field(cursor->batch, cursor_record(cursor), column).string,
-        table_column_label(feed->stream.table, column).string, complaint);
+    die("%s: %s in column %s %s", CURSOR_WHERE(cursor),
+        excerpt_of_field(cursor->batch, cursor_record(cursor), timeline->column).string,
+        table_column_label(timeline->table, timeline->column).string, complaint);
 }
 
 /* Only the years 2001 to 2033 are taken on trust: a 1 and then 9, 12, 15 or 18 more digits. */
@@ -40,21 +38,23 @@ static void keep_to_the_calendar(struct timeline *timeline)
         timeline->most = edge;
 }
 
-static void begin(struct timeline *timeline, const struct timestamp *stamp, struct feed *feed,
-                  size_t column)
+static void begin(struct timeline *timeline, const struct timestamp *stamp,
+                  const struct cursor *cursor)
 {
     const struct duration *duration = timeline->duration;
     bool numeric = stamp->kind == TIMESTAMP_NUMBER, has_unit = duration->text && !duration->bare;
 
-    *timeline = (struct timeline){
-        duration,        timeline->epoch, stamp->kind, numeric ? timeline->epoch : UNIT_TICKS,
-        duration->ticks, -MOST_TICKS,     MOST_TICKS,  feed->stream.table->settings->rules.zone};
+    *timeline = (struct timeline){duration,        timeline->epoch,
+                                  timeline->table, timeline->column,
+                                  stamp->kind,     numeric ? timeline->epoch : UNIT_TICKS,
+                                  duration->ticks, -MOST_TICKS,
+                                  MOST_TICKS,      timeline->table->settings->rules.zone};
     if (!numeric && duration->bare && duration->ticks)
-        refuse_time(feed, column, "is a date, so the duration needs a unit, as in 30s or 5min");
+        refuse_time(timeline, cursor, "is a date, so the duration needs a unit, as in 30s or 5min");
     if (!numeric || !has_unit)
         return;
     if (!timeline->second && !infer_epoch(timeline, stamp->ticks))
-        refuse_time(feed, column,
+        refuse_time(timeline, cursor,
                     "is a number in no clear unit; give --epoch s, ms, us or ns, or "
                     "--time-format if it is a date, or a duration with no unit");
     keep_to_the_calendar(timeline);
@@ -65,17 +65,17 @@ static void begin(struct timeline *timeline, const struct timestamp *stamp, stru
         die("the duration %s is too long for this --epoch", duration->text);
 }
 
-void timeline_settle(struct timeline *timeline, const struct timestamp *stamp, struct feed *feed,
-                     size_t column)
+void timeline_settle(struct timeline *timeline, const struct timestamp *stamp,
+                     const struct cursor *cursor)
 {
     if (!timeline->kind)
-        begin(timeline, stamp, feed, column);
+        begin(timeline, stamp, cursor);
     if ((stamp->kind == TIMESTAMP_NUMBER) != (timeline->kind == TIMESTAMP_NUMBER))
-        refuse_time(feed, column,
+        refuse_time(timeline, cursor,
                     "mixes plain numbers with dates; use one or the other, or read the numbers "
                     "with --time-format");
     if (stamp->ticks < timeline->least || stamp->ticks >= timeline->most)
-        refuse_time(feed, column,
+        refuse_time(timeline, cursor,
                     timeline->epoch ? "is outside the years 1 to 9999; check --epoch"
                                     : "is not in the unit of the times before it; give --epoch if "
                                       "it is, or --time-format");
@@ -121,8 +121,7 @@ wide timeline_add_months(const struct timeline *timeline, wide local, int64_t mo
     return local + (date_to_days(to) - date_to_days(from)) * DAY_SECONDS * timeline->second;
 }
 
-void refuse_earlier_time(struct feed *feed)
+void refuse_earlier_time(const struct timeline *timeline, const struct cursor *cursor)
 {
-    feed_abandon(feed);
-    complain_of_disorder(feed->stream.table, feed->cursor.batch, feed->cursor.row, STATUS_TROUBLE);
+    complain_of_disorder(timeline->table, cursor->batch, cursor->row, STATUS_TROUBLE);
 }

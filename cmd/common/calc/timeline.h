@@ -6,10 +6,12 @@
 #include "table/feed.h"
 #include "value/duration.h"
 
-/* How one duration applies to a column. Set the first two fields. */
+/* How one duration applies to a column. Set the first four fields. */
 struct timeline {
     const struct duration *duration; /* perhaps not given */
     wide epoch;                      /* --epoch, or 0 */
+    const struct table *table;
+    size_t column;
 
     enum timestamp_kind kind; /* of the first time; TIMESTAMP_EMPTY until then */
     wide second;              /* in ticks; 0 if that is neither known nor needed */
@@ -18,16 +20,22 @@ struct timeline {
     const struct zone *zone;
 };
 
-void timeline_settle(struct timeline *timeline, const struct timestamp *stamp, struct feed *feed,
-                     size_t column);
-
-/* Call for each time that is not empty, with the feed's cursor on its record. */
-INLINE void timeline_admit(struct timeline *timeline, const struct timestamp *stamp,
-                           struct feed *feed, size_t column)
+/* Whether a time is of the column's kind and unit. None is, until the first has been admitted. */
+INLINE bool timeline_covers(const struct timeline *timeline, const struct timestamp *stamp)
 {
-    if (UNLIKELY(stamp->ticks < timeline->least || stamp->ticks >= timeline->most ||
-                 (stamp->kind == TIMESTAMP_NUMBER) != (timeline->kind == TIMESTAMP_NUMBER)))
-        timeline_settle(timeline, stamp, feed, column);
+    return stamp->ticks >= timeline->least && stamp->ticks < timeline->most &&
+           (stamp->kind == TIMESTAMP_NUMBER) == (timeline->kind == TIMESTAMP_NUMBER);
+}
+
+void timeline_settle(struct timeline *timeline, const struct timestamp *stamp,
+                     const struct cursor *cursor);
+
+/* Call for each time that is not empty, with a cursor on its record. The first settles the unit. */
+INLINE void timeline_admit(struct timeline *timeline, const struct timestamp *stamp,
+                           const struct cursor *cursor)
+{
+    if (UNLIKELY(!timeline_covers(timeline, stamp)))
+        timeline_settle(timeline, stamp, cursor);
 }
 
 /* Between instants and what the zone's clocks show, both in ticks. */
@@ -49,10 +57,11 @@ INLINE wide timeline_after(const struct timeline *timeline, wide ticks)
                                                    timeline->duration->months));
 }
 
-/* Dies of the cursor's time in a column, of which complaint says what is wrong. */
-noreturn void refuse_time(struct feed *feed, size_t column, const char *complaint);
+/* Dies of the cursor's time, of which complaint says what is wrong. */
+noreturn void refuse_time(const struct timeline *timeline, const struct cursor *cursor,
+                          const char *complaint);
 
 /* Dies of the cursor's record, whose time is before that of the one above. */
-noreturn void refuse_earlier_time(struct feed *feed);
+noreturn void refuse_earlier_time(const struct timeline *timeline, const struct cursor *cursor);
 
 #endif

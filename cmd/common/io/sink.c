@@ -14,7 +14,10 @@
 
 struct sink sink_on_fd(int fd, const char *name)
 {
-    return (struct sink){.fd = fd, .name = name, .line_end = {"\n", 1}};
+    return (struct sink){.fd = fd,
+                         .name = name,
+                         .line_end = {"\n", 1},
+                         .full = fd < 0 ? SIZE_MAX : SINK_BUFFER_SIZE};
 }
 
 struct sink sink_in_memory(void)
@@ -138,6 +141,10 @@ void sink_spill(struct sink *sink)
     struct buffer *pending = &sink->pending;
     size_t kept = (sink->written + pending->size) % SINK_BUFFER_SIZE;
 
+    if (sink->drain) {
+        sink->drain(sink->drain_context);
+        return;
+    }
     if (!sink->temporary || sink->compressor || sink->preface ||
         pending->size > 2 * SINK_BUFFER_SIZE) {
         sink_flush(sink);

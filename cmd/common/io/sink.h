@@ -25,6 +25,10 @@ struct sink {
     struct compressor *compressor;
     uint64_t written;
 
+    size_t full;                  /* pending is passed on once a record ends beyond this size */
+    void (*drain)(void *context); /* in memory: optional, what passes it on */
+    void *drain_context;
+
     bool reader_may_leave; /* a closed pipe then drops the rest, and does not end the tool */
     bool temporary;        /* it is soon read and released; a failed write names -T */
     bool terminal;
@@ -96,7 +100,7 @@ INLINE void buffer_add_record(struct buffer *buffer, struct text record, struct 
 /* How much may be added to pending before it must grow or be written. */
 INLINE size_t sink_room(const struct sink *sink)
 {
-    size_t most = min_size(sink->pending.capacity, sink->fd < 0 ? SIZE_MAX : SINK_BUFFER_SIZE);
+    size_t most = min_size(sink->pending.capacity, sink->full);
     return most - min_size(most, sink->pending.size);
 }
 
@@ -104,7 +108,7 @@ INLINE size_t sink_room(const struct sink *sink)
 INLINE void sink_end_record(struct sink *sink)
 {
     buffer_end_at(&sink->pending, end_line(buffer_room(&sink->pending, 2), sink->line_end));
-    if (UNLIKELY(sink->pending.size >= SINK_BUFFER_SIZE) && sink->fd >= 0)
+    if (UNLIKELY(sink->pending.size >= sink->full))
         sink_spill(sink);
 }
 

@@ -22,6 +22,7 @@ struct file {
     bool regular, piped;
     bool encoded; /* compressed or to be converted, so its last byte need be no line end */
     struct change_check check;
+    bool borrowed; /* fd is read from offset on with pread, and is left open */
     uint64_t left;
     bool run;
     uint64_t offset;   /* how much has been read */
@@ -72,6 +73,25 @@ static bool readable(int fd, int timeout)
     return poll(&(struct pollfd){fd, POLLIN, 0}, 1, timeout) != 0;
 }
 
+static void note_read(struct file *file, struct text read)
+{
+    if (file->regular && !file->run) {
+        change_check_add(&file->check, read);
+        if (file->left == 0)
+            change_check_finish(&file->check, file->fd, file->source.name, !file->encoded);
+    }
+    progress_add(read.size);
+    file->offset += read.size;
+}
+
+static size_t read_borrowed(struct file *file, char *to, size_t size)
+{
+    read_exactly(file->fd, file->source.name, to, size, file->offset);
+    file->left -= size;
+    note_read(file, (struct text){to, size});
+    return size;
+}
+
 static size_t read_fd(struct file *file, char *to, size_t room)
 {
     ssize_t got;
@@ -79,6 +99,8 @@ static size_t read_fd(struct file *file, char *to, size_t room)
     room = min_size(room, file->left);
     if (room == 0)
         return 0;
+    if (file->borrowed)
+        return read_borrowed(file, to, room);
     while ((got = file->pipe ? pipe_read(file->pipe, to, room) : read(file->fd, to, room)) < 0) {
         if (errno != EINTR && errno != EAGAIN)
             die_errno("%s: cannot read", file->source.name);
@@ -88,13 +110,7 @@ static size_t read_fd(struct file *file, char *to, size_t room)
     if (got == 0 && file->attachment)
         file->attachment->at_end(file->attachment->context);
     file->left = got ? file->left - (uint64_t)got : 0;
-    if (file->regular && !file->run) {
-        change_check_add(&file->check, (struct text){to, (size_t)got});
-        if (file->left == 0)
-            change_check_finish(&file->check, file->fd, file->source.name, !file->encoded);
-    }
-    progress_add((uint64_t)got);
-    file->offset += (uint64_t)got;
+    note_read(file, (struct text){to, (size_t)got});
     if (file->run && file->offset - file->released >= MIB) {
         release_range(file->fd, file->released, file->offset / MIB * MIB);
         file->released = file->offset / MIB * MIB;
@@ -119,7 +135,7 @@ static void release_file(struct source *source)
 
     if (file->pipe)
         pipe_close(file->pipe);
-    else if (file->fd != STDIN_FILENO)
+    else if (file->fd != STDIN_FILENO && !file->borrowed)
         close(file->fd);
 }
 
@@ -196,6 +212,18 @@ struct source *source_open(const char *path, const char *encoding, bool run)
     return encoding ? recode_layer(source, encoding) : source;
 }
 
+struct source *source_on_range(struct file_range range, const char *name)
+{
+    struct file *file = allocate(1, sizeof *file);
+
+    *file = (struct file){{read_file, release_file, name},
+                          range.fd,
+                          .borrowed = true,
+                          .left = range.end - range.start,
+                          .offset = range.start};
+    return &file->source;
+}
+
 void source_close(struct source *source)
 {
     while (source) {
@@ -207,12 +235,14 @@ void source_close(struct source *source)
     }
 }
 
-static void remember_tail(struct source *source, struct text read)
+static void note_given(struct source *source, struct text read)
 {
     size_t size = min_size(read.size, sizeof source->tail), kept = sizeof source->tail - size;
 
     memmove(source->tail, source->tail + size, kept);
     memcpy(source->tail + kept, read.data + read.size - size, size);
+    if (source->tap)
+        source->tap(source->tap_context, read);
 }
 
 size_t source_read(struct source *source, char *to, size_t room)
@@ -222,7 +252,7 @@ size_t source_read(struct source *source, char *to, size_t room)
     /* After the failure line it reads on, since that line counts only as the last one. */
     for (bool failed = true; failed && size < room;) {
         size_t got = source->read(source, to + size, room - size);
-        remember_tail(source, (struct text){to + size, got});
+        note_given(source, (struct text){to + size, got});
         size += got;
         failed = memcmp(source->tail, FAILURE_LINE, sizeof source->tail) == 0;
         if (failed && got == 0)
@@ -255,6 +285,28 @@ int source_plain_file(const struct source *source)
 {
     const struct file *file = (const struct file *)source;
     return !source->below && file->regular ? file->fd : -1;
+}
+
+struct file_range source_range_ahead(const struct source *source)
+{
+    const struct file *file = (const struct file *)source;
+
+    if (source_plain_file(source) < 0 || file->run || source->taken < source->held.size)
+        return (struct file_range){.fd = -1};
+    uint64_t start = file->check.offset, size = (uint64_t)file->check.opened.st_size;
+    return (struct file_range){file->fd, start,
+                               start + min_size(file->left, size - min_size(size, start))};
+}
+
+void source_pass_over(struct source *source, struct text read)
+{
+    struct file *file = (struct file *)source;
+
+    if (lseek(file->fd, (off_t)read.size, SEEK_CUR) < 0)
+        die_errno("%s: cannot seek", source->name);
+    file->left -= read.size;
+    note_read(file, read);
+    note_given(source, read);
 }
 
 void source_narrow(struct source *source, uint64_t start, uint64_t end)

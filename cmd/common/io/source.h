@@ -17,6 +17,10 @@ struct source {
     struct buffer held;                 /* bytes from below, or those that were read to sniff */
     size_t taken;                       /* of held */
     char tail[sizeof FAILURE_LINE - 1]; /* the last bytes that it gave */
+
+    /* Optional: sees all further bytes that it gives, in order. */
+    void (*tap)(void *context, struct text bytes);
+    void *tap_context;
 };
 
 /* What messages call standard input. */
@@ -55,6 +59,15 @@ bool source_was_empty_pipe(const struct source *source);
 bool input_is_file(const char *path, const char *file);
 bool input_has_status(const char *path, const struct stat *other);
 
+/* Some bytes of an open file. Any thread may read them with pread. */
+struct file_range {
+    int fd;
+    uint64_t start, end;
+};
+
+/* Gives just those bytes, and leaves the file open. */
+struct source *source_on_range(struct file_range range, const char *name);
+
 /* A descriptor that stands in for a path. at_end is called before its end is believed. */
 struct attachment {
     const char *path; /* this very pointer */
@@ -71,6 +84,12 @@ bool source_stalled(const struct source *source);
 
 /* The descriptor of a regular file that is read as it is; else -1. */
 int source_plain_file(const struct source *source);
+
+/* The bytes that a plain file is known to have next; none if it is not one. */
+struct file_range source_range_ahead(const struct source *source);
+
+/* Says that the source's next bytes have been read in that way. */
+void source_pass_over(struct source *source, struct text read);
 
 /* Reads only from start to end of a plain file from now on. */
 void source_narrow(struct source *source, uint64_t start, uint64_t end);

@@ -8,8 +8,8 @@
 #include "key/batch.h"
 
 struct cursor {
-    /* The next batch that has rows, or NULL at the end. */
-    const struct batch *(*supply)(void *context);
+    /* Sets batch, row and end to the next rows, of which there are some. False at the end. */
+    bool (*supply)(struct cursor *);
     void *context;
     size_t extra_size;
 
@@ -20,10 +20,10 @@ struct cursor {
 
 INLINE bool cursor_next_batch(struct cursor *cursor)
 {
-    cursor->batch = cursor->supply(cursor->context);
-    cursor->row = cursor->batch ? batch_rows(cursor->batch) : NULL;
-    cursor->end = cursor->batch ? cursor->row + cursor->batch->count : NULL;
-    return cursor->row != NULL;
+    if (cursor->supply(cursor))
+        return true;
+    cursor->row = cursor->end = NULL;
+    return false;
 }
 
 INLINE bool cursor_next(struct cursor *cursor)
@@ -44,6 +44,12 @@ INLINE struct text cursor_key(const struct cursor *cursor)
 INLINE struct fields cursor_fields(const struct cursor *cursor, struct splitter *splitter)
 {
     return fields_split(splitter, &cursor->batch->block.dialect, cursor_record(cursor));
+}
+
+/* Where the record begins in its input. */
+INLINE uint64_t cursor_offset(const struct cursor *cursor)
+{
+    return cursor->batch->block.offset + (cursor->row->start - cursor->batch->block.start);
 }
 
 /* What the layout's extract function made of the record. */

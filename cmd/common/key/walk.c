@@ -71,6 +71,18 @@ const struct key_part *key_spelling_at(const struct key_spec *spec, struct text 
     return NULL;
 }
 
+struct text key_before_spelling(const struct key_spec *spec, struct text key)
+{
+    const unsigned char *start = (const unsigned char *)key.data, *end = start, *spelling;
+
+    for (size_t i = 0; i < spec->count; i++) {
+        end = after_part(&spec->parts[i], end, &spelling);
+        if (spelling < end)
+            return (struct text){key.data, (size_t)(spelling - start)};
+    }
+    return key;
+}
+
 bool key_has_empty_part(const struct key_spec *spec, struct text key)
 {
     const unsigned char *at = (const unsigned char *)key.data, *spelling;

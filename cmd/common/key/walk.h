@@ -21,6 +21,9 @@ INLINE bool key_may_be_spelling_at(const struct key_spec *spec, struct text key,
     return head != HEAD_TIME || at > INSTANT_BYTES;
 }
 
+/* The start of the key, up to the first spelling in it. */
+struct text key_before_spelling(const struct key_spec *spec, struct text key);
+
 bool key_has_empty_part(const struct key_spec *spec, struct text key);
 
 #endif

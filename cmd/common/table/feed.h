@@ -1,47 +1,59 @@
 /*
- * A feed supplies a cursor with the records of a table. Threads read and parse a few batches
- * ahead; whatever is wrong in them is reported only when the cursor gets there.
+ * A feed is one input of a pipeline: a table's records, as a queue of parsed batches.
+ *
+ * A tool that goes through the records on one thread needs nothing more than this: feed_open, a
+ * loop over the feed's cursor, and feed_close. Other threads then read and parse ahead, and what
+ * they find wrong is reported only when the cursor gets there. See pipeline.h for the rest.
  */
 #ifndef TABLE_FEED_H
 #define TABLE_FEED_H
 
 #include "key/cursor.h"
 #include "sys/threads.h"
-#include "table/table.h"
+#include "table/stream.h"
 
-struct feed_slot;
+struct pipeline;
+struct slot;
 
 struct feed {
     struct stream stream; /* set its table and paths */
     bool ordered;         /* check the order, and fill in row->shared */
     bool disorder_is_no;  /* then exit with status 1, not 2 */
-    struct sink *flushed; /* optional: flushed whenever the cursor has to wait for a pipe */
+    struct sink *flushed; /* optional: flushed whenever the tool has to wait for a pipe */
     struct cursor cursor;
-    uint64_t rows;
+    uint64_t rows; /* so far */
 
-    size_t block_size, slot_count, thread_count;
-    struct batch_limits limits;
-    struct feed_slot *slots, *current;
-    pthread_t *threads;
-    /* The cursor's own, each going forward: for the rest of a block, and for later blocks. */
-    struct parser parser, helper;
+    /* The rest belongs to the pipeline, under its lock. */
+    CACHE_GAP(before_queue);
+    struct pipeline *own_pipeline; /* if the cursor is used */
+    size_t block_limit_again;      /* 0 unless it is being read again */
+    struct slot *head, *tail, *spare, *newest;
+    size_t queued, slots_in_use;
+    size_t dealt;      /* how many rows of the head have gone to stretches */
+    size_t block_size; /* of the next block */
+    uint64_t blocks;   /* begun so far */
+    struct turns framing;
+    bool reading;   /* a thread is in stream_next */
+    bool broken;    /* reading has failed; for the thread whose turn it is to frame */
+    bool exhausted; /* the last slot has been read */
+    bool ended;     /* and has left the queue */
     struct buffer last_key;
-    pthread_mutex_t reading, lock;
-    pthread_cond_t filled, freed;
-    uint64_t claimed, consumed; /* blocks */
-    bool exhausted;
 };
 
-/* Reads the header; false if there is none. The layout may change until the cursor first moves. */
+/* Reads the header; false if there is none. The layout may change until the first row is read. */
 bool feed_open(struct feed *feed);
 
-/* For a tool that stops early: settles what was found before the cursor's row. */
-void feed_abandon(struct feed *feed);
+/*
+ * The same for whole records, from line on, of a file that has been read into the table before.
+ * The calling thread alone reads them, in blocks of up to block_limit. Records that were set aside
+ * are passed over, and any other fault means that the range is wrong.
+ */
+void feed_open_again(struct feed *feed, struct file_range range, uint64_t line, size_t block_limit);
 
-/* After the cursor has come to the end. */
+/* After the last row, or at any time after feed_open_again. */
 void feed_close(struct feed *feed);
 
-/* Where the cursor's record is, for a message. */
-#define FEED_WHERE(feed) WHERE(place_in((feed)->cursor.batch, (feed)->cursor.row->start))
+/* Where a cursor's record is, for a message. */
+#define CURSOR_WHERE(cursor) WHERE(place_in((cursor)->batch, (cursor)->row->start))
 
 #endif

@@ -1,6 +1,5 @@
 #include "table/table.h"
 
-#include "io/pipes.h"
 #include "table/diagnose.h"
 #include "table/find_header.h"
 
@@ -106,6 +105,14 @@ bool input_open(struct input *input, struct table *table, const char *path)
     return true;
 }
 
+void input_open_range(struct input *input, const struct table *table, struct file_range range,
+                      uint64_t line)
+{
+    input->source = source_on_range(range, table->first_name);
+    input->reader = (struct reader){read_source,           NULL, input->source, table->first_name,
+                                    table->header.dialect, line, range.start};
+}
+
 void input_close(struct input *input)
 {
     source_close(input->source);
@@ -156,44 +163,4 @@ bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, s
     if (fault)
         complain_of_framing((struct place){block->name, block->line, block->offset}, fault);
     return block->end > block->start;
-}
-
-static bool open_next(struct stream *stream)
-{
-    while (stream->opened < stream->paths->count) {
-        if (input_open(&stream->input, stream->table, words_at(stream->paths, stream->opened++))) {
-            if (!stream->live)
-                stream->input.reader.stalled = NULL;
-            return true;
-        }
-    }
-    return false;
-}
-
-bool stream_start(struct stream *stream)
-{
-    const struct byte_range *range = &stream->table->settings->range;
-
-    for (size_t i = 0; i < stream->paths->count; i++) {
-        uint64_t size =
-            range->given ? range->end - range->start : source_size(words_at(stream->paths, i));
-        bool unknown = size == PROGRESS_UNKNOWN || stream->size == PROGRESS_UNKNOWN;
-        stream->size = unknown ? PROGRESS_UNKNOWN : stream->size + size;
-    }
-    progress_expect(stream->size);
-    if (stream->size == PROGRESS_UNKNOWN)
-        pipes_open_all(stream->paths, stream->table->settings->tmpdir);
-    return open_next(stream);
-}
-
-bool stream_next(struct stream *stream, struct buffer *data, size_t target, struct block *block)
-{
-    while (stream->input.source) {
-        if (read_block(&stream->input.reader, &stream->scan, data, target, block))
-            return true;
-        input_close(&stream->input);
-        open_next(stream);
-    }
-    scan_free(&stream->scan);
-    return false;
 }

@@ -37,6 +37,10 @@ struct input {
 
 /* Leaves the reader at the first record. Returns false, and closes, if there is no header. */
 bool input_open(struct input *input, struct table *table, const char *path);
+
+/* For whole records of a table whose header has been read, starting on that line. */
+void input_open_range(struct input *input, const struct table *table, struct file_range range,
+                      uint64_t line);
 void input_close(struct input *input);
 
 /* How the names of a job's own runs end. No file of the user's is taken for one, and removed. */
@@ -55,22 +59,6 @@ void table_begin_output(const struct table *table, struct sink *sink);
 
 /* The same, then the header. See also piece.h. */
 void table_write_header(const struct table *table, struct sink *sink);
-
-/* The inputs one after another, as blocks. Set the first two fields. */
-struct stream {
-    struct table *table;
-    const struct words *paths;
-    bool live; /* deliver a short block when the input stalls */
-
-    size_t opened;
-    struct input input;
-    struct scan scan;
-    uint64_t size; /* of the files, or PROGRESS_UNKNOWN */
-};
-
-/* Opens the first input that has a header, if any has. */
-bool stream_start(struct stream *stream);
-bool stream_next(struct stream *stream, struct buffer *data, size_t target, struct block *block);
 
 /* reader_next that dies of a fault, and says whether there was a block. */
 bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,

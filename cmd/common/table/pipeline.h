@@ -1,0 +1,79 @@
+/*
+ * The ordered, parallel pipeline, through which every tool but the sort and the merge reads.
+ *
+ * Each thread does whichever of three jobs is due:
+ *
+ *   read   take the next block of an input, and parse it into a batch of rows    (slot.c)
+ *   work   take the next stretch of rows, and call the tool's function on it     (stretch.c)
+ *   write  pass on the output of the stretches that are done, in input order     (results.c)
+ *
+ * A tool says which rows must stay together, such as those of one group or one bucket: a unit. A
+ * stretch is as many whole units as one or two batches hold, and with two inputs it has the same
+ * units of both. A unit that is larger than that is a stretch of its own, which one thread carries
+ * on while the others parse for it.
+ *
+ * The tool's function may die. Its message, like any other, is held back until all the stretches
+ * before its own have been written, so the fault reported is the first one in the input.
+ */
+#ifndef TABLE_PIPELINE_H
+#define TABLE_PIPELINE_H
+
+#include "table/feed.h"
+
+enum { MAX_FEEDS = 2 };
+
+/* What one thread of the tool works with. It stays in place from one stretch to the next. */
+struct stretch {
+    struct cursor cursors[MAX_FEEDS]; /* each starts before its first row */
+    struct sink *out;
+    size_t threads; /* how many there are, for dividing memory */
+};
+
+struct pipeline_tool {
+    /* Makes one thread's state. */
+    void *(*begin)(void *context, struct stretch *);
+    /* Goes through a stretch. Only a tool with no compare_units may stop before its end. */
+    void (*work)(void *state);
+    /* Optional: frees the state. It is called for one thread at a time, after all the work. */
+    void (*end)(void *state);
+    /*
+     * Optional: the order of two rows' units, as strcmp gives it. Without this, the whole input is
+     * one stretch, and it is done on the calling thread and written straight to the output.
+     */
+    int (*compare_units)(void *state, const struct cursor *a, const struct cursor *b);
+};
+
+struct worker;
+
+/* Set the first four fields. The feeds must be open. */
+struct pipeline {
+    struct feed *feeds[MAX_FEEDS];
+    struct sink *out;
+    struct pipeline_tool tool;
+    void *context;
+
+    size_t feed_count, worker_count;
+    size_t block_limit, slot_limit; /* a block's bytes, and each feed's slots */
+    struct worker **workers;
+
+    pthread_mutex_t lock; /* over the feeds' queues and what follows */
+    pthread_cond_t changed;
+    bool dealing;            /* some stretch has not found its end yet */
+    bool finished;           /* no further stretch will begin */
+    uint64_t begun, written; /* stretches */
+    struct result_slot *results;
+};
+
+/* Optional: puts a cursor on the first row of the first feed. False if there is none. */
+bool pipeline_peek(struct pipeline *pipeline, struct cursor *first);
+
+void pipeline_run(struct pipeline *pipeline);
+
+/* For a feed's own cursor: gives it the whole input, and afterwards ends the threads. */
+void pipeline_pull(struct pipeline *pipeline, struct cursor *cursor);
+void pipeline_finish(struct pipeline *pipeline);
+
+/* compare_units for a tool whose units are the groups of equal keys. */
+int compare_keys(void *state, const struct cursor *a, const struct cursor *b);
+
+#endif

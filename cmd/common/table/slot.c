@@ -1,0 +1,177 @@
+#include "table/slot.h"
+
+#include "key/order.h"
+#include "table/diagnose.h"
+
+#include <stdlib.h>
+
+bool slot_is_available(const struct pipeline *pipeline, const struct feed *feed)
+{
+    return !feed->exhausted && !feed->reading && feed->slots_in_use < pipeline->slot_limit;
+}
+
+/* The slot that was released last is the likeliest to be still in the cache. */
+static struct slot *queue_slot(struct feed *feed)
+{
+    struct slot *slot = feed->spare;
+
+    if (!slot) {
+        slot = allocate(1, sizeof *slot);
+        slot->older = feed->newest;
+        feed->newest = slot;
+    }
+    feed->spare = slot->next;
+    *slot = (struct slot){slot->batch, SLOT_READING, .last = true,
+                          .users = 1,  .feed = feed, .older = slot->older};
+    *(feed->head ? &feed->tail->next : &feed->head) = slot;
+    feed->tail = slot;
+    feed->queued++;
+    feed->slots_in_use++;
+    return slot;
+}
+
+void slot_release(struct slot *slot)
+{
+    if (--slot->users)
+        return;
+    slot->next = slot->feed->spare;
+    slot->feed->spare = slot;
+    slot->feed->slots_in_use--;
+}
+
+/* The reading of one block. */
+struct errand {
+    struct slot *slot;
+    uint64_t number;
+    size_t size;
+    bool claimed; /* else it is read in turn */
+    struct claim claim;
+};
+
+static void read_in_turn(void *context)
+{
+    struct errand *errand = context;
+    struct feed *feed = errand->slot->feed;
+    struct batch *batch = &errand->slot->batch;
+
+    if (errand->claimed)
+        claim_read(&errand->claim, &batch->data);
+    turn_wait(&feed->framing, errand->number);
+    if (feed->broken)
+        return;
+    if (errand->claimed)
+        stream_frame(&feed->stream, &errand->claim, &batch->data, &batch->block);
+    errand->slot->last =
+        !errand->claimed && !stream_next(&feed->stream, &batch->data, errand->size, &batch->block);
+}
+
+static void read_slot(struct errand *errand, size_t block_limit)
+{
+    struct slot *slot = errand->slot;
+    struct batch *batch = &slot->batch;
+
+    buffer_reset(&batch->data, block_limit);
+    buffer_reset(&batch->keys, 2 * block_limit);
+    buffer_reset(&batch->rows, 2 * block_limit);
+    buffer_reset(&batch->extras, 2 * block_limit);
+    batch_clear(batch);
+    bool read = report_hold(&slot->report, read_in_turn, errand);
+    turn_wait(&slot->feed->framing, errand->number);
+    slot->feed->broken |= !read;
+    turn_pass(&slot->feed->framing);
+}
+
+static void parse(struct slot *slot, struct parser *parser)
+{
+    struct batch *batch = &slot->batch;
+
+    parser->layout = &slot->feed->stream.table->layout;
+    parser->stopped = false;
+    batch_parse(batch, parser, batch->block.start, (struct batch_limits){SIZE_MAX, SIZE_MAX});
+    if (slot->feed->block_limit_again && !parser->stopped)
+        batch->findings.size = 0;
+    size_t in_order = slot->feed->ordered ? order_within(batch) : batch->count;
+    slot->disordered = in_order < batch->count;
+    batch->count = in_order;
+}
+
+/* Short records make many rows, so their blocks must be smaller to take the same memory. */
+static size_t next_block_size(const struct batch *batch, size_t size, size_t limit)
+{
+    size_t made = batch->rows.size + batch->keys.size + batch->extras.size + batch->findings.size;
+    size_t fitting = 3 * limit * (batch->block.end - batch->block.start + 1) / (made + 1);
+
+    return clamp_size(min_size(fitting, 2 * size), KIB, limit);
+}
+
+void slot_fill(struct worker *worker, size_t feed_number)
+{
+    struct pipeline *pipeline = worker->pipeline;
+    struct feed *feed = pipeline->feeds[feed_number];
+    struct slot *slot = queue_slot(feed);
+    struct errand errand = {slot, feed->blocks++, feed->block_size};
+
+    errand.claimed = stream_claim(&feed->stream, errand.size, &errand.claim);
+    feed->reading = !errand.claimed;
+    pipeline_unlock(pipeline);
+    read_slot(&errand, pipeline->block_limit);
+    if (!errand.claimed) {
+        pipeline_lock(pipeline);
+        slot->state = SLOT_PARSING;
+        feed->exhausted |= slot->last;
+        feed->reading = false;
+        pipeline_signal(pipeline);
+        pipeline_unlock(pipeline);
+    }
+    if (!slot->last)
+        parse(slot, &worker->parsers[feed_number]);
+    pipeline_lock(pipeline);
+    feed->exhausted |= slot->last;
+    if (slot->batch.count)
+        feed->block_size = next_block_size(&slot->batch, errand.size, pipeline->block_limit);
+    slot->state = SLOT_PARSED;
+    pipeline_signal(pipeline);
+}
+
+bool slot_admit(struct slot *slot)
+{
+    if (!slot || slot->state != SLOT_PARSED)
+        return slot && slot->state == SLOT_ADMITTED;
+    if (slot->feed->ordered && !order_across(&slot->feed->last_key, &slot->batch)) {
+        slot->disordered = true;
+        slot->batch.count = 0;
+    }
+    slot->eventful = slot->disordered || slot->batch.findings.size || slot->report.notices.size ||
+                     slot->report.fault.size;
+    slot->feed->rows += slot->batch.count;
+    slot->state = SLOT_ADMITTED;
+    return true;
+}
+
+void slot_report(struct slot *slot, size_t end)
+{
+    struct batch *batch = &slot->batch;
+    const struct row *stray = slot->disordered ? batch_rows(batch) + batch->count : NULL;
+    struct table *table = slot->feed->stream.table;
+
+    report_release(&slot->report);
+    if (slot->feed->block_limit_again && batch->findings.size)
+        die("%s: the records are not where they were; the file has changed, or was first read with "
+            "other options",
+            batch->block.name);
+    settle_findings(table, batch, stray ? min_size(stray->start + 1, end) : end);
+    if (stray && stray->start < end)
+        complain_of_disorder(table, batch, stray,
+                             slot->feed->disorder_is_no ? STATUS_NO : STATUS_TROUBLE);
+}
+
+void slots_free(struct feed *feed)
+{
+    while (feed->newest) {
+        struct slot *slot = feed->newest;
+        feed->newest = slot->older;
+        batch_free(&slot->batch);
+        free(slot);
+    }
+    buffer_free(&feed->last_key);
+}

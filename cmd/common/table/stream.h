@@ -1,0 +1,52 @@
+/* The inputs of a table one after another, as blocks of whole records. */
+#ifndef TABLE_STREAM_H
+#define TABLE_STREAM_H
+
+#include "table/table.h"
+
+/* Set table and paths. */
+struct stream {
+    struct table *table;
+    const struct words *paths;
+    bool live; /* deliver a short block when the input stalls */
+
+    size_t opened;
+    struct input input;
+    struct scan scan;
+    uint64_t size; /* of the files, or PROGRESS_UNKNOWN */
+    struct file_range unclaimed;
+    _Atomic bool in_long_record;
+};
+
+/* Opens the first input that has a header, if any has. */
+bool stream_start(struct stream *stream);
+
+/* Appends a block of about target bytes to data. False at the end. */
+bool stream_next(struct stream *stream, struct buffer *data, size_t target, struct block *block);
+
+/* Needed only before the end. */
+void stream_close(struct stream *stream);
+
+/*
+ * The middle of a plain file can be read by several threads at once, in three steps:
+ *
+ *   stream_claim   one at a time; false if the next bytes are left to stream_next
+ *   claim_read     side by side
+ *   stream_frame   in the order of the claims; it finds where the block's records start and end
+ *
+ * All claims must have been framed before the next call of stream_next.
+ */
+struct claim {
+    int fd;
+    const char *name;
+    uint64_t offset;
+    size_t size;
+    struct census census;
+};
+
+bool stream_claim(struct stream *stream, size_t size, struct claim *claim);
+void claim_read(struct claim *claim, struct buffer *data);
+void stream_frame(struct stream *stream, const struct claim *claim, struct buffer *data,
+                  struct block *block);
+
+#endif

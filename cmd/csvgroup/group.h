@@ -1,0 +1,27 @@
+/* What csvgroup does with each group. */
+#ifndef CSVGROUP_GROUP_H
+#define CSVGROUP_GROUP_H
+
+#include "calc/aggregate.h"
+#include "table/feed.h"
+
+/* The groups first to last, counted from 1. */
+struct span {
+    uint64_t first, last;
+};
+
+struct request {
+    struct aggregation aggregation;
+    uint64_t head, tail; /* or NO_LIMIT */
+    struct buffer spans; /* of struct span: the groups wanted, if not all are */
+    const char *command;
+
+    struct table table;
+    struct feed feed;
+    struct sink out;
+};
+
+/* Once the feed is open. */
+void work_through_groups(struct request *request);
+
+#endif

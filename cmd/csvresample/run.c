@@ -1,0 +1,92 @@
+/* Running a mode on the pipeline: the header, each thread's state, and where the work may be cut.
+ */
+#include "csvresample/resample.h"
+#include "table/compose.h"
+#include "table/pipeline.h"
+
+#include <stdlib.h>
+
+static void write_header(struct request *request)
+{
+    const struct table *table = &request->table;
+    struct buffer *row = &request->out.pending;
+
+    if (!request->every.text || request->aggregation.lists.count == 0) {
+        table_write_header(table, &request->out);
+        return;
+    }
+    table_begin_output(table, &request->out);
+    if (table->settings->no_header)
+        return;
+    add_key_names(row, table);
+    add_column_name(row, &table->header.dialect, header_name(&table->header, request->time_column),
+                    "");
+    buffer_add_byte(row, table->header.dialect.delimiter);
+    aggregation_print_names(&request->aggregation, &table->header, row);
+    sink_end_record(&request->out);
+}
+
+static void *begin(void *context, struct stretch *stretch)
+{
+    const struct request *request = context;
+    struct series *series = allocate(1, sizeof *series);
+    size_t memory =
+        request->table.settings->memory / (request->interleaved ? 4 : 2) / stretch->threads;
+
+    *series = (struct series){request,      &request->table, stretch->cursors,
+                              stretch->out, request->grid,   .memory = memory};
+    aggregator_start(&series->aggregator, &request->aggregation, &request->table, memory);
+    return series;
+}
+
+static void end(void *state)
+{
+    struct series *series = state;
+
+    aggregator_free(&series->aggregator);
+    splitter_free(&series->splitter);
+    for (size_t i = 0; i < COUNT_OF(series->bar_splitters); i++)
+        splitter_free(&series->bar_splitters[i]);
+    free(series);
+}
+
+static const struct timestamp *time_at(const struct cursor *cursor)
+{
+    return &((const struct point *)cursor_extra(cursor))->stamp;
+}
+
+/* With this, even a single series is shared out among the threads. */
+static int compare_buckets(void *state, const struct cursor *a, const struct cursor *b)
+{
+    struct grid *grid = &((struct series *)state)->grid;
+    int order = compare_keys(state, a, b);
+
+    if (order || !timeline_covers(&grid->timeline, time_at(b))) /* then it will be refused */
+        return order;
+    struct bucket bucket = grid_bucket(grid, time_at(b)->ticks);
+    return time_at(a)->ticks < bucket.start ? -1 : time_at(a)->ticks >= bucket.end;
+}
+
+/* The first record decides the unit of the times, and how buckets are labelled. */
+static void settle_grid(struct request *request, const struct cursor *first)
+{
+    timeline_admit(&request->grid.timeline, time_at(first), first);
+    if (request->every.text)
+        grid_settle(&request->grid);
+}
+
+void series_run(struct request *request, void (*mode)(void *series))
+{
+    struct pipeline pipeline = {{&request->feed}, &request->out, {begin, mode, end}, request};
+    /* A bucket's row may depend on the buckets before it, or on how the id was first spelled. */
+    bool buckets_apart =
+        request->every.text && !request->fill && !id_spellings_vary(&request->table);
+    struct cursor first;
+
+    if (!request->interleaved)
+        pipeline.tool.compare_units = buckets_apart ? compare_buckets : compare_keys;
+    write_header(request);
+    if (pipeline_peek(&pipeline, &first))
+        settle_grid(request, &first);
+    pipeline_run(&pipeline);
+}
