@@ -1,5 +1,6 @@
 /* csvmerge: merge sorted files, plan such a merge, or check their order. */
 #include "csvmerge/plan.h"
+#include "csvmerge/polyphase.h"
 #include "csvmerge/sequence.h"
 #include "csvmerge/steps.h"
 #include "sys/version.h"

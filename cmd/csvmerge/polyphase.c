@@ -18,7 +18,7 @@
  * go to the runs from left to right, which moves the same bytes and keeps the merge stable. Leaves
  * to spare are dummy runs. They go where they save most, which is deepest in the tree.
  */
-#include "csvmerge/schedule.h"
+#include "csvmerge/polyphase.h"
 
 #include <stdlib.h>
 

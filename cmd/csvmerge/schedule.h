@@ -20,10 +20,9 @@ struct schedule {
     struct buffer operands; /* of uint32_t */
 };
 
-/* Add each input's size with schedule_add_input, then call one of the two planners. */
+/* Add each input's size with schedule_add_input, then call this or schedule_polyphase. */
 void schedule_add_input(struct schedule *schedule, uint64_t size);
 void schedule_fewest_bytes(struct schedule *schedule, size_t fan_in);
-void schedule_polyphase(struct schedule *schedule, size_t tapes);
 
 /* For the planners. Returns the result's number; one file alone is its own result. */
 uint32_t schedule_add_step(struct schedule *schedule, const uint32_t *files, size_t count,

@@ -1,4 +1,6 @@
 /* csvsortrun: sort in memory, or into sorted runs. */
+#include "csvsortrun/memory.h"
+#include "csvsortrun/runs.h"
 #include "csvsortrun/sorter.h"
 
 static const char *runs, *scratch, *list;

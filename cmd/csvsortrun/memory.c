@@ -1,5 +1,7 @@
 /* Runs in memory, where they take no more room than the records, and then their merge. */
-#include "csvsortrun/sorter.h"
+#include "csvsortrun/memory.h"
+
+#include "cli/budget.h"
 #include "sort/merge.h"
 #include "table/diagnose.h"
 
@@ -130,8 +132,9 @@ static void collect(struct run_store *store, struct run *run)
 void sort_in_memory(struct stream *stream)
 {
     const struct settings *settings = stream->table->settings;
-    /* A third of the working memory again is in runs that are not yet collected. */
-    size_t working = clamp_size(settings->memory / 12, ALLOWANCE / 2, settings->jobs * 32 * MIB);
+    /* Runs that are not yet collected take over a third of the working memory again. */
+    size_t working = clamp_size(budget_share(settings->memory, SHARE_SORT_WORKING), ALLOWANCE / 2,
+                                settings->jobs * 32 * MIB);
     struct held_runs held = {
         {begin, end, collect},
         stream->table,

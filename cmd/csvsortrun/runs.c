@@ -5,7 +5,8 @@
  *
  * so that those of several pieces or ranges sort in input order.
  */
-#include "csvsortrun/sorter.h"
+#include "csvsortrun/runs.h"
+
 #include "io/compress.h"
 #include "table/diagnose.h"
 #include "table/piece.h"

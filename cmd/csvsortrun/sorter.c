@@ -1,5 +1,6 @@
 #include "csvsortrun/sorter.h"
 
+#include "cli/budget.h"
 #include "sort/sort_buffer.h"
 #include "sys/threads.h"
 #include "table/diagnose.h"
@@ -156,15 +157,16 @@ uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory
 {
     const struct settings *settings = stream->table->settings;
     size_t jobs = clamp_size(memory / LEAST_SHARE, 1, settings->jobs);
-    /* Of each thread's share, 6 parts hold the chunk, 6 its rows, 3 their keys, and 1 the rest. */
-    size_t part = max_size(memory / jobs / 16, KIB);
+    size_t each = max_size(memory / jobs, 16 * KIB);
     size_t rows =
-        min_size(6 * part / (sizeof(struct row) + SORT_BUFFER_ROW_MEMORY), SORT_BUFFER_PLACES);
+        min_size(budget_share(each, SHARE_RUN_ROWS) / (sizeof(struct row) + SORT_BUFFER_ROW_MEMORY),
+                 SORT_BUFFER_PLACES);
     struct sorter sorter = {
         .stream = stream,
         .store = store,
-        .largest_chunk = min_size(6 * part, MAX_RECORD_SIZE),
-        .limits = {min_size(rows, settings->run_rows), min_size(3 * part, 2 * MAX_RECORD_SIZE)},
+        .largest_chunk = min_size(budget_share(each, SHARE_RUN_RECORDS), MAX_RECORD_SIZE),
+        .limits = {min_size(rows, settings->run_rows),
+                   min_size(budget_share(each, SHARE_RUN_KEYS), 2 * MAX_RECORD_SIZE)},
         .reading = PTHREAD_MUTEX_INITIALIZER,
         .turns = TURNS_INITIALIZER,
     };

@@ -27,8 +27,4 @@ struct run_store {
 /* Takes a started stream. Returns how many records it read. */
 uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory);
 
-/* csvsortrun's two modes, in runs.c and memory.c. */
-void sort_into_runs(struct stream *stream, const char *directory, const char *list);
-void sort_in_memory(struct stream *stream);
-
 #endif

@@ -1,6 +1,7 @@
 /* The file of bounds: reading it and printing it. */
 #include "csvsplit/bounds.h"
 
+#include "csvsplit/sample.h"
 #include "table/compose.h"
 #include "table/piece.h"
 
@@ -82,18 +83,17 @@ void print_bounds(struct split *split)
 {
     static struct bounds bounds;
     const struct key_spec *keys = &split->table.layout.keys;
-    struct sink out = sink_on_output(split->settings->output);
+    struct sink *out = &split->out;
 
     bounds_sample(&bounds, split);
     for (size_t i = 0; i < keys->count && !split->settings->no_header; i++) {
         struct text name = header_name(&split->table.header, keys->parts[i].column);
         if (text_trim(name).size)
-            add_column_name(&out.pending, &bounds_dialect, name, "");
+            add_column_name(&out->pending, &bounds_dialect, name, "");
         else
-            field_quote(&out.pending, name);
-        buffer_add_byte(&out.pending, i + 1 < keys->count ? ',' : '\n');
+            field_quote(&out->pending, name);
+        buffer_add_byte(&out->pending, i + 1 < keys->count ? ',' : '\n');
     }
-    state_dialect(&bounds, split, &out.pending);
-    sink_write(&out, buffer_text(&bounds.rows));
-    sink_close(&out);
+    state_dialect(&bounds, split, &out->pending);
+    sink_write(out, buffer_text(&bounds.rows));
 }

@@ -16,7 +16,8 @@ void bounds_make(struct bounds *bounds, const struct split *split);
 /* The number of a key's piece, from 0. */
 size_t bounds_find(const struct bounds *bounds, struct text key);
 
-void bounds_sample(struct bounds *bounds, const struct split *split);
+/* --print-bounds */
+void print_bounds(struct split *split);
 
 /* Bounds are always written with these, whatever the input has. */
 extern const struct dialect bounds_dialect;

@@ -1,4 +1,5 @@
-/* --by-value: a piece for each key, named after it. */
+#include "csvsplit/by_value.h"
+
 #include "csvsplit/scatter.h"
 #include "key/fold.h"
 #include "value/timestamp.h"
@@ -51,22 +52,29 @@ static bool add_canonical(struct buffer *out, const struct key_part *part,
     return true;
 }
 
-static void name_by_value(struct split *split, struct text key, struct buffer *out)
+struct namer {
+    const struct split *split;
+    struct splitter splitter;
+    struct buffer canonical;
+};
+
+/* A name that is too long or has lost part of a value ends in a hash of the key. */
+static void name_by_value(void *context, struct text key, struct buffer *out)
 {
-    static struct splitter splitter;
-    static struct buffer canonical;
+    struct namer *namer = context;
+    const struct split *split = namer->split;
     const struct layout *layout = &split->table.layout;
-    struct fields fields = cursor_fields(&split->feed.cursor, &splitter);
+    struct fields fields = cursor_fields(&split->feed.cursor, &namer->splitter);
     size_t start = out->size;
     bool whole = true;
 
     for (size_t i = 0; i < layout->keys.count; i++) {
         const struct key_part *part = &layout->keys.parts[i];
-        whole &=
-            add_canonical(&canonical, part, &layout->rules, field_value(&fields, part->column));
+        whole &= add_canonical(&namer->canonical, part, &layout->rules,
+                               field_value(&fields, part->column));
         if (i)
             buffer_add_byte(out, ',');
-        percent_encode(out, buffer_text(&canonical));
+        percent_encode(out, buffer_text(&namer->canonical));
     }
     if (!whole || out->size - start > LONGEST_NAME) {
         XXH128_hash_t hash = XXH3_128bits(key.data, key.size);
@@ -77,12 +85,14 @@ static void name_by_value(struct split *split, struct text key, struct buffer *o
 
 void split_by_value(struct split *split)
 {
-    static struct scatter scatter;
+    struct namer namer = {split};
+    struct scatter scatter = {split, name_by_value, &namer};
 
-    scatter = (struct scatter){.split = split, .name = name_by_value};
     ignore_direction(split);
     scatter_start(&scatter, false);
     while (cursor_next(&split->feed.cursor))
         scatter_record(&scatter, cursor_key(&split->feed.cursor));
     scatter_finish(&scatter);
+    splitter_free(&namer.splitter);
+    buffer_free(&namer.canonical);
 }

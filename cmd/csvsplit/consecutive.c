@@ -1,4 +1,6 @@
-/* -l, -b and -n: pieces of consecutive records, as files, commands or byte ranges. */
+#include "csvsplit/consecutive.h"
+
+#include "csvsplit/prefix.h"
 #include "csvsplit/runner.h"
 #include "table/piece.h"
 
@@ -54,29 +56,30 @@ void print_ranges(struct split *split)
 {
     struct cursor *cursor = &split->feed.cursor;
     struct cutter cutter = cutter_for(split, 0);
-    struct sink out = sink_on_list(split->settings->output);
+    struct sink *out = &split->out;
     const struct byte_range *range = &split->settings->range;
     uint64_t start = split->feed.stream.input.reader.offset;
     char end = split->settings->nul ? '\0' : '\n';
 
+    out->holds_names = true;
     while (cursor_next(cursor)) {
         uint64_t offset = cursor_offset(cursor);
         if (begins_piece(&cutter, cursor->row->size + split->table.line_end.size) &&
             cutter.pieces > 1) {
-            buffer_format(&out.pending, "%" PRIu64 "-%" PRIu64 "%c", start, offset, end);
-            sink_write(&out, text_of("")); /* flushes when it is full */
+            buffer_format(&out->pending, "%" PRIu64 "-%" PRIu64 "%c", start, offset, end);
+            sink_write(out, text_of("")); /* flushes when it is full */
             start = offset;
         }
     }
-    buffer_format(&out.pending, "%" PRIu64 "-%" PRIu64 "%c", start,
+    buffer_format(&out->pending, "%" PRIu64 "-%" PRIu64 "%c", start,
                   range->given ? range->end : split->feed.stream.size, end);
-    sink_close(&out);
 }
 
 struct piece {
     struct sink sink;
     char *name;
-    struct spool *spool; /* for --exec: takes what collects in the sink */
+    struct runner *runner; /* for --exec */
+    struct spool *spool;   /* for --exec: takes the place of the sink */
     struct leftover *file;
     struct text stretch; /* records that are still to be written, as they lie in the batch */
 };
@@ -121,8 +124,8 @@ static void open_piece(struct piece *piece, const struct split *split, uint64_t 
     int fd;
 
     piece->name = numbered_piece(split->request->prefix, number);
-    if (split->request->command) {
-        piece->spool = runner_claim();
+    if (piece->runner) {
+        piece->spool = runner_claim(piece->runner);
     } else {
         piece->file = temp_create(piece->name, 0666, &fd);
         piece->sink = sink_on_fd(fd, piece->name);
@@ -130,7 +133,10 @@ static void open_piece(struct piece *piece, const struct split *split, uint64_t 
     write_text(piece, header);
 }
 
-/* Returns how many bytes it took, which is nearly always none. */
+/*
+ * With -H, writes a line that states the dialect if the first record could be misread without it.
+ * Returns how many bytes that took, which is nearly always none.
+ */
 static size_t state_dialect(struct piece *piece, const struct table *table, struct text first)
 {
     struct buffer line = {0}, record = {0};
@@ -150,7 +156,7 @@ static void close_piece(struct piece *piece, const struct settings *settings)
 {
     write_stretch(piece);
     if (piece->spool) {
-        runner_launch(piece->name);
+        runner_launch(piece->runner, piece->name);
     } else if (piece->name) {
         sink_close(&piece->sink);
         temp_rename_new(piece->file, piece->name);
@@ -170,7 +176,7 @@ void split_consecutive(struct split *split)
     table_write_header(&split->table, &header);
     struct cutter cutter = cutter_for(split, header.pending.size);
     if (split->request->command)
-        runner_start(split);
+        piece.runner = runner_start(split, &split->out);
     else
         claim_prefix(split->request->prefix, true);
     while (cursor_next_batch(cursor)) {
@@ -188,7 +194,7 @@ void split_consecutive(struct split *split)
     if (cutter.pieces == 0)
         open_piece(&piece, split, 1, buffer_text(&header.pending));
     close_piece(&piece, split->settings);
-    if (split->request->command)
-        runner_finish();
+    if (piece.runner)
+        runner_finish(piece.runner);
     buffer_free(&header.pending);
 }

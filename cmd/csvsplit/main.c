@@ -1,4 +1,9 @@
 /* csvsplit: cut a stream into pieces that are whole CSV files. */
+#include "csvsplit/bounds.h"
+#include "csvsplit/by_value.h"
+#include "csvsplit/by_width.h"
+#include "csvsplit/consecutive.h"
+#include "csvsplit/partitions.h"
 #include "csvsplit/split.h"
 
 enum { MOST_PARTITIONS = 1000000 };
@@ -43,12 +48,9 @@ static const struct tool tool = {
 /* --range alone. */
 static void print_records(struct split *split)
 {
-    struct sink out = sink_on_output(split->settings->output);
-
-    table_write_header(&split->table, &out);
+    table_write_header(&split->table, &split->out);
     while (cursor_next(&split->feed.cursor))
-        sink_record(&out, cursor_record(&split->feed.cursor));
-    sink_close(&out);
+        sink_record(&split->out, cursor_record(&split->feed.cursor));
 }
 
 static int consecutive_modes(void)
@@ -60,6 +62,13 @@ static int keyed_modes(void)
 {
     return request.by_value + !!request.by_hash + (request.by_range || request.bounds) +
            !!request.by_width;
+}
+
+static void need_regular_files(const struct settings *settings, const char *option)
+{
+    for (size_t i = 0; i < settings->inputs.count; i++)
+        if (!source_is_file(words_at(&settings->inputs, i)))
+            die("%s needs a regular file, given by name; save the input to one first", option);
 }
 
 static void check_options(const struct settings *settings)
@@ -113,20 +122,19 @@ static void run_mode(struct split *split)
 int main(int argc, char **argv)
 {
     const struct settings *settings = tool_start(&tool, argc, argv);
-    static struct split split;
+    struct split split;
 
     check_options(settings);
     split = (struct split){&request,
                            settings,
                            {settings, settings->keys.count ? &settings->keys : NULL},
                            {.stream = {&split.table, &settings->inputs}}};
-    if (feed_open(&split.feed)) {
+    bool has_header = feed_open(&split.feed);
+    split.out = sink_on_output(settings->output);
+    if (has_header)
         run_mode(&split);
-    } else if (settings->output) {
-        struct sink empty = sink_on_output(settings->output);
-        sink_close(&empty);
-    }
     rejects_close();
+    sink_close(&split.out);
     statistic("%" PRIu64 " rows", split.feed.rows);
     feed_close(&split.feed);
     finish(STATUS_DONE);

@@ -1,12 +1,14 @@
-/* --by-hash and --by-range: a fixed number of pieces, all of which are made. */
+#include "csvsplit/partitions.h"
+
 #include "csvsplit/bounds.h"
+#include "csvsplit/prefix.h"
 #include "csvsplit/scatter.h"
 
 #include <xxhash.h>
 
-static void name_by_number(struct split *split, struct text key, struct buffer *out)
+static void name_by_number(void *context, struct text key, struct buffer *out)
 {
-    (void)split;
+    (void)context;
     buffer_format(out, "%0*" PRIu64, NUMBER_DIGITS, load_word(key.data) + 1);
 }
 
@@ -22,9 +24,8 @@ static bool hash_piece(const void *count, struct parser *parser, const struct fi
 
 void split_by_hash(struct split *split)
 {
-    static struct scatter scatter = {.name = name_by_number};
+    struct scatter scatter = {split, name_by_number};
 
-    scatter.split = split;
     ignore_direction(split);
     split->table.layout.extract = hash_piece;
     split->table.layout.context = &split->request->by_hash;
@@ -41,12 +42,13 @@ static bool range_piece(const void *bounds, struct parser *parser, const struct 
 
 void split_by_range(struct split *split)
 {
-    static struct scatter scatter = {.name = name_by_number};
-    static struct bounds bounds;
+    struct scatter scatter = {split, name_by_number};
+    struct bounds bounds = {0};
 
     bounds_make(&bounds, split);
-    scatter.split = split;
     split->table.layout.extract = range_piece;
     split->table.layout.context = &bounds;
     scatter_numbered(&scatter, bounds.keys.count + 1);
+    keymap_free(&bounds.keys);
+    buffer_free(&bounds.rows);
 }

@@ -1,5 +1,7 @@
-/* The names of pieces, and the checks before any is written. */
-#include "csvsplit/split.h"
+#include "csvsplit/prefix.h"
+
+#include "sys/tempfile.h"
+#include "value/decimal.h"
 
 char *numbered_piece(const char *prefix, uint64_t number)
 {
@@ -25,11 +27,4 @@ void claim_prefix(const char *prefix, bool numbered)
     const char *piece = find_file(prefix, is_piece, &numbered);
     if (piece)
         die("%s: the prefix has pieces already; remove them, or choose another with -p", piece);
-}
-
-void need_regular_files(const struct settings *settings, const char *option)
-{
-    for (size_t i = 0; i < settings->inputs.count; i++)
-        if (!source_is_file(words_at(&settings->inputs, i)))
-            die("%s needs a regular file, given by name; save the input to one first", option);
 }

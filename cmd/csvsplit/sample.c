@@ -3,7 +3,9 @@
  * into strata of equal bytes, and each gives the record at a pseudo-random place in it, so a key
  * weighs as much as its records do. The same input always gives the same bounds.
  */
-#include "csvsplit/bounds.h"
+#include "csvsplit/sample.h"
+
+#include "cli/budget.h"
 #include "table/compose.h"
 
 #include <stdlib.h>
@@ -14,11 +16,14 @@ enum { SAMPLES_PER_RANGE = 2048 };
 /* What the sample may take. It does not follow -S, because the bounds must not depend on that. */
 #define SAMPLE_MEMORY(ranges) clamp_size((ranges)*24 * KIB, 6 * MIB, 128 * MIB)
 
-/* The start of a value makes as good a bound. With values cut to this, each range gets a few. */
+/*
+ * A long value is cut to this size, since its start makes as good a bound. The sample then has room
+ * for about eight values for each range.
+ */
 #define LONGEST_VALUE(ranges) (SAMPLE_MEMORY(ranges) / (ranges) / 8)
 
 struct drawn {
-    uint64_t weight;
+    uint64_t weight;      /* how many strata gave this key */
     size_t row, row_size; /* its values as CSV, in the sample's rows */
 };
 
@@ -84,7 +89,10 @@ static void draw(struct sample *sample, const struct key_spec *keys, const struc
     drawn->weight += weight;
 }
 
-/* Doubles the strata: a key keeps its whole strata, and half of the odd ones survive. */
+/*
+ * Halves the sample by doubling the size of a stratum. Each key's weight is halved, and an odd one
+ * is rounded up or down pseudo-randomly, so half of the keys of weight 1 go.
+ */
 static void thin_out(struct sample *sample)
 {
     struct sample kept = {.keys.value_size = sizeof(struct drawn)};
@@ -109,13 +117,11 @@ static void thin_out(struct sample *sample)
 
 static void take_sample(struct sample *sample, const struct split *split)
 {
-    static struct settings settings;
-    static struct table table;
+    struct settings settings = *split->settings;
+    struct table table = {.settings = &settings, .keys = &settings.keys};
     uint64_t ranges = split->request->by_range, read = 0, start = 0, target = 0;
 
-    settings = *split->settings;
-    settings.ragged = true;
-    table = (struct table){.settings = &settings, .keys = &settings.keys};
+    settings.ragged = true; /* a wide row is reported when the input is split */
     struct feed feed = {.stream = {&table, &settings.inputs}};
     feed_open(&feed);
     key_spec_free(&table.layout.keys);
@@ -133,17 +139,21 @@ static void take_sample(struct sample *sample, const struct split *split)
         size_t memory = keymap_memory(&sample->keys) + sample->rows.size;
         if (memory > SAMPLE_MEMORY(ranges) && sample->keys.count > 2 * ranges)
             thin_out(sample);
-        else if (memory > settings.memory + 10 * MIB)
+        else if (memory > budget_share(settings.memory, SHARE_SPLIT_SAMPLE))
             die("the sample for %" PRIu64
                 " ranges does not fit in -S; give a larger one, or fewer ranges",
                 ranges);
     }
     feed_close(&feed);
+    table_free(&table);
 }
 
-/* Fills ranges up to a weight, which only a single key may exceed. Returns how many that takes. */
-static size_t pack(const struct sample *sample, const size_t *order, uint64_t most,
-                   struct bounds *bounds)
+/*
+ * Puts the keys, in order, into ranges that weigh at most most, unless they have only one key.
+ * Returns how many ranges that takes. If bounds is not NULL, it gets their first keys.
+ */
+static size_t fill_ranges(const struct sample *sample, const size_t *order, uint64_t most,
+                          struct bounds *bounds)
 {
     size_t ranges = 1;
     uint64_t weight = 0;
@@ -175,12 +185,14 @@ void bounds_sample(struct bounds *bounds, const struct split *split)
     for (size_t i = 0; i < sample.keys.count; i++)
         order[i] = i;
     keymap_sort(&sample.keys, order, sample.keys.count);
+    /* Bisect for the least weight with which the ranges are few enough. */
     while (enough - too_light > 1) {
         uint64_t middle = too_light + (enough - too_light) / 2;
-        *(pack(&sample, order, middle, NULL) <= split->request->by_range ? &enough : &too_light) =
+        *(fill_ranges(&sample, order, middle, NULL) <= split->request->by_range ? &enough
+                                                                                : &too_light) =
             middle;
     }
-    pack(&sample, order, enough, bounds);
+    fill_ranges(&sample, order, enough, bounds);
     free(order);
     keymap_free(&sample.keys);
     buffer_free(&sample.rows);

@@ -1,5 +1,7 @@
 #include "csvsplit/scatter.h"
 
+#include "cli/budget.h"
+#include "csvsplit/prefix.h"
 #include "table/piece.h"
 
 #include <errno.h>
@@ -27,7 +29,7 @@ void scatter_start(struct scatter *scatter, bool numbered)
     claim_prefix(prefix, numbered);
     scatter->staging = temp_directory(directory, true);
     scatter->pieces.value_size = sizeof(struct piece);
-    scatter->budget = split->settings->memory / 2 + 2 * MIB;
+    scatter->budget = budget_share(split->settings->memory, SHARE_SPLIT_PIECES);
     scatter->header = sink_in_memory();
     table_write_header(&split->table, &scatter->header);
     scatter->spill = spill_with(split->settings->tmpdir, MIB);
@@ -83,7 +85,7 @@ static struct buffer *scatter_piece(struct scatter *scatter, struct text key)
     if (number == known) {
         struct buffer path = {0};
         buffer_format(&path, "%s/", scatter->staging);
-        scatter->name(scatter->split, key, &path);
+        scatter->name(scatter->context, key, &path);
         buffer_format(&path, ".csv");
         piece->path = path.data;
         scatter->held += path.capacity + 2 * key.size + 4 * (size_t)PADDING;
@@ -163,6 +165,9 @@ void scatter_finish(struct scatter *scatter)
     }
     buffer_free(&sorted.storage);
     buffer_free(&reader.window);
+    buffer_free(&scatter->header.pending);
+    spool_free(&scatter->names);
+    spill_free(&scatter->spill);
 }
 
 /* The number must be padded. */

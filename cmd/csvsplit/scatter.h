@@ -10,18 +10,21 @@
 #include "io/spool.h"
 #include "key/keymap.h"
 
+/* Set the first three fields. */
 struct scatter {
     struct split *split;
     /* Appends the part of a new piece's name between prefix and ".csv". Equal keys, equal names. */
-    void (*name)(struct split *, struct text key, struct buffer *out);
+    void (*name)(void *context, struct text key, struct buffer *out);
+    void *context;
 
-    struct keymap pieces; /* only a cache: a piece that was forgotten is appended to */
-    size_t held, budget;
+    struct keymap
+        pieces; /* by key; it is emptied when memory is full, and the files are then appended to */
+    size_t held, budget; /* the bytes that pieces take, and may take */
     struct sink header;
-    const char *staging;
+    const char *staging; /* the hidden directory */
     struct spill spill;
-    struct spool names;
-    uint64_t files, named;
+    struct spool names;    /* of the files made */
+    uint64_t files, named; /* how many have been made, and moved to their names */
 };
 
 void scatter_start(struct scatter *scatter, bool numbered);
@@ -29,7 +32,7 @@ void scatter_start(struct scatter *scatter, bool numbered);
 /* Adds the cursor's record to the piece of a padded key. */
 void scatter_record(struct scatter *scatter, struct text key);
 
-/* Names the files, and prints the names. */
+/* Names the files, prints the names, and frees the scatter. */
 void scatter_finish(struct scatter *scatter);
 
 /*
@@ -38,7 +41,7 @@ void scatter_finish(struct scatter *scatter);
  */
 void scatter_numbered(struct scatter *scatter, uint64_t count);
 
-/* Only ranges and widths depend on the direction of a key. */
+/* Makes every key part ascending, so that -k id and -k -id give the same pieces. */
 void ignore_direction(struct split *split);
 
 #endif

@@ -1,5 +1,7 @@
 /* csvdsort's options, the arguments of its stages, and what its work directory belongs to. */
-#include "csvtape-args/script.h"
+#include "csvtape-args/dsort.h"
+
+#include "csvtape-args/assign.h"
 #include "io/input_list.h"
 #include "sys/child.h"
 #include "sys/version.h"

@@ -1,34 +1,12 @@
 /* csvtape-args: parses a script's command line, and prints what it needs as shell variables. */
-#include "csvtape-args/script.h"
+#include "csvtape-args/dsort.h"
+#include "csvtape-args/xsort.h"
 #include "sys/version.h"
 #include "table/diagnose.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-void assign(const char *variable, const char *value)
-{
-    struct buffer quoted = {0};
-
-    shell_quote(&quoted, value ? value : "");
-    printf("%s=%s\n", variable, buffer_string(&quoted));
-    buffer_free(&quoted);
-}
-
-void assign_words(const char *variable, struct words *words)
-{
-    char *line = shell_line(words);
-
-    assign(variable, line);
-    free(line);
-    buffer_free(&words->storage);
-}
-
-void assign_word(const char *variable, const char *word)
-{
-    assign_words(variable, &(struct words){&word, 1, {0}});
-}
 
 /* For the shell's completion. */
 static void print_columns(struct table *table)

@@ -1,5 +1,7 @@
 /* csvxsort's options, and the arguments of its two stages. */
-#include "csvtape-args/script.h"
+#include "csvtape-args/xsort.h"
+
+#include "csvtape-args/assign.h"
 #include "io/input_list.h"
 #include "io/sink.h"
 #include "sys/version.h"

@@ -2,8 +2,11 @@
  * Events only say where to look. Whether a file is complete is decided from the file itself, so a
  * lost event, a poll and a restart all come to the same thing: a scan of the directory.
  */
-#include "csvwatch/watch.h"
+#include "csvwatch/arrivals.h"
 
+#include "csvwatch/events.h"
+#include "csvwatch/folders.h"
+#include "csvwatch/state.h"
 #include "sys/tempfile.h"
 #include "sys/threads.h"
 
@@ -118,7 +121,7 @@ static bool is_alias(const struct watch *watch, const char *name)
     return alias;
 }
 
-void arrivals_note(struct watch *watch, const char *name, enum news news)
+static void note_file(struct watch *watch, const char *name, enum news news)
 {
     struct version version;
 
@@ -137,7 +140,7 @@ static void scan(struct watch *watch)
     struct words names = list_directory(watch->directory);
 
     for (size_t i = 0; i < names.count; i++)
-        arrivals_note(watch, names.items[i], SEEN);
+        note_file(watch, names.items[i], SEEN);
     free_listing(&names);
     watch->next_scan = watch->poll > 0 ? seconds_now() + watch->poll : INFINITY;
 }
@@ -223,7 +226,7 @@ void arrivals_await(struct watch *watch, double deadline)
 
     if (poll(&(struct pollfd){watch->events, POLLIN, 0}, 1,
              isinf(wait) ? -1 : (int)ceil(fmin(fmax(wait, 0), 1e6) * 1000)) > 0)
-        events_read(watch);
+        events_read(watch, note_file);
     check_directory(watch);
     if (!watch->once && watch->next_scan <= seconds_now())
         scan(watch);

@@ -3,8 +3,11 @@
  * written down before the command starts, so after a crash it runs again under the same name. Its
  * outcome is written down before any file moves on: a crash then repeats nothing.
  */
-#include "csvwatch/watch.h"
+#include "csvwatch/batches.h"
 
+#include "csvwatch/command.h"
+#include "csvwatch/folders.h"
+#include "csvwatch/state.h"
 #include "sys/tempfile.h"
 
 #include <stdlib.h>

@@ -1,6 +1,8 @@
 /* The user's command: how many files it can take, and running it with no other copy at work. */
-#include "csvwatch/watch.h"
+#include "csvwatch/command.h"
 
+#include "csvwatch/folders.h"
+#include "csvwatch/state.h"
 #include "sys/child.h"
 
 #include <errno.h>

@@ -1,7 +1,9 @@
 /* inotify, which tells of new files and of changes to the directory's path. Elsewhere we poll. */
-#include "csvwatch/watch.h"
+#include "csvwatch/events.h"
 
 #ifdef __linux__
+#include "csvwatch/folders.h"
+#include "csvwatch/state.h"
 #include "sys/tempfile.h"
 
 #include <errno.h>
@@ -48,7 +50,7 @@ void events_start(struct watch *watch)
     check_directory(watch);
 }
 
-void events_read(struct watch *watch)
+void events_read(struct watch *watch, void (*note)(struct watch *, const char *name, enum news))
 {
     _Alignas(struct inotify_event) char events[16384];
 
@@ -61,10 +63,10 @@ void events_read(struct watch *watch)
                 watch_path(watch);
                 watch->next_scan = 0;
             } else if (event->len) {
-                arrivals_note(watch, event->name,
-                              event->mask & IN_MOVED_TO ? RENAMED_IN
-                              : event->mask & IN_CREATE ? CREATED
-                                                        : SEEN);
+                note(watch, event->name,
+                     event->mask & IN_MOVED_TO ? RENAMED_IN
+                     : event->mask & IN_CREATE ? CREATED
+                                               : SEEN);
             }
         }
     }
@@ -75,8 +77,8 @@ void events_start(struct watch *watch)
     watch->poll = 1;
 }
 
-void events_read(struct watch *watch)
+void events_read(struct watch *watch, void (*note)(struct watch *, const char *name, enum news))
 {
-    (void)watch;
+    (void)watch, (void)note;
 }
 #endif

@@ -1,6 +1,7 @@
 /* The watched directory and its folders work/, done/ and failed/: listing and moving files. */
-#include "csvwatch/watch.h"
+#include "csvwatch/folders.h"
 
+#include "csvwatch/state.h"
 #include "sys/tempfile.h"
 
 #include <dirent.h>

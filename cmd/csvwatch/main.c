@@ -1,4 +1,6 @@
 /* csvwatch: run a command on batches of files as they arrive. */
+#include "csvwatch/arrivals.h"
+#include "csvwatch/batches.h"
 #include "csvwatch/watch.h"
 #include "sys/progress.h"
 #include "sys/threads.h"

@@ -1,6 +1,6 @@
-/* What a watcher keeps for the next one: its lock, the batch in hand, and the names it has used. */
-#include "csvwatch/watch.h"
+#include "csvwatch/state.h"
 
+#include "csvwatch/folders.h"
 #include "sys/fd.h"
 
 #include <errno.h>

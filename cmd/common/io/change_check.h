@@ -20,7 +20,11 @@ struct change_check {
 void change_check_start(struct change_check *check, int fd);
 void change_check_add(struct change_check *check, struct text read);
 
-/* Once reading has ended: dies unless what was read is the start of the file as it is now. */
+/*
+ * Call it once reading has ended. Dies unless what was read is the start of the file as it is now.
+ * If the file is plain (not compressed or converted) and has grown, that must also end in a line
+ * end.
+ */
 void change_check_finish(const struct change_check *check, int fd, const char *name, bool plain);
 
 #endif

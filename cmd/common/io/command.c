@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #define READ_SIZE (64 * KIB)
-#define LONGEST_HELD (4 * MIB) /* the output need not be CSV, nor even text */
+#define LONGEST_HELD (4 * MIB) /* of an unfinished record; the output need not be CSV */
 
 /* The end of the last line that leaves no quote open, or 0. */
 static size_t whole_records(struct text text)
@@ -25,6 +25,7 @@ static size_t whole_records(struct text text)
     return text.size;
 }
 
+/* Writes the whole records of what has been printed, and keeps the rest unless this is the last. */
 static void pass_on(struct command *command, struct text text, bool last)
 {
     struct buffer *held = &command->unfinished;
@@ -40,6 +41,7 @@ static void pass_on(struct command *command, struct text text, bool last)
     memmove(held->data, held->data + size, held->size -= size);
 }
 
+/* Waits for the command's turn, and writes what it printed before then. */
 static void pass_on_waiting(struct command *command)
 {
     struct spool_reader reader = {.spool = command->waiting};

@@ -9,7 +9,7 @@
 struct command {
     const char *line;
     const struct words *variables; /* NAME=VALUE, added to the environment */
-    struct sink *out;              /* which nothing else may use meanwhile, but in turn */
+    struct sink *out;              /* only the command whose turn it is may write to it */
 
     /* If several run at once: its turn at the output, and where its output waits for that. */
     struct turns *turns;

@@ -13,7 +13,7 @@ enum { GZIP_LEVEL = 4, GZIP_MEMORY_LEVEL = 8, RUN_WINDOW_LOG = 17, STEP = 128 <<
 struct compressor {
     z_stream gzip;
     ZSTD_CCtx *zstd;
-    struct buffer packed;
+    struct buffer compressed;
 };
 
 static ZSTD_CCtx *zstd_new(bool run)
@@ -49,11 +49,11 @@ static void add_zstd(struct compressor *compressor, struct text text, ZSTD_EndDi
     size_t left;
 
     do {
-        ZSTD_outBuffer out = {buffer_room(&compressor->packed, STEP), STEP, 0};
+        ZSTD_outBuffer out = {buffer_room(&compressor->compressed, STEP), STEP, 0};
         left = ZSTD_compressStream2(compressor->zstd, &out, &in, directive);
         if (ZSTD_isError(left))
             die("cannot compress: %s", ZSTD_getErrorName(left));
-        compressor->packed.size += out.pos;
+        compressor->compressed.size += out.pos;
     } while (in.pos < in.size || (directive == ZSTD_e_end && left));
 }
 
@@ -64,24 +64,24 @@ static void add_gzip(struct compressor *compressor, struct text text, int flush)
     stream->next_in = (const Bytef *)text.data;
     stream->avail_in = (uInt)text.size;
     do {
-        stream->next_out = (Bytef *)buffer_room(&compressor->packed, STEP);
+        stream->next_out = (Bytef *)buffer_room(&compressor->compressed, STEP);
         stream->avail_out = STEP;
         deflate(stream, flush);
-        compressor->packed.size += STEP - stream->avail_out;
+        compressor->compressed.size += STEP - stream->avail_out;
     } while (stream->avail_out == 0);
 }
 
 struct text compressor_add(struct compressor *compressor, struct text text, bool last)
 {
-    compressor->packed.size = 0;
+    compressor->compressed.size = 0;
     if (!compressor->zstd) {
         add_gzip(compressor, text, last ? Z_FINISH : Z_NO_FLUSH);
-        return buffer_text(&compressor->packed);
+        return buffer_text(&compressor->compressed);
     }
     add_zstd(compressor, text, ZSTD_e_continue);
     if (last)
         add_zstd(compressor, (struct text){0}, ZSTD_e_end);
-    return buffer_text(&compressor->packed);
+    return buffer_text(&compressor->compressed);
 }
 
 void compressor_free(struct compressor *compressor)
@@ -90,6 +90,6 @@ void compressor_free(struct compressor *compressor)
         ZSTD_freeCCtx(compressor->zstd);
     else
         deflateEnd(&compressor->gzip);
-    buffer_free(&compressor->packed);
+    buffer_free(&compressor->compressed);
     free(compressor);
 }

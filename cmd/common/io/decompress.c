@@ -8,7 +8,7 @@
 
 struct decompressor {
     struct source source;
-    /* Unpacks some of what is held, and returns how much it wrote. */
+    /* Decompresses some of what is held, and returns how much it wrote. */
     size_t (*step)(struct decompressor *, char *to, size_t room);
     bool in_member;
     bool lacks_end_mark; /* bgzip has written members, and not yet the empty one that ends them */
@@ -18,7 +18,7 @@ struct decompressor {
     ZSTD_DCtx *zstd;
 };
 
-static size_t read_unpacked(struct source *source, char *to, size_t room)
+static size_t read_decompressed(struct source *source, char *to, size_t room)
 {
     struct decompressor *decompressor = (struct decompressor *)source;
 
@@ -124,7 +124,7 @@ static struct decompressor *decompressor_new(struct source *below)
 {
     struct decompressor *decompressor = source_layer(below, sizeof *decompressor);
 
-    decompressor->source.read = read_unpacked;
+    decompressor->source.read = read_decompressed;
     decompressor->source.release = release_decompressor;
     return decompressor;
 }

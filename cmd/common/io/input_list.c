@@ -59,7 +59,7 @@ static void read_list(struct names *names, const char *list, bool nul)
     free(name);
 }
 
-/* Adds a pointer to each string behind them all. */
+/* Appends an array of pointers to the strings, in the same memory or file, and returns that. */
 static struct words index_names(struct names *names)
 {
     struct sink *strings = &names->strings;

@@ -22,10 +22,11 @@ struct pipe_input {
     struct sink backlog;
     uint64_t taken;       /* of the backlog */
     _Atomic bool behind;  /* the backlog has bytes that are not taken */
-    _Atomic bool awaited; /* its own reader is at it */
+    _Atomic bool awaited; /* a thread is in pipe_read for it, so no other may read it */
     _Atomic bool ended;
 };
 
+/* All that the process has open, since any of them can hold up a reader of any other. */
 static struct pipe_input *_Atomic pipes;
 
 static bool is_pipe_path(const char *path, struct stat *status)
@@ -112,7 +113,10 @@ static bool is_idle(const struct pipe_input *pipe)
     return !pipe->awaited && !pipe->ended;
 }
 
-/* Waits a while for the pipe, and relieves the idle ones if they may be what holds it up. */
+/*
+ * Waits a while for the wanted pipe. If that is not the first wait, or any pipe has a backlog, its
+ * writer may be stuck on a pipe that nobody reads: those are then read into their backlogs.
+ */
 static void await(const struct pipe_input *wanted, bool impatient)
 {
     struct pollfd polled[MAX_DESCRIPTORS] = {{wanted->fd, POLLIN, 0}};
@@ -148,7 +152,7 @@ static size_t take_from_backlog(struct pipe_input *pipe, char *to, size_t room)
 
 ssize_t pipe_read(struct pipe_input *pipe, char *to, size_t room)
 {
-    struct held_report *report = report_switch(NULL); /* no fault here can wait */
+    struct held_report *report = report_switch(NULL); /* a failure here is reported at once */
 
     /* Once it is marked, no other thread takes from it. */
     pthread_mutex_lock(&pipe->lock);

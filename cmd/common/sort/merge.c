@@ -5,6 +5,7 @@
  */
 #include "sort/merge.h"
 
+#include "cli/budget.h"
 #include "sort/merge_pass.h"
 
 #include <assert.h>
@@ -95,10 +96,12 @@ uint64_t merge(const struct merge_request *request)
     size_t memory = max_size(request->memory, 4 * MIB), count = max_size(request->count, 1);
     size_t jobs = max_size(min_size(request->jobs, memory / (2 * MIB)), 1);
     size_t wanted = max_size(jobs * 2 * MIB / count, 64 * KIB);
-    size_t block_size = clamp_size(min_size(wanted, memory / 16 * 13 / count / BLOCKS_PER_INPUT),
-                                   2 * KIB, 256 * KIB);
+    size_t block_size = clamp_size(
+        min_size(wanted, budget_share(memory, SHARE_MERGE_BLOCKS) / count / BLOCKS_PER_INPUT),
+        2 * KIB, 256 * KIB);
     /* A slice may be twice slice_size, and its sort buffer as large again. */
-    size_t slice_size = min_size(max_size(count * 16 * KIB, MIB), memory / 24 / jobs);
+    size_t slice_size =
+        min_size(max_size(count * 16 * KIB, MIB), budget_share(memory, SHARE_MERGE_SLICES) / jobs);
     struct merge_input *inputs = allocate(request->count, sizeof *inputs);
     struct merge_output output = {request->sink};
 
@@ -106,7 +109,7 @@ uint64_t merge(const struct merge_request *request)
     for (size_t i = 0; i < request->count; i++)
         inputs[i] = (struct merge_input){request->readers[i], block_size};
     merge_inputs((struct merge_pass){request->table, inputs, request->count, &output, jobs,
-                                     slice_size, memory / 2 + 2 * MIB});
+                                     slice_size, budget_share(memory, SHARE_MERGE_LONG_RECORDS)});
     free(inputs);
     buffer_free(&output.last_key);
     return output.written;

@@ -120,6 +120,13 @@ void input_close(struct input *input)
     input->source = NULL;
 }
 
+void table_free(struct table *table)
+{
+    header_free(&table->header);
+    key_spec_free(&table->layout.keys);
+    buffer_free(&table->clues);
+}
+
 struct columns table_columns(const struct table *table)
 {
     return (struct columns){table->settings->no_header ? NULL : &table->header,

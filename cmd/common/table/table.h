@@ -43,6 +43,9 @@ void input_open_range(struct input *input, const struct table *table, struct fil
                       uint64_t line);
 void input_close(struct input *input);
 
+/* Frees what opening inputs has put in the table. */
+void table_free(struct table *table);
+
 /* How the names of a job's own runs end. No file of the user's is taken for one, and removed. */
 #define SCRATCH_ENDING ".csvtape-run"
 

@@ -1,0 +1,39 @@
+/*
+ * The memory budget: how -S is shared out. Whatever grows with the input takes its limit from here,
+ * and the table in budget.c shows what each tool's shares add up to.
+ */
+#ifndef CLI_BUDGET_H
+#define CLI_BUDGET_H
+
+#include <stddef.h>
+
+enum share {
+    SHARE_READING,
+    SHARE_GROUP,
+    SHARE_RESAMPLE_IDS,
+    SHARE_RESAMPLE_INTERLEAVED,
+    SHARE_PAIR_SIDE,
+    SHARE_PAIR_GROUP,
+    SHARE_TRANSLATION,
+    SHARE_SORTED_PAIR_SORT,
+    SHARE_SORTED_PAIR_SIDE,
+    SHARE_SORTED_PAIR_GROUP,
+    SHARE_SPLIT_PIECES,
+    SHARE_SPLIT_SAMPLE,
+    SHARE_EXEC_PIECES,
+    SHARE_EXEC_PRINTED,
+    SHARE_LOAD_BLOCKS,
+    SHARE_LOAD_CACHE,
+    SHARE_RUN_RECORDS,
+    SHARE_RUN_ROWS,
+    SHARE_RUN_KEYS,
+    SHARE_SORT_WORKING,
+    SHARE_MERGE_BLOCKS,
+    SHARE_MERGE_SLICES,
+    SHARE_MERGE_LONG_RECORDS,
+};
+
+/* The share's bytes out of memory, which is -S, or the part of it that a thread or a merge has. */
+size_t budget_share(size_t memory, enum share share);
+
+#endif
