@@ -22,7 +22,6 @@
 #define header_skip_preamble csvtape_header_skip_preamble
 #define on_allocation_failure csvtape_on_allocation_failure
 #define reader_adopt csvtape_reader_adopt
-#define reader_adopt csvtape_reader_adopt
 #define reader_ahead csvtape_reader_ahead
 #define reader_free csvtape_reader_free
 #define reader_look_further csvtape_reader_look_further
