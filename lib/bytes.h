@@ -48,11 +48,6 @@ INLINE size_t max_size(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-INLINE size_t clamp_size(size_t value, size_t low, size_t high)
-{
-    return max_size(low, min_size(value, high));
-}
-
 INLINE struct text text_of(const char *string)
 {
     return (struct text){string, strlen(string)};
@@ -100,16 +95,6 @@ INLINE uint64_t low_bits(size_t count)
     return (UINT64_C(1) << count) - 1;
 }
 
-/* Big-endian words compare as their bytes do. */
-INLINE uint64_t big_endian(uint64_t word)
-{
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    return __builtin_bswap64(word);
-#else
-    return word;
-#endif
-}
-
 INLINE uint64_t load_word(const char *from)
 {
     uint64_t word;
@@ -122,7 +107,9 @@ INLINE unsigned zero_bytes(uint64_t word)
 {
     const uint64_t low = EVERY_BYTE * 0x7f;
     uint64_t tops = ~(((word & low) + low) | word | low);
-    return (unsigned)((__builtin_bswap64(big_endian(tops)) >> 7) * 0x0102040810204080 >> 56);
+    if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+        tops = __builtin_bswap64(tops);
+    return (unsigned)((tops >> 7) * 0x0102040810204080 >> 56);
 }
 
 /* Bit i says whether lane i, the result of a comparison, is true. */

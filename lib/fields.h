@@ -1,4 +1,4 @@
-/* The fields of one scanned record: as they stand in the file, and decoded. */
+/* The fields of one scanned record, as they stand in the file and decoded; and quoting back. */
 #ifndef LIB_FIELDS_H
 #define LIB_FIELDS_H
 
@@ -97,5 +97,11 @@ INLINE struct text field_value(const struct fields *fields, size_t column)
  */
 enum fault field_read_quoted(struct splitter *splitter, struct text text, char delimiter,
                              size_t *size);
+
+/* Appends value in quotes. */
+void field_quote(struct buffer *out, struct text value);
+
+/* Appends value as a field, in quotes only if it needs them. */
+void field_encode(struct buffer *out, const struct dialect *dialect, struct text value);
 
 #endif

@@ -36,7 +36,8 @@ bool reader_look_further(struct reader *reader)
 {
     if (reader->taken)
         drop_taken(reader, 0);
-    return read_into(reader, &reader->ahead, clamp_size(reader->ahead.size, LOOK_AHEAD, MIB)) > 0;
+    size_t room = max_size(LOOK_AHEAD, min_size(reader->ahead.size, MIB));
+    return read_into(reader, &reader->ahead, room) > 0;
 }
 
 void reader_skip(struct reader *reader, size_t size)

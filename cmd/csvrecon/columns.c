@@ -107,11 +107,11 @@ static void ignore(struct matching *matching, const char *list)
         size_t column;
         word = column_list_item(left, rest);
         word.size = max_size(word.size, column_list_item(right, rest).size);
-        struct lookup lookup = column_find(left, word, &column);
+        struct lookup lookup = column_find_listed(left, word, &column);
         if (!lookup.status)
             matching->recon->links[column].compared = false;
-        if (!column_find((struct columns){right.header, lookup.status ? right.count : 0}, word,
-                         &column)
+        if (!column_find_listed((struct columns){right.header, lookup.status ? right.count : 0},
+                                word, &column)
                  .status)
             matching->ignored[column] = true;
         else if (lookup.status)

@@ -24,7 +24,7 @@ struct link {
     bool tolerant;
     struct decimal tolerance;
     struct exact exact_tolerance;
-    const struct translation *translation;
+    struct translation *translation;
 };
 
 /* One side's records with the key in hand. */

@@ -9,14 +9,6 @@ struct span {
     size_t start, size;
 };
 
-/* One table, and how it was read. */
-struct loaded {
-    struct translation translation;
-    struct settings settings;
-    struct table table;
-    struct loaded *other;
-};
-
 static void add_code(struct translation *translation, struct feed *feed,
                      const struct fields *fields)
 {
@@ -35,24 +27,31 @@ static void add_code(struct translation *translation, struct feed *feed,
     }
 }
 
-static const struct translation *translation_load(const struct settings *settings, const char *path)
+static void translation_free(struct translation *translation)
 {
-    static struct loaded *all; /* they last as long as the process */
-    struct loaded *loaded = allocate(1, sizeof *loaded);
-    struct translation *translation = &loaded->translation;
+    if (!translation)
+        return;
+    keymap_free(&translation->codes);
+    buffer_free(&translation->values);
+    free(translation);
+}
+
+/* Loads a table into slot, in place of any that an earlier option put there. */
+static void translation_load(struct translation **slot, const struct settings *settings,
+                             const char *path)
+{
+    struct translation *translation = allocate(1, sizeof *translation);
+    const struct settings own = {
+        .no_header = settings->no_header, .rules = settings->rules, .memory = MIB, .jobs = 1};
+    struct table table = {&own};
+    struct feed feed = {.stream = {&table, &(struct words){&path, 1, {0}}}};
     struct splitter splitter = {0};
 
-    loaded->other = all;
-    all = loaded;
-    loaded->settings = (struct settings){
-        .no_header = settings->no_header, .rules = settings->rules, .memory = MIB, .jobs = 1};
-    loaded->table.settings = &loaded->settings;
     translation->codes.value_size = sizeof(struct span);
-    struct feed feed = {.stream = {&loaded->table, &(struct words){&path, 1, {0}}}};
-    if (!feed_open(&feed) || loaded->table.header.columns != 2)
+    if (!feed_open(&feed) || table.header.columns != 2)
         die("%s: --translate needs a CSV file of two columns: each code, and what it becomes",
             path);
-    loaded->table.layout.drop_unfilled = true;
+    table.layout.drop_unfilled = true;
     while (cursor_next(&feed.cursor)) {
         struct fields fields = cursor_fields(&feed.cursor, &splitter);
         add_code(translation, &feed, &fields);
@@ -63,7 +62,9 @@ static const struct translation *translation_load(const struct settings *setting
     }
     feed_close(&feed);
     splitter_free(&splitter);
-    return translation;
+    table_free(&table);
+    translation_free(*slot);
+    *slot = translation;
 }
 
 struct text translate(const struct translation *translation, struct text code)
@@ -87,12 +88,12 @@ void apply_translations(struct recon *recon)
             if (left->layout.keys.parts[key].column == column)
                 die("translating the key column %s changes its order; give --sort",
                     table_column_label(left, column).string);
-        recon->links[column].translation = translation_load(recon->pair.settings, path);
+        translation_load(&recon->links[column].translation, recon->pair.settings, path);
     }
 }
 
 static void add_translated(struct buffer *row, const struct fields *fields,
-                           const struct table *table, const struct translation *const *translations)
+                           const struct table *table, struct translation *const *translations)
 {
     for (size_t column = 0; column < fields->count; column++) {
         const struct translation *translation =
@@ -111,13 +112,13 @@ void write_translated(const struct recon *recon, struct side *left, struct sink 
 {
     struct table *table = &left->unsorted_table;
     struct cursor *cursor = &left->unsorted.cursor;
-    const struct translation **translations = allocate(table->header.columns, sizeof(void *));
+    struct translation **translations = allocate(table->header.columns, sizeof(void *));
     struct splitter splitter = {0};
 
     for (size_t i = 0, column; i < recon->translations.count; i++) {
         const char *file =
             read_assignment(table, "--translate", recon->translations.items[i], &column);
-        translations[column] = translation_load(table->settings, file);
+        translation_load(&translations[column], table->settings, file);
     }
     /* Keys that stay as they are get checked here, where their lines are still the file's own. */
     struct key_spec *keys = &table->layout.keys;
@@ -131,5 +132,7 @@ void write_translated(const struct recon *recon, struct side *left, struct sink 
         sink_end_record(out);
     }
     splitter_free(&splitter);
+    for (size_t column = 0; column < table->header.columns; column++)
+        translation_free(translations[column]);
     free(translations);
 }

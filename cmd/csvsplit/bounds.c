@@ -2,8 +2,11 @@
 #include "csvsplit/bounds.h"
 
 #include "csvsplit/sample.h"
+#include "key/keylist.h"
 #include "table/compose.h"
 #include "table/piece.h"
+
+#include <stdlib.h>
 
 const struct dialect bounds_dialect = {',', true, false, false};
 
@@ -15,11 +18,12 @@ static void take_key_columns(struct table *table, const struct table *input)
 
     *keys = (struct key_spec){allocate(wanted->count, sizeof *keys->parts), wanted->count, false};
     for (size_t i = 0; i < wanted->count; i++) {
-        struct text name = header_name(&input->header, wanted->parts[i].column);
         keys->parts[i] = wanted->parts[i];
         keys->parts[i].column = i;
-        if (table->settings->no_header ||
-            (i < table->header.columns && text_equal(name, header_name(&table->header, i))))
+        if (table->settings->no_header)
+            continue;
+        struct text name = header_name(&input->header, wanted->parts[i].column);
+        if (i < table->header.columns && text_equal(name, header_name(&table->header, i)))
             continue;
         if (column_find((struct columns){&table->header, 0}, name, &keys->parts[i].column).status)
             die("%s: no column %s; the bounds need a header with the key columns, as "
@@ -28,26 +32,37 @@ static void take_key_columns(struct table *table, const struct table *input)
     }
 }
 
+/* Of the input's options, only -H and those about values apply to the bounds, or to advice on them.
+ */
+static struct settings settings_for_bounds(const struct settings *input)
+{
+    const struct given_option *given = BUFFER_ITEMS(&input->line.given, struct given_option);
+    struct settings settings = {
+        .no_header = input->no_header, .rules = input->rules, .memory = MIB, .jobs = 1};
+
+    for (size_t i = 0; i < BUFFER_COUNT(&input->line.given, struct given_option); i++)
+        if (given[i].spec->group == OPTIONS_VALUES || given[i].spec->letter == 'H')
+            *BUFFER_PUSH(&settings.line.given, struct given_option) = given[i];
+    return settings;
+}
+
 static void read_bounds(struct bounds *bounds, const struct split *split)
 {
-    static struct settings settings;
-    static struct table table;
-    struct words path = {0};
+    struct settings settings = settings_for_bounds(split->settings);
+    const char *path = split->request->bounds, *key_list = NULL;
+    struct table table = {&settings, .sorted_by = &(struct words){&key_list, 1}};
+    struct feed feed = {.stream = {&table, &(struct words){&path, 1}}, .ordered = true};
 
-    settings = (struct settings){.line = split->settings->line,
-                                 .no_header = split->settings->no_header,
-                                 .rules = split->settings->rules,
-                                 .memory = MIB,
-                                 .jobs = 1};
-    table = (struct table){&settings, .sorted_by = &split->settings->keys};
-    words_add(&path, split->request->bounds);
-    struct feed feed = {.stream = {&table, &path}, .ordered = true};
-    if (feed_open(&feed))
+    if (feed_open(&feed)) {
         take_key_columns(&table, &split->table);
+        key_list = keylist_of(&table.layout.keys, table_columns(&table));
+    }
     while (cursor_next(&feed.cursor))
         keymap_add(&bounds->keys, cursor_key(&feed.cursor));
     feed_close(&feed);
-    buffer_free(&path.storage);
+    table_free(&table);
+    free((char *)key_list);
+    buffer_free(&settings.line.given);
 }
 
 void bounds_make(struct bounds *bounds, const struct split *split)
@@ -81,7 +96,7 @@ static void state_dialect(const struct bounds *bounds, const struct split *split
 
 void print_bounds(struct split *split)
 {
-    static struct bounds bounds;
+    struct bounds bounds = {0};
     const struct key_spec *keys = &split->table.layout.keys;
     struct sink *out = &split->out;
 
@@ -96,4 +111,6 @@ void print_bounds(struct split *split)
     }
     state_dialect(&bounds, split, &out->pending);
     sink_write(out, buffer_text(&bounds.rows));
+    keymap_free(&bounds.keys);
+    buffer_free(&bounds.rows);
 }

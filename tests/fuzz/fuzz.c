@@ -57,7 +57,9 @@ static struct value_rules choose_rules(unsigned choice)
                                 (enum date_order)((choice >> 2 & 3) % 3),
                                 formats[choice >> 4 & 3],
                                 choice & 64 ? zone : NULL,
-                                choice & 128 ? "-999,0" : DEFAULT_MISSING,
+                                choice & 128 ? "-999\0"
+                                               "0\0"
+                                             : DEFAULT_MISSING,
                                 (choice & 128) != 0};
 }
 

@@ -6,7 +6,7 @@ FUZZ = $(BUILD)/fuzz
 
 .PHONY: fuzz
 
-$(FUZZ)/fuzz: tests/fuzz/fuzz.c $(wildcard lib/*.[ch] cmd/common/value/*.[ch] cmd/common/key/*.[ch] tests/unit/*.h)
+$(FUZZ)/fuzz: tests/fuzz/fuzz.c $(wildcard lib/*.[ch] $(patsubst %,cmd/common/%/*.[ch],sys value key) tests/unit/*.h)
 	@mkdir -p $(@D)
 	$(FUZZ_CC) $(DEFINES) $(WARNINGS) -O1 -g -fsanitize=fuzzer,address,undefined \
 		-fno-sanitize-recover=all -o $@ $(filter %.c,$^) -lcsv -lutf8proc

@@ -1,5 +1,6 @@
 /* From the text of --agg to measures and results. */
 #include "calc/aggregate.h"
+#include "value/list.h"
 
 #include <stdio.h>
 
@@ -70,9 +71,10 @@ static struct lookup add_weighted_mean(struct aggregation *aggregation, struct c
     for (const char *colon = rest->data; (colon = strchr(colon, ':')); colon++) {
         struct text weight_name = column_list_item(columns, text_of(colon + 1));
         size_t value, weight;
-        struct lookup lookup =
-            column_find(columns, (struct text){rest->data, (size_t)(colon - rest->data)}, &value);
-        if (!lookup.status && !(lookup = column_find(columns, weight_name, &weight)).status) {
+        struct lookup lookup = column_find_listed(
+            columns, (struct text){rest->data, (size_t)(colon - rest->data)}, &value);
+        if (!lookup.status &&
+            !(lookup = column_find_listed(columns, weight_name, &weight)).status) {
             size_t count = MEASURE_COUNT(aggregation),
                    measure = find_measure(aggregation, value, weight);
             if (measure == count)
@@ -114,11 +116,29 @@ static struct lookup add_item(struct aggregation *aggregation, struct columns co
         return add_weighted_mean(aggregation, columns, rest);
     word = column_list_item(columns, *rest);
     *rest = text_from(*rest, word.size);
-    struct lookup lookup = column_find(columns, word, &column);
+    struct lookup lookup = column_find_listed(columns, word, &column);
     if (!lookup.status && bars)
         add_bars(aggregation, find_measure(aggregation, column, NO_WEIGHT));
     else if (!lookup.status)
         add_result(aggregation, result, find_measure(aggregation, column, NO_WEIGHT), name);
+    return lookup;
+}
+
+/* add_item for an item that may be in quotes as a whole, such as "sum:net, EUR". */
+static struct lookup add_listed_item(struct aggregation *aggregation, struct columns columns,
+                                     struct text *rest)
+{
+    if (rest->data[strspn(rest->data, " \t")] != '"')
+        return add_item(aggregation, columns, rest);
+
+    struct buffer value = {0};
+    struct text item = list_first(*rest, &value), bare = text_of(buffer_string(&value));
+    struct lookup lookup = {add_item(aggregation, columns, &bare).status, item};
+
+    if (!lookup.status && bare.size)
+        lookup.status = LOOKUP_NO_SUCH_NAME;
+    *rest = text_from(*rest, item.size);
+    buffer_free(&value);
     return lookup;
 }
 
@@ -129,7 +149,7 @@ struct lookup aggregation_bind(struct aggregation *aggregation, struct columns c
     aggregation->measures.size = aggregation->results.size = 0;
     for (size_t i = 0; i < aggregation->lists.count && !lookup.status; i++) {
         struct text rest = text_of(aggregation->lists.items[i]);
-        while (!(lookup = add_item(aggregation, columns, &rest)).status && rest.size)
+        while (!(lookup = add_listed_item(aggregation, columns, &rest)).status && rest.size)
             rest = text_from(rest, 1);
     }
     return lookup;

@@ -37,10 +37,7 @@ static const char *read_dates(void *target, const char *argument)
 
 static const char *read_missing(void *target, const char *argument)
 {
-    struct value_rules *rules = target;
-
-    rules->missing = argument;
-    rules->numbers_may_be_missing = strpbrk(argument, "0123456789") != NULL;
+    value_rules_set_missing(target, &settings.missing_words, argument);
     return NULL;
 }
 

@@ -50,6 +50,7 @@ struct settings {
     uint64_t skip;
     const char *encoding;
     struct value_rules rules;
+    struct buffer missing_words; /* holds rules.missing, after --na */
     const char *rejects;
     struct byte_range range;
 

@@ -1,6 +1,7 @@
 #include "key/spec.h"
 
 #include "key/fold.h"
+#include "value/list.h"
 
 #include <stdlib.h>
 
@@ -117,33 +118,79 @@ static struct lookup read_item(struct columns columns, struct text item, enum ma
     return lookup;
 }
 
-struct text column_list_item(struct columns columns, struct text list)
+static struct lookup read_item_any_way(struct columns columns, struct text item,
+                                       struct key_part *part)
 {
-    size_t longest = 0, size = strcspn(list.data, ",");
-    struct key_part part;
+    struct lookup lookup = {LOOKUP_NO_SUCH_NAME, item};
+
+    for (enum match match = 0; match <= MATCH_NUMBER && lookup.status == LOOKUP_NO_SUCH_NAME;
+         match++)
+        lookup = read_item(columns, item, match, part);
+    return lookup;
+}
+
+/* Looks the item up as it is written, and failing that without its quotes. */
+static struct lookup read_listed(struct columns columns, struct text item, struct key_part *part)
+{
+    struct lookup lookup = read_item_any_way(columns, item, part);
+    struct buffer bare = {0};
+
+    if (lookup.status == LOOKUP_NO_SUCH_NAME && list_first(item, &bare).size == item.size &&
+        bare.size < item.size)
+        lookup = (struct lookup){read_item_any_way(columns, buffer_text(&bare), part).status, item};
+    buffer_free(&bare);
+    return lookup;
+}
+
+struct lookup column_find_listed(struct columns columns, struct text word, size_t *column)
+{
+    struct lookup lookup = column_find(columns, word, column);
+    struct buffer bare = {0};
+
+    if (lookup.status == LOOKUP_NO_SUCH_NAME && list_first(word, &bare).size == word.size)
+        lookup.status = column_find(columns, buffer_text(&bare), column).status;
+    buffer_free(&bare);
+    return lookup;
+}
+
+/* No item that names a column with a comma in its name is longer than this. */
+static size_t longest_item_with_comma(struct columns columns)
+{
+    size_t longest = 0;
 
     for (size_t i = 0; columns.header && i < columns.header->columns; i++) {
         struct text name = header_name(columns.header, i);
         if (memchr(name.data, ',', name.size))
             longest = max_size(longest, name.size + sizeof "-:flags");
     }
-    for (size_t end = min_size(list.size, longest); end > size; end--)
-        if ((end == list.size || list.data[end] == ',') &&
-            !read_item(columns, (struct text){list.data, end}, MATCH_EXACT, &part).status)
-            size = end;
-    return (struct text){list.data, size};
+    return longest;
+}
+
+struct text column_list_item(struct columns columns, struct text list)
+{
+    const char *comma = memchr(list.data, ',', list.size);
+    struct text item = {list.data, min_size(list.size, longest_item_with_comma(columns))};
+    struct text to_comma = {list.data, comma ? (size_t)(comma - list.data) : list.size};
+    struct key_part part;
+
+    for (; item.size > to_comma.size; item.size--)
+        if ((item.size == list.size || list.data[item.size] == ',') &&
+            !read_item(columns, item, MATCH_EXACT, &part).status)
+            return item;
+    item = list_first(list, NULL);
+    /* What looks like an opening quote may be the first byte of a name. */
+    if (item.size > to_comma.size && !read_item_any_way(columns, to_comma, &part).status)
+        return to_comma;
+    return item;
 }
 
 struct lookup key_spec_add(struct key_spec *spec, struct columns columns, const char *list)
 {
     for (struct text rest = text_of(list);;) {
         struct text item = column_list_item(columns, rest);
-        struct lookup lookup = {LOOKUP_NO_SUCH_NAME, item};
         struct key_part part;
+        struct lookup lookup = read_listed(columns, item, &part);
 
-        for (enum match match = 0; match <= MATCH_NUMBER && lookup.status == LOOKUP_NO_SUCH_NAME;
-             match++)
-            lookup = read_item(columns, item, match, &part);
         if (lookup.status)
             return lookup;
         spec->parts = realloc(spec->parts, (spec->count + 1) * sizeof part);

@@ -42,7 +42,13 @@ struct columns {
 /* By exact name; else by a name that differs only in case and outer blanks; else by number. */
 struct lookup column_find(struct columns columns, struct text word, size_t *column);
 
-/* The first item of a list with commas between: the longest with a column's exact name in it. */
+/* column_find for a word from a list, which may be in quotes. */
+struct lookup column_find_listed(struct columns columns, struct text word, size_t *column);
+
+/*
+ * The first item of a list of columns, as it is written. A column's exact name needs no quotes:
+ * if there is a column called a,b then that is the first item of a,b,c. Otherwise see value/list.h.
+ */
 struct text column_list_item(struct columns columns, struct text list);
 
 INLINE bool key_flags_equal(const struct key_part *a, const struct key_part *b)

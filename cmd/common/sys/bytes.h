@@ -15,6 +15,21 @@
 /* A vector of 32 bytes that may be unaligned. */
 typedef uint64_t stripe __attribute__((vector_size(32), aligned(1), may_alias));
 
+INLINE size_t clamp_size(size_t value, size_t low, size_t high)
+{
+    return max_size(low, min_size(value, high));
+}
+
+/* Big-endian words compare as their bytes do. */
+INLINE uint64_t big_endian(uint64_t word)
+{
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    return __builtin_bswap64(word);
+#else
+    return word;
+#endif
+}
+
 INLINE bool is_digit(char c)
 {
     return (unsigned char)(c - '0') < 10;

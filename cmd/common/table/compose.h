@@ -2,7 +2,6 @@
 #ifndef TABLE_COMPOSE_H
 #define TABLE_COMPOSE_H
 
-#include "lib/quote.h"
 #include "table/table.h"
 
 INLINE void buffer_add_padded(struct buffer *out, struct text text)

@@ -1,18 +1,36 @@
 #include "value/rules.h"
 
+#include "value/list.h"
+
 #include <strings.h>
+
+void value_rules_set_missing(struct value_rules *rules, struct buffer *storage, const char *list)
+{
+    struct buffer value = {0};
+
+    storage->size = 0;
+    for (struct text rest = text_of(list); rest.size;) {
+        rest = text_from(rest, min_size(list_first(rest, &value).size + 1, rest.size));
+        struct text word = text_trim(buffer_text(&value));
+        buffer_add(storage, word);
+        if (word.size)
+            buffer_add_byte(storage, '\0');
+    }
+    buffer_free(&value);
+    rules->missing = buffer_string(storage);
+    rules->numbers_may_be_missing = strpbrk(list, "0123456789") != NULL;
+}
 
 bool value_is_missing_word(const struct value_rules *rules, struct text text)
 {
     text = text_trim(text);
     if (text.size == 0)
         return true;
-    for (const char *rest = rules->missing; *rest; rest += *rest == ',') {
-        struct text word = {rest, strcspn(rest, ",")};
-        rest += word.size;
-        word = text_trim(word);
-        if (word.size == text.size && strncasecmp(word.data, text.data, text.size) == 0)
+    for (const char *word = rules->missing; *word;) {
+        size_t size = strlen(word);
+        if (size == text.size && strncasecmp(word, text.data, size) == 0)
             return true;
+        word += size + 1;
     }
     return false;
 }

@@ -15,11 +15,11 @@ struct value_rules {
     enum date_order dates;       /* of 03/04/2024 */
     const char *time_format;     /* for strptime, or NULL */
     const struct zone *zone;     /* of times with no offset; NULL for UTC */
-    const char *missing;         /* words for an empty value, with commas between */
+    const char *missing;         /* words for an empty value: strings end to end, then "" */
     bool numbers_may_be_missing; /* some of those have digits, such as -999 */
 };
 
-#define DEFAULT_MISSING "NA,N/A,#N/A,NaN,null,\\N"
+#define DEFAULT_MISSING "NA\0N/A\0#N/A\0NaN\0null\0\\N\0"
 
 /* Clues come in pairs, and a column must not give both of a pair. */
 enum clue {
@@ -42,6 +42,9 @@ enum { NARROWED_SIZE = 64 };
 /* A copy of a short value with its full-width digits and marks in ASCII; empty if it has no digit.
  */
 struct text value_narrowed(char copy[NARROWED_SIZE], struct text text);
+
+/* Takes the words for an empty value from a list, as --na gives it. They are held in storage. */
+void value_rules_set_missing(struct value_rules *rules, struct buffer *storage, const char *list);
 
 bool value_is_missing_word(const struct value_rules *rules, struct text text);
 
