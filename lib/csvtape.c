@@ -187,8 +187,9 @@ static bool read_record(struct csvtape *csv)
     if (!csv->started)
         start(csv);
     while (csv->header.columns && find_record(csv)) {
-        struct fields fields = fields_at(&csv->splitter.scan, &csv->splitter,
-                                         csv->data.data + csv->scan_start, csv->taken++);
+        struct fields fields =
+            fields_at(&csv->splitter.scan, &csv->splitter,
+                      buffer_text(&csv->data).data + csv->scan_start, csv->taken++);
         struct text record = fields_record(&fields);
         if (fields.count == 1 && text_trim(record).size == 0 && !csv->reader.dialect.keep_blank)
             continue;

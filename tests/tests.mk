@@ -86,7 +86,7 @@ LINT_FLAGS = $(DEFINES) $(BACKEND_CFLAGS)
 lint:
 	@$(MAKE) --no-print-directory --keep-going $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CPUS)) lint-parts
 
-lint-parts: lint-format lint-shell lint-man lint-gcc lint-clang $$(addprefix lint-tidy/,$$(C_FILES))
+lint-parts: lint-format lint-layers lint-shell lint-man lint-gcc lint-clang $$(addprefix lint-tidy/,$$(C_FILES))
 
 lint-format:
 	@clang-format --dry-run -Werror $(C_FILES) $(H_FILES)
