@@ -52,9 +52,6 @@ void table_free(struct table *table);
 /* Whether the path is one of this job's own runs, to which --skip and --encoding do not apply. */
 bool is_scratch(const struct settings *settings, const char *path);
 
-/* For a table whose inputs are closed. */
-void table_free(struct table *table);
-
 struct columns table_columns(const struct table *table);
 
 /* The column's name, or its number if it has none, fit for a message. */
