@@ -9,7 +9,7 @@ FUZZ = $(BUILD)/fuzz
 $(FUZZ)/fuzz: tests/fuzz/fuzz.c $(wildcard lib/*.[ch] $(patsubst %,cmd/common/%/*.[ch],sys value key) tests/unit/*.h)
 	@mkdir -p $(@D)
 	$(FUZZ_CC) $(DEFINES) $(WARNINGS) -O1 -g -fsanitize=fuzzer,address,undefined \
-		-fno-sanitize-recover=all -o $@ $(filter %.c,$^) -lcsv -lutf8proc
+		-fno-sanitize-recover=all -o $@ $(filter %.c,$^) $(LIBRARIES)
 
 fuzz: $(FUZZ)/fuzz
 	@mkdir -p $(FUZZ)/corpus
