@@ -107,6 +107,17 @@ hex() {
     sets_refused_records_aside
 }
 
+@test "sqlite: --rejects takes each too-wide row once, however often the load is run" {
+    { echo n && seq 30000 | sed '1!s/$/,extra/'; } >in.csv
+    csvload -S 1K --table t --create --rejects bad.csv data.db in.csv
+    cut -d, -f2 bad.csv | cmp - <(seq 3 30001)
+    sed -i '100d' bad.csv
+    csvload -S 1K --table t --rejects bad.csv data.db in.csv
+    csvload --table t --rejects bad.csv data.db in.csv
+    cut -d, -f2 bad.csv | sort -n | cmp - <(seq 3 30001)
+    holds_each_once t 1
+}
+
 @test "sqlite: a loader killed as it commits neither loses nor repeats a refused record" {
     sql 'CREATE TABLE t (n CHECK (n + 0 <> 2))'
     lines n 1 2 3 >in.csv

@@ -1,7 +1,7 @@
 # Testing, linting and fuzzing. Included by the Makefile.
 
 .PHONY: test test-programs test-servers test-sanitized test-threads test-arm test-portable
-.PHONY: lint lint-parts lint-format lint-shell lint-man lint-gcc lint-clang lint-layers
+.PHONY: lint lint-parts lint-format lint-shell lint-man lint-statics lint-gcc lint-clang lint-layers
 
 CPUS := $(shell getconf _NPROCESSORS_ONLN)
 TESTS = $(wildcard tests/*.bats)
@@ -86,7 +86,8 @@ LINT_FLAGS = $(DEFINES) $(BACKEND_CFLAGS)
 lint:
 	@$(MAKE) --no-print-directory --keep-going $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CPUS)) lint-parts
 
-lint-parts: lint-format lint-layers lint-shell lint-man lint-gcc lint-clang $$(addprefix lint-tidy/,$$(C_FILES))
+lint-parts: lint-format lint-layers lint-statics lint-shell lint-man lint-gcc lint-clang \
+	$$(addprefix lint-tidy/,$$(C_FILES))
 
 lint-format:
 	@clang-format --dry-run -Werror $(C_FILES) $(H_FILES)
@@ -99,6 +100,12 @@ lint-shell:
 lint-man:
 	@! { mandoc -Tlint -Wstyle man/* 2>/dev/null || [ $$? = 1 ] || echo 'mandoc failed'; } | \
 		grep -v 'referenced manual not found'
+
+# An indented static is inside a function. It must be const, and if it is a pointer, a const pointer.
+lint-statics:
+	@! grep -HnE '^[[:space:]]+static .*[^\\]$$' $(filter cmd/% lib/%,$(C_FILES) $(H_FILES)) | \
+		grep -vE '^[^ ]* +static (const [^*=]*[={;]|[^=]*\*const [[:alnum:]_]+[[ ;])' | \
+		sed 's/$$/ <- a mutable static in a function; keep it in a struct/' | grep .
 
 # gcc finds some faults only while it optimises. It sees the release build, and clang the assertions.
 lint-gcc:

@@ -1,5 +1,6 @@
 #include "csvgroup/group.h"
 
+#include "cli/budget.h"
 #include "io/command.h"
 #include "table/compose.h"
 #include "table/diagnose.h"
@@ -161,7 +162,7 @@ static void *begin(void *context, struct stretch *stretch)
 {
     struct request *request = context;
     const struct settings *settings = request->table.settings;
-    size_t memory = settings->memory / 2 / stretch->threads;
+    size_t memory = budget_share(settings->memory, SHARE_GROUP) / stretch->threads;
     struct grouper *grouper = allocate(1, sizeof *grouper);
 
     *grouper = (struct grouper){request,

@@ -1,5 +1,7 @@
 /* csvgroup: work group by group on sorted input. */
 #include "csvgroup/group.h"
+#include "io/output.h"
+#include "io/start.h"
 #include "table/diagnose.h"
 
 #include <stdlib.h>
@@ -65,11 +67,10 @@ int main(int argc, char **argv)
     request.table = (struct table){settings, &settings->keys, bind, &request.aggregation};
     request.feed = (struct feed){
         .stream = {&request.table, &settings->inputs}, .ordered = true, .flushed = &request.out};
-    request.out = sink_on_output(settings->output);
+    request.out = output_open(settings);
     if (feed_open(&request.feed))
         work_through_groups(&request);
-    rejects_close();
-    sink_close(&request.out);
+    output_finish(settings, &request.out);
     statistic("%" PRIu64 " rows", request.feed.rows);
     finish(STATUS_DONE);
 }

@@ -2,6 +2,8 @@
 #include "csvload/destination.h"
 #include "csvload/ledger.h"
 #include "csvload/pieces.h"
+#include "io/output.h"
+#include "io/start.h"
 #include "table/diagnose.h"
 
 static struct load load = {.piece_size = 32 * MIB};
@@ -47,6 +49,6 @@ int main(int argc, char **argv)
         complete = load_pieces(&load, connection);
     }
     load.backend->disconnect(connection);
-    rejects_close();
+    output_finish(settings, NULL);
     finish(complete ? STATUS_DONE : STATUS_TROUBLE);
 }

@@ -1,5 +1,6 @@
 #include "csvload/pieces.h"
 
+#include "cli/budget.h"
 #include "csvload/ledger.h"
 #include "csvload/ship.h"
 #include "sys/threads.h"
@@ -75,7 +76,7 @@ static bool commit_piece(struct worker *worker, size_t number)
     if (!look_for_rows(worker) ||
         !ledger_record(load, shipper->connection, number, worker->rows, worker->table_shows_rows))
         return false;
-    refusals_write(&shipper->refusals, load->settings->rejects);
+    refusals_write(&shipper->refusals, load->settings);
     return sql_try(shipper->connection, "COMMIT");
 }
 
@@ -152,7 +153,9 @@ bool load_pieces(struct load *load, struct connection *first)
                       ? 1
                       : clamp_size(min_size(missing, spare_descriptors()), 1, settings->jobs);
     struct crew crew = {load, first,
-                        .block_size = clamp_size(settings->memory / jobs / 8, 64 * KIB, 8 * MIB)};
+                        .block_size =
+                            clamp_size(budget_share(settings->memory, SHARE_LOAD_BLOCKS) / jobs,
+                                       64 * KIB, 8 * MIB)};
     threads_run(jobs, work, &crew);
 
     if (crew.outcomes[SKIPPED])

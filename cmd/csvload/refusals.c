@@ -1,5 +1,7 @@
 #include "csvload/refusals.h"
 
+#include "io/rejects.h"
+
 #include <csv.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -19,16 +21,29 @@ struct refusal {
 
 enum rejects_column { FILE_NAME, LINE, REASON, RECORD, REJECTS_COLUMNS };
 
-void refusals_add(struct refusals *refusals, struct place place, const char *reason,
-                  struct text record)
+static void add(struct refusals *refusals, struct place place, const char *preface,
+                struct text reason, struct text record)
 {
     struct refusal *refusal = BUFFER_PUSH(&refusals->items, struct refusal);
 
     *refusal = (struct refusal){place, refusals->texts.size};
-    buffer_format(&refusals->texts, "the database refuses this record: %s", reason);
+    buffer_add(&refusals->texts, text_of(preface));
+    buffer_add(&refusals->texts, reason);
     refusal->record = refusals->texts.size;
     buffer_add(&refusals->texts, record);
     refusal->end = refusals->texts.size;
+}
+
+void refusals_add(struct refusals *refusals, struct place place, const char *reason,
+                  struct text record)
+{
+    add(refusals, place, "the database refuses this record: ", text_of(reason), record);
+}
+
+void refusals_add_malformed(struct refusals *refusals, struct place place, struct text reason,
+                            struct text record)
+{
+    add(refusals, place, "", reason, record);
 }
 
 size_t refusals_count(const struct refusals *refusals)
@@ -109,8 +124,9 @@ static void find_written(struct refusals *refusals, int fd, const char *path)
         buffer_free(&search.fields[i]);
 }
 
-void refusals_write(struct refusals *refusals, const char *path)
+void refusals_write(struct refusals *refusals, const struct settings *settings)
 {
+    const char *path = settings->rejects;
     struct stat status;
 
     if (refusals_count(refusals) == 0)
@@ -123,10 +139,11 @@ void refusals_write(struct refusals *refusals, const char *path)
     for (size_t i = 0; i < refusals_count(refusals); i++) {
         const struct refusal *refusal = &BUFFER_ITEMS(&refusals->items, struct refusal)[i];
         if (!refusal->written)
-            rejects_add(refusal->place, text_between(refusals, refusal->reason, refusal->record),
+            rejects_add(settings->rejects_file, refusal->place,
+                        text_between(refusals, refusal->reason, refusal->record),
                         text_between(refusals, refusal->record, refusal->end));
     }
-    rejects_flush();
+    rejects_flush(settings->rejects_file);
     if (fd >= 0 && ((fsync(fd) != 0 && errno != EINVAL) || close(fd) != 0))
         die_errno("%s: cannot write", path);
     pthread_mutex_unlock(&lock);

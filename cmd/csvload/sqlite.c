@@ -1,4 +1,5 @@
 /* SQLite: prepared statements that insert many rows each. */
+#include "cli/budget.h"
 #include "csvload/database.h"
 
 #ifdef WITH_SQLITE
@@ -63,7 +64,7 @@ static struct connection *connect(const char *target, const struct settings *set
         sqlite3_busy_timeout(sqlite->database, INT_MAX) != SQLITE_OK ||
         !sql_try(&sqlite->connection, "PRAGMA foreign_keys = ON") ||
         !sql_try(&sqlite->connection, "PRAGMA cache_size = -%" PRIu64,
-                 settings->memory / 4 / KIB)) {
+                 budget_share(settings->memory, SHARE_LOAD_CACHE) / KIB)) {
         sqlite->connection.error.size = 0;
         buffer_format(&sqlite->connection.error, "%s: %s", target,
                       sqlite3_errmsg(sqlite->database));

@@ -1,5 +1,7 @@
 /* The first pass over the file: it checks the records, hashes the content and cuts the pieces. */
+#include "cli/budget.h"
 #include "csvload/load.h"
+#include "csvload/refusals.h"
 #include "table/diagnose.h"
 #include "table/feed.h"
 
@@ -67,9 +69,32 @@ static void cut_pieces(struct load *load, struct cursor *cursor)
     }
 }
 
+/* Every run meets the too-wide rows again, so they go the way that writes each only once. */
+struct wide_rows {
+    const struct settings *settings;
+    struct refusals waiting;
+};
+
+static void write_wide_rows(struct wide_rows *rows)
+{
+    refusals_write(&rows->waiting, rows->settings);
+    refusals_free(&rows->waiting);
+}
+
+static void set_aside(void *context, struct place place, struct text reason, struct text record)
+{
+    struct wide_rows *rows = context;
+
+    refusals_add_malformed(&rows->waiting, place, reason, record);
+    if (rows->waiting.items.size + rows->waiting.texts.size >
+        budget_share(rows->settings->memory, SHARE_LOAD_WIDE_ROWS))
+        write_wide_rows(rows);
+}
+
 bool survey_file(struct load *load)
 {
     struct feed feed = {.stream = {&load->table, &(struct words){&load->path, 1, {0}}}};
+    struct wide_rows wide_rows = {load->settings};
     struct tap tap;
 
     load->table = (struct table){load->settings, .never_ragged = true};
@@ -78,8 +103,12 @@ bool survey_file(struct load *load)
     /* With -H too, since a further field has no column. */
     load->table.layout.width = load->table.header.columns;
     start_tap(&tap, load, &feed.stream.input);
+    load->table.set_aside = set_aside;
+    load->table.context = &wide_rows;
     cut_pieces(load, &feed.cursor);
     feed_close(&feed);
+    load->table.set_aside = NULL;
+    write_wide_rows(&wide_rows);
     if (PIECE_COUNT(load))
         PIECES(load)[PIECE_COUNT(load) - 1].end = tap.offset;
     if (tap.copy.name) {

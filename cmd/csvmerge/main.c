@@ -3,6 +3,8 @@
 #include "csvmerge/polyphase.h"
 #include "csvmerge/sequence.h"
 #include "csvmerge/steps.h"
+#include "io/output.h"
+#include "io/start.h"
 #include "sys/version.h"
 #include "table/piece.h"
 
@@ -74,11 +76,13 @@ static struct schedule make_schedule(const struct merge_files *files)
     return schedule;
 }
 
-/* The version of each input, as a uint64_t. The output, under whatever name, gets none. */
+/* With --remove-inputs, a uint64_t for each input: its version, or NO_VERSION if it is to stay. */
 static struct buffer removable_inputs(const struct settings *settings)
 {
     struct buffer versions = {0};
 
+    if (!remove_inputs)
+        return versions;
     if (access(settings->output, F_OK) == 0 && source_size(settings->output) == PROGRESS_UNKNOWN)
         die("%s: --remove-inputs needs -o to be a regular file", settings->output);
     for (size_t i = 0; i < settings->inputs.count; i++) {
@@ -112,26 +116,39 @@ static void go_through_removable(const struct settings *settings, const struct b
     }
 }
 
-static void merge_all(struct table *table, struct settings *settings, const char *self)
+static void print_plan(struct table *table, struct settings *settings, const char *self)
 {
-    struct buffer versions = remove_inputs ? removable_inputs(settings) : (struct buffer){0};
+    struct buffer versions = removable_inputs(settings);
     struct merge_files files = {table, settings};
-    struct sink out = plan ? sink_on_list(NULL) : open_result(settings, settings->output);
+    struct sink out = standard_output();
 
-    open_leader(&files, plan);
+    out.holds_names = true;
+    open_leader(&files, true);
     struct schedule schedule = make_schedule(&files);
-    if (plan) {
-        check_headers(&files);
-        write_plan(&(struct plan){&schedule, settings, self, &versions, expected_version}, &out);
-    } else {
-        (settings->piece || out.temporary ? table_write_piece_header : table_write_header)(table,
-                                                                                           &out);
-        run_steps(&schedule, &files, &out);
-        go_through_removable(settings, &versions, false);
-    }
-    sink_close(&out);
-    if (!plan)
-        go_through_removable(settings, &versions, true);
+    check_headers(&files);
+    write_plan(&(struct plan){&schedule, settings, self, &versions, expected_version}, &out);
+    output_finish(settings, &out);
+    finish(STATUS_DONE);
+}
+
+static void merge_all(struct table *table, struct settings *settings)
+{
+    struct buffer versions = removable_inputs(settings);
+    struct merge_files files = {table, settings};
+    struct sink out =
+        is_scratch(settings, settings->output) ? open_run(settings->output) : output_open(settings);
+
+    open_leader(&files, false);
+    struct schedule schedule = make_schedule(&files);
+    (settings->piece || out.temporary ? table_write_piece_header : table_write_header)(table, &out);
+    struct merge_totals totals = run_steps(&schedule, &files, &out);
+    go_through_removable(settings, &versions, false);
+    output_finish(settings, &out);
+    size_t steps = step_count(&schedule);
+    statistic("%" PRIu64 " rows, %zu runs, %zu phases, %zu steps, %" PRIu64 " bytes spilled",
+              totals.rows, schedule.inputs, step_at(&schedule, steps - 1)->phase, steps,
+              totals.spilled);
+    go_through_removable(settings, &versions, true);
     finish(STATUS_DONE);
 }
 
@@ -142,10 +159,16 @@ int main(int argc, char **argv)
 
     settings->scratch = scratch;
     check_options(settings);
+    table.merged = !concatenate;
     if (expected_version)
-        output_expect_version(strtoull(expected_version, NULL, 16));
-    if (!check && !concatenate)
-        merge_all(&table, settings, argv[0]);
-    (check ? check_order : copy_in_order)(&table);
+        settings->output_version = strtoull(expected_version, NULL, 16);
+    if (check)
+        check_order(&table);
+    else if (concatenate)
+        copy_in_order(&table);
+    else if (plan)
+        print_plan(&table, settings, argv[0]);
+    else
+        merge_all(&table, settings);
     finish(STATUS_DONE);
 }

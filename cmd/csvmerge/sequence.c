@@ -1,5 +1,6 @@
 #include "csvmerge/sequence.h"
 
+#include "io/output.h"
 #include "io/pipes.h"
 #include "table/diagnose.h"
 #include "table/feed.h"
@@ -20,14 +21,14 @@ void check_order(struct table *table)
                          CURSOR_WHERE(&feed.cursor));
         feed_close(&feed);
     }
-    rejects_close();
+    output_finish(table->settings, NULL);
 }
 
 void copy_in_order(struct table *table)
 {
     const struct settings *settings = table->settings;
     struct feed feed = {.stream = {table, &settings->inputs}, .ordered = true};
-    struct sink out = sink_on_output(settings->output);
+    struct sink out = output_open(settings);
     uint64_t written = 0;
 
     feed_open(&feed);
@@ -35,7 +36,6 @@ void copy_in_order(struct table *table)
     for (bool repeats; (repeats = cursor_next_in_group(&feed.cursor)) || feed.cursor.row;)
         if (!(repeats && settings->unique) && written++ < settings->limit)
             sink_record(&out, cursor_record(&feed.cursor));
-    rejects_close();
-    sink_close(&out);
+    output_finish(settings, &out);
     feed_close(&feed);
 }

@@ -2,6 +2,7 @@
 
 #include "io/compress.h"
 #include "io/pipes.h"
+#include "io/source_open.h"
 #include "sort/merge.h"
 #include "table/diagnose.h"
 #include "table/piece.h"
@@ -32,10 +33,8 @@ size_t widest_step(const struct merge_files *files)
 }
 
 /* A run is read only by this job, so it needs no rename and no fsync. */
-struct sink open_result(const struct settings *settings, const char *path)
+struct sink open_run(const char *path)
 {
-    if (!is_scratch(settings, path))
-        return sink_on_output(path);
     cleanup_lock();
     struct sink sink = sink_on_fd(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), path);
     if (sink.fd < 0)
@@ -128,7 +127,8 @@ static void name_results(struct merge_files *files, size_t count)
                                                  settings->compress ? ".zst" : ""));
 }
 
-void run_steps(const struct schedule *schedule, struct merge_files *files, struct sink *out)
+struct merge_totals run_steps(const struct schedule *schedule, struct merge_files *files,
+                              struct sink *out)
 {
     size_t last = step_count(schedule) - 1;
     uint64_t spilled = 0;
@@ -140,14 +140,12 @@ void run_steps(const struct schedule *schedule, struct merge_files *files, struc
         check_headers(files);
     }
     for (size_t i = 0; i < last; i++) {
-        struct sink run = open_result(files->settings, files->results.items[i]);
+        struct sink run = open_run(files->results.items[i]);
         table_write_piece_header(files->table, &run);
         run_step(schedule, step_at(schedule, i), files, &run);
         sink_close(&run);
         spilled += run.written;
     }
     uint64_t rows = run_step(schedule, step_at(schedule, last), files, out);
-    rejects_close();
-    statistic("%" PRIu64 " rows, %zu runs, %zu phases, %zu steps, %" PRIu64 " bytes spilled", rows,
-              schedule->inputs, step_at(schedule, last)->phase, last + 1, spilled);
+    return (struct merge_totals){rows, spilled};
 }

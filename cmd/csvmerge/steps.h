@@ -27,10 +27,16 @@ size_t widest_step(const struct merge_files *files);
 /* Checks the inputs after the leader, but for those that can be read only once. */
 void check_headers(const struct merge_files *files);
 
-/* Opens -o, which may be one of the job's own runs. */
-struct sink open_result(const struct settings *settings, const char *path);
+/* Creates one of the job's own runs. */
+struct sink open_run(const char *path);
+
+struct merge_totals {
+    uint64_t rows;    /* written to the output */
+    uint64_t spilled; /* the bytes of the runs between steps */
+};
 
 /* out has its header already. */
-void run_steps(const struct schedule *schedule, struct merge_files *files, struct sink *out);
+struct merge_totals run_steps(const struct schedule *schedule, struct merge_files *files,
+                              struct sink *out);
 
 #endif

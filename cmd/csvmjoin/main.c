@@ -1,5 +1,6 @@
 /* csvmjoin: the merge join and the as-of join of two sorted files. */
 #include "csvmjoin/join.h"
+#include "io/start.h"
 
 static struct join join;
 static const char *type, *direction;

@@ -1,5 +1,6 @@
 /* csvrecon: which records were added, removed and changed between two files. */
 #include "csvrecon/recon.h"
+#include "io/start.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 /* --translate: tables of codes. */
+#include "cli/budget.h"
 #include "csvrecon/recon.h"
 #include "table/compose.h"
 #include "table/piece.h"
@@ -56,7 +57,7 @@ static void translation_load(struct translation **slot, const struct settings *s
         struct fields fields = cursor_fields(&feed.cursor, &splitter);
         add_code(translation, &feed, &fields);
         if (keymap_memory(&translation->codes) + translation->values.size >
-            settings->memory / 4 + MIB)
+            budget_share(settings->memory, SHARE_TRANSLATION))
             die("%s: the table does not fit in a quarter of -S; give a larger -S, or use csvmjoin",
                 path);
     }

@@ -2,13 +2,14 @@
 #ifndef CSVRESAMPLE_IDS_H
 #define CSVRESAMPLE_IDS_H
 
+#include "cli/budget.h"
 #include "csvresample/resample.h"
 #include "key/keymap.h"
 
 /* The memory that all ids together may take. */
 INLINE size_t ids_budget(const struct series *series)
 {
-    return series->table->settings->memory / 8 * 5 + 4 * MIB;
+    return budget_share(series->table->settings->memory, SHARE_RESAMPLE_IDS);
 }
 
 static inline noreturn void refuse_many_ids(const struct series *series)

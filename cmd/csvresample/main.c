@@ -1,5 +1,7 @@
 /* csvresample: thin, bucket or downsample a time series per id. */
 #include "csvresample/resample.h"
+#include "io/output.h"
+#include "io/start.h"
 
 static struct request request;
 static const char *keep;
@@ -73,8 +75,7 @@ int main(int argc, char **argv)
         else
             series_run(&request, downsample);
     }
-    rejects_close();
-    sink_close(&request.out);
+    output_finish(settings, &request.out);
     statistic("%" PRIu64 " rows", request.feed.rows);
     finish(STATUS_DONE);
 }

@@ -1,5 +1,6 @@
 /* Running a mode on the pipeline: the header, each thread's state, and where the work may be cut.
  */
+#include "cli/budget.h"
 #include "csvresample/resample.h"
 #include "table/compose.h"
 #include "table/pipeline.h"
@@ -30,8 +31,9 @@ static void *begin(void *context, struct stretch *stretch)
 {
     const struct request *request = context;
     struct series *series = allocate(1, sizeof *series);
-    size_t memory =
-        request->table.settings->memory / (request->interleaved ? 4 : 2) / stretch->threads;
+    size_t memory = budget_share(request->table.settings->memory,
+                                 request->interleaved ? SHARE_RESAMPLE_INTERLEAVED : SHARE_GROUP) /
+                    stretch->threads;
 
     *series = (struct series){request,      &request->table, stretch->cursors,
                               stretch->out, request->grid,   .memory = memory};

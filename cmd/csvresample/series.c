@@ -1,6 +1,7 @@
 /* Opening the input as a series: its time column, its measures and its order. */
 #include "csvresample/resample.h"
 
+#include "io/output.h"
 #include "key/extract.h"
 #include "key/keylist.h"
 #include "table/compose.h"
@@ -61,7 +62,7 @@ bool series_open(struct request *request, const struct settings *settings)
     request->feed = (struct feed){.stream = {&request->table, &settings->inputs},
                                   .ordered = sorted_ids,
                                   .flushed = &request->out};
-    request->out = sink_on_output(settings->output);
+    request->out = output_open(settings);
     if (!feed_open(&request->feed))
         return false;
     request->grid = (struct grid){{request->thin.text ? &request->thin : &request->every,

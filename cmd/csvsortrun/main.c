@@ -2,6 +2,7 @@
 #include "csvsortrun/memory.h"
 #include "csvsortrun/runs.h"
 #include "csvsortrun/sorter.h"
+#include "io/start.h"
 
 static const char *runs, *scratch, *list;
 

@@ -2,6 +2,7 @@
 #include "csvsortrun/memory.h"
 
 #include "cli/budget.h"
+#include "io/output.h"
 #include "sort/merge.h"
 #include "table/diagnose.h"
 
@@ -139,7 +140,7 @@ void sort_in_memory(struct stream *stream)
         {begin, end, collect},
         stream->table,
         .most_bytes = min_size(settings->memory, settings->memory + ALLOWANCE - working / 2 * 3)};
-    struct sink out = sink_on_output(settings->output);
+    struct sink out = output_open(settings);
 
     stream_start(stream);
     uint64_t rows = form_runs(stream, &held.store, working);
@@ -151,8 +152,7 @@ void sort_in_memory(struct stream *stream)
     } else {
         merge_held(&held, &out, working, settings->jobs);
     }
-    rejects_close();
-    sink_close(&out);
+    output_finish(settings, &out);
     statistic("%" PRIu64 " rows, sorted in memory", rows);
     buffer_free(&held.runs);
 }

@@ -8,6 +8,7 @@
 #include "csvsortrun/runs.h"
 
 #include "io/compress.h"
+#include "io/output.h"
 #include "table/diagnose.h"
 #include "table/piece.h"
 
@@ -137,7 +138,7 @@ void sort_into_runs(struct stream *stream, const char *directory, const char *li
         collect(&files.store, &empty);
         buffer_free(empty.spare);
     }
-    rejects_close();
+    output_finish(settings, NULL);
     publish(&files, settings, list);
     statistic("%" PRIu64 " rows, %zu runs, %" PRIu64 " bytes spilled", rows,
               BUFFER_COUNT(&files.files, struct leftover *), files.bytes);

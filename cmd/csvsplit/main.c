@@ -5,6 +5,8 @@
 #include "csvsplit/consecutive.h"
 #include "csvsplit/partitions.h"
 #include "csvsplit/split.h"
+#include "io/output.h"
+#include "io/start.h"
 
 enum { MOST_PARTITIONS = 1000000 };
 
@@ -130,11 +132,10 @@ int main(int argc, char **argv)
                            {settings, settings->keys.count ? &settings->keys : NULL},
                            {.stream = {&split.table, &settings->inputs}}};
     bool has_header = feed_open(&split.feed);
-    split.out = sink_on_output(settings->output);
+    split.out = output_open(settings);
     if (has_header)
         run_mode(&split);
-    rejects_close();
-    sink_close(&split.out);
+    output_finish(settings, &split.out);
     statistic("%" PRIu64 " rows", split.feed.rows);
     feed_close(&split.feed);
     finish(STATUS_DONE);

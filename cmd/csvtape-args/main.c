@@ -1,6 +1,7 @@
 /* csvtape-args: parses a script's command line, and prints what it needs as shell variables. */
 #include "csvtape-args/dsort.h"
 #include "csvtape-args/xsort.h"
+#include "io/rejects.h"
 #include "sys/version.h"
 #include "table/diagnose.h"
 

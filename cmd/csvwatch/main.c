@@ -2,6 +2,7 @@
 #include "csvwatch/arrivals.h"
 #include "csvwatch/batches.h"
 #include "csvwatch/watch.h"
+#include "io/start.h"
 #include "sys/progress.h"
 #include "sys/threads.h"
 #include "value/duration.h"

@@ -37,7 +37,10 @@ static const struct fraction fractions[] = {
     [SHARE_EXEC_PIECES]          = {1, 2},           /* pieces on their way to the commands */
     [SHARE_EXEC_PRINTED]         = {1, 4},           /* output that waits for its turn */
 
-    /* csvload: 1/8 + 1/4 = 3/8. The rest is for the blocks' rows and the client library. */
+    /* csvload's first pass: 1/4 for reading + 1/4 = 1/2. */
+    [SHARE_LOAD_WIDE_ROWS]       = {1, 4, MIB},      /* on their way to --rejects */
+
+    /* Its second: 1/8 + 1/4 = 3/8. The rest is for the blocks' rows and the client library. */
     [SHARE_LOAD_BLOCKS]          = {1, 8},           /* one block for each connection */
     [SHARE_LOAD_CACHE]           = {1, 4},           /* SQLite's page cache */
 
@@ -56,9 +59,9 @@ static const struct fraction fractions[] = {
 };
 /* clang-format on */
 
-size_t budget_share(size_t memory, enum share share)
+size_t budget_share(size_t memory, enum budget_item item)
 {
-    const struct fraction *fraction = &fractions[share];
+    const struct fraction *fraction = &fractions[item];
 
     return memory / fraction->of * fraction->parts + fraction->extra;
 }

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum share {
+enum budget_item {
     SHARE_READING,
     SHARE_GROUP,
     SHARE_RESAMPLE_IDS,
@@ -22,6 +22,7 @@ enum share {
     SHARE_SPLIT_SAMPLE,
     SHARE_EXEC_PIECES,
     SHARE_EXEC_PRINTED,
+    SHARE_LOAD_WIDE_ROWS,
     SHARE_LOAD_BLOCKS,
     SHARE_LOAD_CACHE,
     SHARE_RUN_RECORDS,
@@ -34,6 +35,6 @@ enum share {
 };
 
 /* The share's bytes out of memory, which is -S, or the part of it that a thread or a merge has. */
-size_t budget_share(size_t memory, enum share share);
+size_t budget_share(size_t memory, enum budget_item item);
 
 #endif

@@ -1,4 +1,4 @@
-/* The options that tools share, with one meaning everywhere, and how a tool starts. */
+/* The options that tools share, with one meaning everywhere. */
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
@@ -52,10 +52,12 @@ struct settings {
     struct value_rules rules;
     struct buffer missing_words; /* holds rules.missing, after --na */
     const char *rejects;
+    struct rejects *rejects_file; /* from tool_start; all copies of the settings share it */
     struct byte_range range;
 
     const char *output, *tmpdir, *files_from;
-    const char *scratch; /* the directory whose files are this job's own runs */
+    uint64_t output_version; /* which -o must still have to be replaced; 0 for any */
+    const char *scratch;     /* the directory whose files are this job's own runs */
     uint64_t memory, jobs;
     bool nul, quiet, verbose;
 
@@ -70,10 +72,7 @@ struct tool {
     const struct option_spec *options; /* its own; ends in one with no name */
 };
 
-/* Parses the command line and readies the process. */
-struct settings *tool_start(const struct tool *tool, int argc, char **argv);
-
-/* Only parses. */
+/* Only parses the command line. A tool that reads inputs calls tool_start, in io/start.h. */
 struct settings *settings_parse(const struct tool *tool, int argc, char **argv);
 
 #endif

@@ -1,5 +1,6 @@
 /* The layers that read gzip and zstd. Either may have several members, one after another. */
-#include "io/source.h"
+#include "io/decompress.h"
+
 #include "sys/report.h"
 
 #include <zlib.h>

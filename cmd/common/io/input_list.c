@@ -1,7 +1,7 @@
 #include "io/input_list.h"
 
 #include "io/sink.h"
-#include "io/source.h"
+#include "io/source_file.h"
 #include "sys/version.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "io/pipes.h"
 
+#include "io/input_path.h"
 #include "io/sink.h"
-#include "io/source.h"
 #include "sys/report.h"
 #include "sys/threads.h"
 

@@ -1,5 +1,6 @@
 /* The layer for --encoding: one iconv(3) loop. */
-#include "io/source.h"
+#include "io/recode.h"
+
 #include "lib/scan.h"
 #include "sys/report.h"
 

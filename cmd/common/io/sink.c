@@ -35,12 +35,12 @@ static noreturn void refuse_write(const struct sink *sink)
     die_errno("%s: cannot write", sink->name);
 }
 
-/* Most of the file is then on the disk before the fsync at close. */
+/* Starts writing -o to the disk as it grows, so that little is left for the fsync at the end. */
 static void start_write_back(struct sink *sink)
 {
 #ifdef SYNC_FILE_RANGE_WRITE
     uint64_t size = (sink->written - sink->written_back) / (8 * MIB) * (8 * MIB);
-    if (sink->destination && size)
+    if (sink->replacement.destination && size)
         sync_file_range(sink->fd, (off_t)sink->written_back, (off_t)size, SYNC_FILE_RANGE_WRITE);
     sink->written_back += size;
 #else
@@ -49,8 +49,9 @@ static void start_write_back(struct sink *sink)
 }
 
 /*
- * Linux caches a file in pieces as large as the writes that made it. With long writes cut to a
- * run's, the memory that a run gives up as it is merged is what the output takes next.
+ * With cut, a write ends at the next multiple of SINK_BUFFER_SIZE. Linux caches a file in pieces as
+ * large as the writes that made it, and runs are written in that size, so the output can reuse the
+ * very pieces that a merge's runs give up.
  */
 static size_t write_size(uint64_t offset, size_t left, bool cut)
 {
@@ -174,16 +175,12 @@ void sink_close(struct sink *sink)
         compressor_free(sink->compressor);
         sink->compressor = NULL;
     }
-    if (sink->destination && fsync(sink->fd) != 0 && errno != EINVAL)
-        refuse_write(sink);
-    if (sink->destination && !sink->temp)
-        sink->temp = temp_give_name(sink->destination, sink->fd);
     if (sink->sharing == SHARED_PIPE)
         failure_line_cancel();
-    if (close(sink->fd) != 0)
+    if (sink->replacement.destination)
+        replacement_finish(&sink->replacement, sink->fd, sink->name);
+    else if (close(sink->fd) != 0)
         refuse_write(sink);
-    if (sink->destination)
-        output_put_in_place(sink);
 }
 
 void print_name(const char *name, bool nul)

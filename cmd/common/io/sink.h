@@ -4,7 +4,7 @@
 
 #include "sys/bytes.h"
 #include "sys/fd.h"
-#include "sys/tempfile.h"
+#include "sys/replace.h"
 
 #define SINK_BUFFER_SIZE (256 * KIB)
 
@@ -15,7 +15,12 @@ struct line_end {
 };
 
 /* What other processes may do to a sink's file, which decides how its records are kept whole. */
-enum sharing { SHARED_NOT, SHARED_PIPE, SHARED_APPENDING, SHARED_OFFSET };
+enum sharing {
+    SHARED_NOT,
+    SHARED_PIPE,      /* writers take turns by a lock */
+    SHARED_APPENDING, /* O_APPEND, or a device: each text goes in one write */
+    SHARED_OFFSET,    /* one open file, as from xargs -P > FILE: a seek claims the place */
+};
 
 struct sink {
     int fd; /* -1: everything stays in pending */
@@ -35,45 +40,32 @@ struct sink {
     enum sharing sharing;
     bool holds_names; /* not records, so no line is added after a failure */
 
-    /* Optional: called once, with the first bytes, and gives what is to stand before them. */
+    /* Optional: is shown the first bytes to be written, and may add some to go before them. */
     void (*preface)(const void *context, struct text first, struct buffer *before);
     const void *preface_context;
 
     /* For -o. */
-    char *destination;
-    struct leftover *temp;
-    uint64_t written_back;
+    struct replacement replacement;
+    uint64_t written_back; /* the bytes that the kernel has been asked to put on the disk */
 };
 
 struct sink sink_on_fd(int fd, const char *name);
 struct sink sink_in_memory(void);
 
-/* The file appears, or replaces the old one, at sink_close. A NULL path is standard output. */
-struct sink sink_on_output(const char *path);
-
-/* Devices, FIFOs and names for open descriptors cannot be replaced by a rename. */
-bool is_written_in_place(const char *path);
-
-/* sink_on_output for a list of names or a script. */
-struct sink sink_on_list(const char *path);
-
-/* The file of -o will be replaced only if it still has this version. */
-void output_expect_version(uint64_t version);
-
-/* For sink_close. */
-void output_put_in_place(struct sink *sink);
-
-/* Dies now if sink_on_output would, for a job that opens its output late. */
-void check_output(const char *path);
-
 void sink_write(struct sink *sink, struct text text);
 void sink_flush(struct sink *sink);
 
-/* Writes a full buffer. A temporary file gets round sizes, which are cheapest to cache. */
+/*
+ * For sink_end_record: writes a full buffer. A temporary file gets whole multiples of
+ * SINK_BUFFER_SIZE, which are cheapest for the kernel to cache.
+ */
 void sink_spill(struct sink *sink);
 void sink_close(struct sink *sink);
 
-/* copy_padded for records, whose sizes often straddle 64: up to 128 bytes take no branch. */
+/*
+ * Copies a padded record to room that is padded too, and returns its end. Sizes often lie on both
+ * sides of 64, so up to 128 bytes are copied with no branch to mispredict.
+ */
 INLINE char *copy_record(char *out, struct text record)
 {
     size_t tail = max_size(record.size, 64) - 64;

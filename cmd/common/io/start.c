@@ -1,7 +1,7 @@
-/* How a tool starts: its inputs, its descriptors, its allocator and its background threads. */
-#include "cli/settings.h"
+#include "io/start.h"
+
 #include "io/input_list.h"
-#include "io/sink.h"
+#include "io/rejects.h"
 #include "sys/cleanup.h"
 #include "sys/progress.h"
 
@@ -35,7 +35,8 @@ struct settings *tool_start(const struct tool *tool, int argc, char **argv)
         die("--range takes one file");
     if (tool->groups & OPTIONS_FORMAT)
         refuse_writing_to_inputs(settings);
-    output_expect_version(version_to_replace(settings, &settings->inputs));
+    settings->output_version = version_to_replace(settings, &settings->inputs);
+    settings->rejects_file = rejects_new();
     cleanup_start();
     if (!settings->quiet)
         progress_start();

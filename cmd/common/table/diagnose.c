@@ -1,5 +1,6 @@
 #include "table/diagnose.h"
 
+#include "io/rejects.h"
 #include "sys/threads.h"
 
 #include <stdio.h>
@@ -128,6 +129,15 @@ static void settle_clues(struct table *table, const struct batch *batch,
               "or read the numbers with --time-format");
 }
 
+static void set_aside(const struct table *table, struct place place, struct text reason,
+                      struct text record)
+{
+    if (table->set_aside)
+        table->set_aside(table->context, place, reason, record);
+    else
+        rejects_add(table->settings->rejects_file, place, reason, record);
+}
+
 void settle_findings(struct table *table, struct batch *batch, size_t end)
 {
     const struct finding *finding = BUFFER_ITEMS(&batch->findings, struct finding);
@@ -152,29 +162,21 @@ void settle_findings(struct table *table, struct batch *batch, size_t end)
         if (!table->layout.keep_going)
             die("%s: %s; %s%s (--rejects FILE sets such records aside)", WHERE(place), what.data,
                 remedy, ragged_helps ? ", or let such rows through with --ragged" : "");
-        rejects_add(place, buffer_text(&what), record_of(batch, finding));
+        set_aside(table, place, buffer_text(&what), record_of(batch, finding));
     }
-    rejects_flush();
+    if (table->settings->rejects)
+        rejects_flush(table->settings->rejects_file);
     pthread_mutex_unlock(&lock);
     buffer_free(&what);
     batch->findings.size = 0;
 }
 
-static bool was_given(const struct command_line *line, const char *option)
-{
-    for (size_t i = 0; i < BUFFER_COUNT(&line->given, struct given_option); i++)
-        if (strcmp(BUFFER_ITEMS(&line->given, struct given_option)[i].spec->name, option) == 0)
-            return true;
-    return false;
-}
-
 /* Inputs that are read end to end must be sorted together. Those of a merge need not be. */
-static void add_inputs_to_sort(struct words *command, const struct settings *settings,
-                               const char *name)
+static void add_inputs_to_sort(struct words *command, const struct table *table, const char *name)
 {
+    const struct settings *settings = table->settings;
     const struct command_line *line = &settings->line;
-    bool merged = strcmp(program_name(), "csvmerge") == 0 && !was_given(line, "concatenate");
-    bool together = settings->inputs.count > 1 && !merged, dashed = false;
+    bool together = settings->inputs.count > 1 && !table->merged, dashed = false;
     const struct words *files =
         together ? &line->operands : &(struct words){&name, name != stdin_name, {0}};
 
@@ -196,7 +198,7 @@ void complain_of_disorder(const struct table *table, const struct batch *batch,
     words_add(&command, "csvxsort");
     words_add_options(&command, "-k", table->sorted_by ? table->sorted_by : table->keys);
     options_forward(&settings->line, OPTIONS_READING | OPTIONS_REJECTS, &command);
-    add_inputs_to_sort(&command, settings, batch->block.name);
+    add_inputs_to_sort(&command, table, batch->block.name);
     die_with(status, "%s: %s is out of order; %ssort the input first%s: %s",
              WHERE(place_in(batch, row->start)), QUOTED(row_record(batch, row)),
              table->order_remedy ? table->order_remedy : "",

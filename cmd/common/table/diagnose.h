@@ -4,12 +4,6 @@
 
 #include "table/table.h"
 
-struct place {
-    const char *name;
-    uint64_t line; /* 0 if only the offset is known */
-    uint64_t offset;
-};
-
 struct whereabouts {
     char string[4200];
 };
@@ -33,16 +27,5 @@ noreturn void complain_of_disorder(const struct table *table, const struct batch
 
 /* A record's value in a column, fit for a message. */
 struct excerpt excerpt_of_field(const struct batch *batch, struct text record, size_t column);
-
-/* The --rejects file. Opening does nothing without the option, or a second time. */
-void rejects_open(const struct settings *settings);
-void rejects_close(void);
-
-/* Dies if --rejects and -o name one file. */
-void rejects_check(const struct settings *settings);
-
-/* For settle_findings. */
-void rejects_add(struct place place, struct text reason, struct text record);
-void rejects_flush(void);
 
 #endif

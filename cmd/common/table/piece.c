@@ -1,5 +1,7 @@
 #include "table/piece.h"
 
+#include "io/source_open.h"
+
 #include <stdlib.h>
 
 #define BEFORE_COLUMNS "#csvtape columns="

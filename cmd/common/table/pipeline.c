@@ -1,5 +1,6 @@
 #include "table/pipeline.h"
 
+#include "cli/budget.h"
 #include "table/results.h"
 #include "table/slot.h"
 #include "table/stretch.h"
@@ -22,7 +23,7 @@ int compare_keys(void *state, const struct cursor *a, const struct cursor *b)
 static void divide_memory(struct pipeline *pipeline)
 {
     const struct settings *settings = pipeline->feeds[0]->stream.table->settings;
-    size_t blocks = settings->memory / 4 / BLOCKS_PER_THREAD, pipes = 0;
+    size_t blocks = budget_share(settings->memory, SHARE_READING) / BLOCKS_PER_THREAD, pipes = 0;
     size_t jobs = min_size(settings->jobs, max_size(blocks / (2 * SMALLEST_BLOCK), 2));
     size_t limit_again = pipeline->feeds[0]->block_limit_again;
     bool small = true;

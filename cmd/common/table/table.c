@@ -1,5 +1,7 @@
 #include "table/table.h"
 
+#include "io/rejects.h"
+#include "io/source_open.h"
 #include "table/diagnose.h"
 #include "table/find_header.h"
 

@@ -6,8 +6,9 @@
 #define TABLE_TABLE_H
 
 #include "cli/settings.h"
+#include "io/place.h"
 #include "io/sink.h"
-#include "io/source.h"
+#include "io/source_file.h"
 #include "key/batch.h"
 
 struct table {
@@ -19,6 +20,10 @@ struct table {
     const struct words *sorted_by; /* the keys that a message about disorder names; default keys */
     const char *order_remedy;      /* optional: a further way out of disorder */
     bool never_ragged;             /* the tool refuses --ragged */
+
+    bool merged; /* the inputs are merged, not read end to end, so each is sorted on its own */
+    /* Optional: takes the bad records that would go to --rejects, one call at a time. */
+    void (*set_aside)(void *context, struct place, struct text reason, struct text record);
 
     const char *first_name; /* NULL until an input has had a header */
     struct preamble preamble;

@@ -1,6 +1,9 @@
 #include "table/two_inputs.h"
 
+#include "cli/budget.h"
+#include "io/output.h"
 #include "io/pipes.h"
+#include "io/rejects.h"
 #include "key/keylist.h"
 #include "sys/child.h"
 #include "table/piece.h"
@@ -26,7 +29,8 @@ static void take_operands(struct pair *pair)
 
 size_t pair_memory(const struct pair *pair)
 {
-    return pair->settings->memory / (pair->sort ? 8 : 2);
+    return budget_share(pair->settings->memory,
+                        pair->sort ? SHARE_SORTED_PAIR_GROUP : SHARE_PAIR_GROUP);
 }
 
 /* Whether the keys can be known only from the headers. */
@@ -128,7 +132,8 @@ static void *relay_input(void *context)
 static void start_sort(const struct pair *pair, struct side *side)
 {
     char *tool = sibling_path(pair->self, "csvxsort");
-    char *memory = format_string("%zu", max_size(pair->settings->memory / 16 * 5, 1));
+    char *memory = format_string(
+        "%zu", max_size(budget_share(pair->settings->memory, SHARE_SORTED_PAIR_SORT), 1));
     struct words command = {0};
     int sorted[2], unsorted[2] = {INHERITED, INHERITED};
 
@@ -175,7 +180,8 @@ static void open_side(struct pair *pair, struct side *side)
     const char *name = source_name(side->path);
 
     side->settings = *pair->settings;
-    side->settings.memory /= pair->sort ? 4 : 2;
+    side->settings.memory =
+        budget_share(pair->settings->memory, pair->sort ? SHARE_SORTED_PAIR_SIDE : SHARE_PAIR_SIDE);
     words_add(&side->paths, pair->sort ? format_string("%s (sorted)", name) : side->path);
     side->settings.inputs = side->paths;
     if (pair->sort) {
@@ -213,7 +219,7 @@ void pair_open(struct pair *pair)
     bool sorts_open_inputs = pair->sort && !derives_keys(pair) && !pair->left.relay;
 
     take_operands(pair);
-    pair->out = sink_on_output(pair->settings->output);
+    pair->out = output_open(pair->settings);
     rejects_open(pair->settings); /* before any thread might */
     if (!sorts_open_inputs)
         pipes_open_all(&pair->settings->inputs, pair->settings->tmpdir);
@@ -233,8 +239,7 @@ void pair_open(struct pair *pair)
 
 void pair_close(struct pair *pair)
 {
-    rejects_close();
-    sink_close(&pair->out);
+    output_finish(pair->settings, &pair->out);
     statistic("%" PRIu64 " rows on the left, %" PRIu64 " on the right", pair->left.feed.rows,
               pair->right.feed.rows);
     feed_close(&pair->left.feed);
