@@ -223,8 +223,9 @@ void work_through_groups(struct request *request)
         prepare_aggregates(request);
     else if (!request->command)
         table_write_header(&request->table, &request->out);
-    pipeline_run(&(struct pipeline){{&request->feed},
-                                    &request->out,
-                                    {begin, work, end, in_turn ? NULL : compare_keys},
-                                    request});
+    request->pipeline = (struct pipeline){{&request->feed},
+                                          &request->out,
+                                          {begin, work, end, in_turn ? NULL : compare_keys},
+                                          request};
+    pipeline_run(&request->pipeline);
 }

@@ -3,7 +3,7 @@
 #define CSVGROUP_GROUP_H
 
 #include "calc/aggregate.h"
-#include "table/feed.h"
+#include "table/pipeline.h"
 
 /* The groups first to last, counted from 1. */
 struct span {
@@ -19,6 +19,7 @@ struct request {
     struct table table;
     struct feed feed;
     struct sink out;
+    struct pipeline pipeline; /* its threads outlive the work if --groups stops early */
 };
 
 /* Once the feed is open. */

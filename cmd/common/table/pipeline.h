@@ -67,6 +67,10 @@ struct pipeline {
 /* Optional: puts a cursor on the first row of the first feed. False if there is none. */
 bool pipeline_peek(struct pipeline *pipeline, struct cursor *first);
 
+/*
+ * Runs the tool over all the input. If the tool stops early, other threads may be left waiting in a
+ * read, so the pipeline and its feeds must then last until the process ends.
+ */
 void pipeline_run(struct pipeline *pipeline);
 
 /* For a feed's own cursor: gives it the whole input, and afterwards ends the threads. */
