@@ -5,6 +5,7 @@
 #include "io/source_open.h"
 #include "sort/merge.h"
 #include "table/diagnose.h"
+#include "table/input.h"
 #include "table/piece.h"
 
 #include <fcntl.h>

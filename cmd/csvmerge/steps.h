@@ -3,7 +3,7 @@
 #define CSVMERGE_STEPS_H
 
 #include "csvmerge/schedule.h"
-#include "table/table.h"
+#include "table/input.h"
 
 /*
  * The files of a merge. The leader is the first input that is not empty. It sets the header and

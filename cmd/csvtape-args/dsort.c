@@ -5,6 +5,7 @@
 #include "io/input_list.h"
 #include "sys/child.h"
 #include "sys/version.h"
+#include "table/input.h"
 #include "table/table.h"
 
 #include <errno.h>

@@ -4,6 +4,7 @@
 #include "io/rejects.h"
 #include "sys/version.h"
 #include "table/diagnose.h"
+#include "table/input.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,10 @@
 
 #include "sys/bytes.h"
 #include "sys/fd.h"
+#include "sys/padding.h"
 #include "sys/replace.h"
+
+#include <assert.h>
 
 #define SINK_BUFFER_SIZE (256 * KIB)
 
@@ -70,6 +73,7 @@ INLINE char *copy_record(char *out, struct text record)
 {
     size_t tail = max_size(record.size, 64) - 64;
 
+    assert(is_padded(record));
     copy_64(out, record.data);
     for (size_t at = 64; at < tail; at += 64)
         copy_64(out + at, record.data + at);

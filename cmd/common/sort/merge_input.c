@@ -2,6 +2,7 @@
 
 #include "key/order.h"
 #include "table/diagnose.h"
+#include "table/input.h"
 
 #include <assert.h>
 

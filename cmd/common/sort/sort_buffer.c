@@ -1,5 +1,6 @@
 #include "sort/sort_buffer.h"
 
+#include "sys/padding.h"
 #include "sys/tuned.h"
 
 #include <assert.h>
@@ -26,6 +27,7 @@ void sort_buffer_drop_repeats(struct sort_buffer *buffer, struct text before)
     uint64_t *entries = BUFFER_ITEMS(&buffer->entries, uint64_t);
     size_t kept = 0;
 
+    assert(is_padded(before));
     for (size_t i = 0; i < buffer->count; i++) {
         struct text key = entry_key(BUFFER_ITEMS(&buffer->pages, struct page), entries[i]);
         entries[kept] = entries[i];

@@ -3,6 +3,7 @@
 #include "io/rejects.h"
 #include "sys/threads.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 /* Over the rejects and every table's clues. */
@@ -108,6 +109,7 @@ static const char *describe(struct buffer *what, const struct table *table,
 static void settle_clues(struct table *table, const struct batch *batch,
                          const struct finding *finding, struct place place)
 {
+    assert(is_locked(&lock));
     while (table->clues.size <= finding->column)
         buffer_add_byte(&table->clues, 0);
     char *clues = &table->clues.data[finding->column];
@@ -132,6 +134,7 @@ static void settle_clues(struct table *table, const struct batch *batch,
 static void set_aside(const struct table *table, struct place place, struct text reason,
                       struct text record)
 {
+    assert(is_locked(&lock));
     if (table->set_aside)
         table->set_aside(table->context, place, reason, record);
     else

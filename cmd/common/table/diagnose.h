@@ -4,6 +4,7 @@
 
 #include "table/table.h"
 
+/* A place as text for a message: "a.csv:12", or "a.csv: byte 340" if the line is unknown. */
 struct whereabouts {
     char string[4200];
 };
@@ -14,14 +15,18 @@ struct whereabouts whereabouts_of(struct place place);
 /* Of the byte at offset start of the batch's data. */
 struct place place_in(const struct batch *batch, size_t start);
 
+/* Dies of a fault that hides where records end, such as an unclosed quote. */
 noreturn void complain_of_framing(struct place place, enum fault fault);
 
 /*
- * Acts on the findings before offset end of the batch's data, and drops them all: dies of a fault
- * or sets its record aside, and checks clues against their column's. Call it in input order.
+ * Parsing reports nothing, and leaves findings in the batch. This acts on those before offset end
+ * of the batch's data, and then drops them all. For a fault it dies, or sets the record aside under
+ * --rejects. For a clue, such as a decimal comma, it dies if the column has had a contrary one.
+ * Call it in input order.
  */
 void settle_findings(struct table *table, struct batch *batch, size_t end);
 
+/* Dies because the row is out of order, and gives the csvxsort command that would sort it. */
 noreturn void complain_of_disorder(const struct table *table, const struct batch *batch,
                                    const struct row *row, enum status status);
 

@@ -26,31 +26,36 @@ struct feed {
     /* The rest belongs to the pipeline, under its lock. */
     CACHE_GAP(before_queue);
     struct pipeline *own_pipeline; /* if the cursor is used */
-    size_t block_limit_again;      /* 0 unless it is being read again */
-    struct slot *head, *tail, *spare, *newest;
-    size_t queued, slots_in_use;
-    size_t dealt;      /* how many rows of the head have gone to stretches */
-    size_t block_size; /* of the next block */
-    uint64_t blocks;   /* begun so far */
-    struct turns framing;
-    bool reading;   /* a thread is in stream_next */
-    bool broken;    /* reading has failed; for the thread whose turn it is to frame */
-    bool exhausted; /* the last slot has been read */
-    bool ended;     /* and has left the queue */
-    struct buffer last_key;
+    size_t block_limit_again;      /* from feed_open_again; 0 on a first reading */
+    struct slot *head, *tail;      /* the queue: blocks with rows that no stretch has yet */
+    struct slot *spare;            /* a list of those that can be used again */
+    struct slot *newest;           /* a list of all, for freeing them */
+    size_t queued;                 /* slots in the queue */
+    size_t slots_in_use;           /* those, and the ones that stretches still hold */
+    size_t taken;                  /* how many rows of the head have gone to stretches */
+    size_t block_size;             /* of the next block */
+    uint64_t blocks;               /* begun so far */
+    struct turns framing;          /* blocks find their records' ends in input order */
+    bool reading;                  /* a thread is in stream_next */
+    bool broken;            /* reading has failed; for the thread whose turn it is to frame */
+    bool exhausted;         /* the last slot has been read */
+    bool ended;             /* the last slot has also left the queue */
+    struct buffer last_key; /* of the last slot admitted, to check the order of the next */
 };
 
 /* Reads the header; false if there is none. The layout may change until the first row is read. */
 bool feed_open(struct feed *feed);
 
 /*
- * The same for whole records, from line on, of a file that has been read into the table before.
- * The calling thread alone reads them, in blocks of up to block_limit. Records that were set aside
- * are passed over, and any other fault means that the range is wrong.
+ * Opens a range of whole records, which starts on the given line, of a file that has been read into
+ * the table before. The calling thread alone reads them, in blocks of up to block_limit. Records
+ * that were set aside are passed over, and any other fault means that the range is wrong.
  */
 void feed_open_again(struct feed *feed, struct file_range range, uint64_t line, size_t block_limit);
 
-/* After the last row, or at any time after feed_open_again. */
+/*
+ * Call it after the last row, or it would wait for ever. After feed_open_again, any time will do.
+ */
 void feed_close(struct feed *feed);
 
 /* Where a cursor's record is, for a message. */

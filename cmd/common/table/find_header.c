@@ -9,8 +9,8 @@ struct search {
     struct table *table;
     struct reader *reader;
     struct dialect asked; /* its delimiter is 0 if that is to be guessed */
-    struct header header;
-    bool replaced; /* the input is the file of -o */
+    struct header header; /* the line that is being tried */
+    bool replaced;        /* the input is the file of -o */
 };
 
 /* The lines of the file above the header. */
@@ -64,6 +64,7 @@ static struct lookup try_header(struct table *table, const struct header *header
     return (struct lookup){same ? LOOKUP_OK : LOOKUP_NO_SUCH_NAME, {0}};
 }
 
+/* A title, such as "Sales in March,,", has nothing beyond its first field. */
 static bool is_title(const struct header *line)
 {
     for (size_t column = 1; column < line->columns; column++)
@@ -85,7 +86,10 @@ static bool only_titles_above(const struct search *search, const struct header *
     return titles && line.start == header->start;
 }
 
-/* Looks further down for a line that would do. Past the titles, it waits for no live input. */
+/*
+ * Looks further down for a line that would do as the header. Once it has passed two lines that are
+ * no titles, it gives up rather than wait for a pipe.
+ */
 static bool find_later_header(const struct search *search, struct header *line)
 {
     struct reader *reader = search->reader;
@@ -181,7 +185,10 @@ static bool read_header(struct search *search)
     return true;
 }
 
-/* With -H nothing is guessed, but a file that has another delimiter is not read as one column. */
+/*
+ * With -H the delimiter is a comma unless -d is given. Dies if that would make one column of a
+ * record such as a;b;c.
+ */
 static void check_comma(struct search *search)
 {
     struct dialect comma = {',', search->asked.quotes, false, false};
@@ -195,7 +202,10 @@ static void check_comma(struct search *search)
             WHERE(place_of(search)), QUOTED(((struct text){&other, 1})));
 }
 
-/* The first record may be a short one, so a column beyond it is looked for in the next few. */
+/*
+ * With -H, looks up the columns by number. The first record may be a short one, so a column beyond
+ * it is looked for in the next few.
+ */
 static void bind_numbers(struct search *search, bool piece)
 {
     struct columns columns = {NULL, search->header.columns};

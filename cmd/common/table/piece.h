@@ -16,7 +16,8 @@ void piece_preface(const void *table, struct text records, struct buffer *line);
 /* table_write_header for a piece in a file or a pipe. */
 void table_write_piece_header(const struct table *table, struct sink *sink);
 
-/* If the reader is at such a line, passes it, and makes header stand for the table's first record.
+/*
+ * If the reader is at such a line, passes it, and gives header its dialect and number of columns.
  */
 bool piece_read_dialect(struct header *header, struct reader *reader, bool quotes);
 

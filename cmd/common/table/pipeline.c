@@ -5,6 +5,7 @@
 #include "table/slot.h"
 #include "table/stretch.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Smaller blocks cost more in locks and calls; larger ones no longer fit the processor's cache. */
@@ -82,7 +83,7 @@ static bool has_rows_at_hand(const struct pipeline *pipeline)
     for (size_t i = 0; i < pipeline->feed_count; i++) {
         const struct feed *feed = pipeline->feeds[i];
         const struct slot *slot = feed->head;
-        if (slot && slot->state >= SLOT_PARSED && feed->dealt)
+        if (slot && slot->state >= SLOT_PARSED && feed->taken)
             slot = slot->next;
         if (!feed->ended && (!slot || slot->state < SLOT_PARSED))
             return false;
@@ -100,6 +101,7 @@ static bool may_read_ahead(const struct pipeline *pipeline)
     return true;
 }
 
+/* Whether the tool's function came back with rows left. */
 static bool has_stopped_early(const struct worker *worker)
 {
     return worker->stretch.cursors[0].row || worker->stretch.cursors[1].row;
@@ -116,6 +118,7 @@ static void do_stretch(struct worker *worker)
         stretch_report_so_far(worker);
         report_release(&worker->report);
     }
+    assert(!pipeline->tool.compare_units || !has_stopped_early(worker));
     pipeline_lock(pipeline);
     results_hand_in(worker);
 }
@@ -127,7 +130,7 @@ static void *work(void *context)
 
     pipeline_lock(pipeline);
     while (!pipeline->finished) {
-        bool may_begin = worker->state && !pipeline->dealing && results_have_room(pipeline);
+        bool may_begin = worker->state && !pipeline->cutting && results_have_room(pipeline);
         if (!(may_begin && has_rows_at_hand(pipeline)) && may_read_ahead(pipeline) &&
             read_ahead(worker))
             continue;

@@ -58,7 +58,7 @@ struct pipeline {
 
     pthread_mutex_t lock; /* over the feeds' queues and what follows */
     pthread_cond_t changed;
-    bool dealing;            /* some stretch has not found its end yet */
+    bool cutting;            /* some stretch has not found its end yet */
     bool finished;           /* no further stretch will begin */
     uint64_t begun, written; /* stretches */
     struct result_slot *results;

@@ -3,6 +3,7 @@
 #include "key/order.h"
 #include "table/diagnose.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bool slot_is_available(const struct pipeline *pipeline, const struct feed *feed)
@@ -32,6 +33,7 @@ static struct slot *queue_slot(struct feed *feed)
 
 void slot_release(struct slot *slot)
 {
+    assert(slot->users > 0);
     if (--slot->users)
         return;
     slot->next = slot->feed->spare;
@@ -40,34 +42,35 @@ void slot_release(struct slot *slot)
 }
 
 /* The reading of one block. */
-struct errand {
+struct block_read {
     struct slot *slot;
     uint64_t number;
     size_t size;
-    bool claimed; /* else it is read in turn */
+    bool claimed; /* part of a plain file, read beside other threads; else by stream_next */
     struct claim claim;
 };
 
 static void read_in_turn(void *context)
 {
-    struct errand *errand = context;
-    struct feed *feed = errand->slot->feed;
-    struct batch *batch = &errand->slot->batch;
+    struct block_read *job = context;
+    struct feed *feed = job->slot->feed;
+    struct batch *batch = &job->slot->batch;
 
-    if (errand->claimed)
-        claim_read(&errand->claim, &batch->data);
-    turn_wait(&feed->framing, errand->number);
+    if (job->claimed)
+        claim_read(&job->claim, &batch->data);
+    turn_wait(&feed->framing, job->number);
     if (feed->broken)
         return;
-    if (errand->claimed)
-        stream_frame(&feed->stream, &errand->claim, &batch->data, &batch->block);
-    errand->slot->last =
-        !errand->claimed && !stream_next(&feed->stream, &batch->data, errand->size, &batch->block);
+    if (job->claimed)
+        stream_frame(&feed->stream, &job->claim, &batch->data, &batch->block);
+    job->slot->last =
+        !job->claimed && !stream_next(&feed->stream, &batch->data, job->size, &batch->block);
 }
 
-static void read_slot(struct errand *errand, size_t block_limit)
+/* Holds any fault in the slot's report, and passes the turn to frame on even then. */
+static void read_slot(struct block_read *job, size_t block_limit)
 {
-    struct slot *slot = errand->slot;
+    struct slot *slot = job->slot;
     struct batch *batch = &slot->batch;
 
     buffer_reset(&batch->data, block_limit);
@@ -75,8 +78,8 @@ static void read_slot(struct errand *errand, size_t block_limit)
     buffer_reset(&batch->rows, 2 * block_limit);
     buffer_reset(&batch->extras, 2 * block_limit);
     batch_clear(batch);
-    bool read = report_hold(&slot->report, read_in_turn, errand);
-    turn_wait(&slot->feed->framing, errand->number);
+    bool read = report_hold(&slot->report, read_in_turn, job);
+    turn_wait(&slot->feed->framing, job->number);
     slot->feed->broken |= !read;
     turn_pass(&slot->feed->framing);
 }
@@ -109,13 +112,14 @@ void slot_fill(struct worker *worker, size_t feed_number)
     struct pipeline *pipeline = worker->pipeline;
     struct feed *feed = pipeline->feeds[feed_number];
     struct slot *slot = queue_slot(feed);
-    struct errand errand = {slot, feed->blocks++, feed->block_size};
+    struct block_read job = {slot, feed->blocks++, feed->block_size};
 
-    errand.claimed = stream_claim(&feed->stream, errand.size, &errand.claim);
-    feed->reading = !errand.claimed;
+    assert(is_locked(&pipeline->lock));
+    job.claimed = stream_claim(&feed->stream, job.size, &job.claim);
+    feed->reading = !job.claimed;
     pipeline_unlock(pipeline);
-    read_slot(&errand, pipeline->block_limit);
-    if (!errand.claimed) {
+    read_slot(&job, pipeline->block_limit);
+    if (!job.claimed) {
         pipeline_lock(pipeline);
         slot->state = SLOT_PARSING;
         feed->exhausted |= slot->last;
@@ -128,7 +132,7 @@ void slot_fill(struct worker *worker, size_t feed_number)
     pipeline_lock(pipeline);
     feed->exhausted |= slot->last;
     if (slot->batch.count)
-        feed->block_size = next_block_size(&slot->batch, errand.size, pipeline->block_limit);
+        feed->block_size = next_block_size(&slot->batch, job.size, pipeline->block_limit);
     slot->state = SLOT_PARSED;
     pipeline_signal(pipeline);
 }
@@ -141,8 +145,8 @@ bool slot_admit(struct slot *slot)
         slot->disordered = true;
         slot->batch.count = 0;
     }
-    slot->eventful = slot->disordered || slot->batch.findings.size || slot->report.notices.size ||
-                     slot->report.fault.size;
+    slot->has_report = slot->disordered || slot->batch.findings.size || slot->report.notices.size ||
+                       slot->report.fault.size;
     slot->feed->rows += slot->batch.count;
     slot->state = SLOT_ADMITTED;
     return true;
@@ -151,7 +155,7 @@ bool slot_admit(struct slot *slot)
 void slot_report(struct slot *slot, size_t end)
 {
     struct batch *batch = &slot->batch;
-    const struct row *stray = slot->disordered ? batch_rows(batch) + batch->count : NULL;
+    const struct row *misplaced = slot->disordered ? batch_rows(batch) + batch->count : NULL;
     struct table *table = slot->feed->stream.table;
 
     report_release(&slot->report);
@@ -159,9 +163,9 @@ void slot_report(struct slot *slot, size_t end)
         die("%s: the records are not where they were; the file has changed, or was first read with "
             "other options",
             batch->block.name);
-    settle_findings(table, batch, stray ? min_size(stray->start + 1, end) : end);
-    if (stray && stray->start < end)
-        complain_of_disorder(table, batch, stray,
+    settle_findings(table, batch, misplaced ? min_size(misplaced->start + 1, end) : end);
+    if (misplaced && misplaced->start < end)
+        complain_of_disorder(table, batch, misplaced,
                              slot->feed->disorder_is_no ? STATUS_NO : STATUS_TROUBLE);
 }
 

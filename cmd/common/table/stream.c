@@ -1,6 +1,7 @@
 #include "table/stream.h"
 
 #include "io/pipes.h"
+#include "table/input.h"
 
 /* Left free before claimed bytes, for the start of the record that they begin in. */
 #define ROOM_BEFORE (4 * KIB)

@@ -2,7 +2,7 @@
 #ifndef TABLE_STREAM_H
 #define TABLE_STREAM_H
 
-#include "table/table.h"
+#include "table/input.h"
 
 /* Set table and paths. */
 struct stream {
@@ -10,12 +10,12 @@ struct stream {
     const struct words *paths;
     bool live; /* deliver a short block when the input stalls */
 
-    size_t opened;
+    size_t opened; /* how many of the paths */
     struct input input;
     struct scan scan;
-    uint64_t size; /* of the files, or PROGRESS_UNKNOWN */
-    struct file_range unclaimed;
-    _Atomic bool in_long_record;
+    uint64_t size;               /* of the files, or PROGRESS_UNKNOWN */
+    struct file_range unclaimed; /* the rest of a plain file, which stream_claim hands out */
+    _Atomic bool in_long_record; /* one that is longer than a block, and is left to stream_next */
 };
 
 /* Opens the first input that has a header, if any has. */
@@ -41,7 +41,7 @@ struct claim {
     const char *name;
     uint64_t offset;
     size_t size;
-    struct census census;
+    struct census census; /* from claim_read: its line feeds, and whether it has a quote */
 };
 
 bool stream_claim(struct stream *stream, size_t size, struct claim *claim);

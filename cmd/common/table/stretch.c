@@ -52,7 +52,7 @@ static struct slot *pop_head(struct feed *feed)
 
     feed->head = slot->next;
     feed->queued--;
-    feed->dealt = 0;
+    feed->taken = 0;
     feed->ended = slot->last;
     return slot;
 }
@@ -68,7 +68,7 @@ static void report_in_turn(struct worker *worker, struct slot *slot, size_t end)
 
 static void leave_slot(struct worker *worker, struct slot *slot, bool at_end)
 {
-    if (at_end && slot->eventful) {
+    if (at_end && slot->has_report) {
         pipeline_unlock(worker->pipeline);
         report_in_turn(worker, slot, SIZE_MAX);
         pipeline_lock(worker->pipeline);
@@ -88,17 +88,20 @@ struct slot *stretch_await_rows(struct share *share)
     return NULL;
 }
 
-/* The last row at hand: in the head of the queue, or in the next slot if that is all one unit. */
+/*
+ * The last row of the queue's head. If the rest of the head is all one unit, it is the last row of
+ * the next slot, so that a unit across two blocks need not be a stretch of its own.
+ */
 static struct bound farthest_row(const struct worker *worker, const struct feed *feed)
 {
     struct slot *slot = feed->head;
-    struct cursor first = cursor_at(slot, feed->dealt);
+    struct cursor first = cursor_at(slot, feed->taken);
 
     if (compare_units(worker, first, cursor_at(slot, slot->batch.count - 1)) == 0 &&
         slot_admit(slot->next) && slot->next->batch.count)
         slot = slot->next;
     struct cursor last = cursor_at(slot, slot->batch.count - 1);
-    /* The tool will refuse rows in such disorder, but only if a stretch gets it there. */
+    /* Units run backwards here. The tool will report that, so give it a stretch that goes on. */
     if (compare_units(worker, first, last) > 0)
         return (struct bound){feed->head, first};
     return (struct bound){slot, last};
@@ -124,7 +127,7 @@ static struct bound choose_bound(const struct worker *worker)
     for (size_t i = 0; i < pipeline->feed_count; i++) {
         const struct feed *feed = pipeline->feeds[i];
         if (!feed->ended &&
-            compare_units(worker, cursor_at(feed->head, feed->dealt), bound.row) < 0)
+            compare_units(worker, cursor_at(feed->head, feed->taken), bound.row) < 0)
             bound.inclusive = false;
     }
     if (bound.slot)
@@ -161,16 +164,16 @@ static void take_piece(struct share *share)
 {
     struct feed *feed = share->feed;
     struct slot *slot = feed->head;
-    size_t end = end_in(share->worker, slot, feed->dealt);
+    size_t end = end_in(share->worker, slot, feed->taken);
     bool ends_slot = end == slot->batch.count;
 
     share->pieces[share->count++ % MAX_PIECES] =
-        (struct piece_of_batch){slot, feed->dealt, end, ends_slot};
+        (struct piece_of_batch){slot, feed->taken, end, ends_slot};
     if (ends_slot) {
         pop_head(feed);
     } else {
         slot->users++;
-        feed->dealt = end;
+        feed->taken = end;
     }
     share->closed = !ends_slot || feed->ended;
 }
@@ -181,7 +184,7 @@ static void take_pieces(struct worker *worker)
     struct pipeline *pipeline = worker->pipeline;
     bool closed = true, ended = true;
 
-    assert(pipeline->dealing);
+    assert(pipeline->cutting);
     for (struct share *share = worker->shares; share < worker->shares + pipeline->feed_count;
          share++) {
         while (!share->closed && share->count - share->supplied < MAX_PIECES - 1 &&
@@ -194,7 +197,7 @@ static void take_pieces(struct worker *worker)
         return;
     if (worker->bound.slot)
         slot_release(worker->bound.slot);
-    pipeline->dealing = false;
+    pipeline->cutting = false;
     pipeline->finished = ended;
     pipeline_signal(pipeline);
 }
@@ -252,8 +255,8 @@ void stretch_begin(struct worker *worker)
 {
     struct pipeline *pipeline = worker->pipeline;
 
-    assert(!pipeline->dealing);
-    pipeline->dealing = true;
+    assert(!pipeline->cutting);
+    pipeline->cutting = true;
     worker->turn = pipeline->begun++;
     for (size_t i = 0; i < pipeline->feed_count; i++) {
         struct share *share = &worker->shares[i];

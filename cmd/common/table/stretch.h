@@ -1,4 +1,4 @@
-/* Dealing a pipeline's rows out as stretches, and supplying a stretch's cursors with them. */
+/* Cutting a pipeline's rows into stretches, and supplying a stretch's cursors with them. */
 #ifndef TABLE_STRETCH_H
 #define TABLE_STRETCH_H
 
@@ -12,7 +12,7 @@ struct slot *stretch_await_rows(struct share *share);
 
 /*
  * Gives the worker the next stretch. No other can begin until this one has found its end, which
- * clears pipeline->dealing. It needs the lock, and may let go of it meanwhile.
+ * clears pipeline->cutting. It needs the lock, and may let go of it meanwhile.
  */
 void stretch_begin(struct worker *worker);
 

@@ -1,6 +1,7 @@
 /*
  * A table is the inputs of a tool seen as one: the first one's header, which the others must
- * match, and the layout that follows from it. Set the first fields, then open inputs.
+ * match, and the layout that follows from it. Set the fields above first_name, then open
+ * inputs (input.h, or feed.h for their records).
  */
 #ifndef TABLE_TABLE_H
 #define TABLE_TABLE_H
@@ -14,9 +15,12 @@
 struct table {
     const struct settings *settings;
     const struct words *keys; /* as -k gives them; NULL for no key at all */
-    /* Optional: finds the tool's other columns. It may be tried on several lines. */
+    /*
+     * Optional: looks up the tool's other columns. It is called for each line that may be the
+     * header.
+     */
     struct lookup (*bind)(void *context, struct columns columns);
-    void *context;
+    void *context;                 /* for bind and set_aside */
     const struct words *sorted_by; /* the keys that a message about disorder names; default keys */
     const char *order_remedy;      /* optional: a further way out of disorder */
     bool never_ragged;             /* the tool refuses --ragged */
@@ -32,21 +36,8 @@ struct table {
     CACHE_GAP(before_layout);
     struct layout layout;
     CACHE_GAP(after_layout);
-    struct buffer clues; /* a byte for each column */
+    struct buffer clues; /* a byte for each column: the decimal marks and date orders seen in it */
 };
-
-struct input {
-    struct source *source;
-    struct reader reader;
-};
-
-/* Leaves the reader at the first record. Returns false, and closes, if there is no header. */
-bool input_open(struct input *input, struct table *table, const char *path);
-
-/* For whole records of a table whose header has been read, starting on that line. */
-void input_open_range(struct input *input, const struct table *table, struct file_range range,
-                      uint64_t line);
-void input_close(struct input *input);
 
 /* Frees what opening inputs has put in the table. */
 void table_free(struct table *table);
@@ -65,11 +56,7 @@ struct excerpt table_column_label(const struct table *table, size_t column);
 /* Writes the BOM and the sep= line, if the first input had them, and takes its line end. */
 void table_begin_output(const struct table *table, struct sink *sink);
 
-/* The same, then the header. See also piece.h. */
+/* table_begin_output, then the header. A run or a piece takes table_write_piece_header. */
 void table_write_header(const struct table *table, struct sink *sink);
-
-/* reader_next that dies of a fault, and says whether there was a block. */
-bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,
-                struct block *block);
 
 #endif

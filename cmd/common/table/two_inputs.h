@@ -5,12 +5,13 @@
 #include "table/diagnose.h"
 #include "table/feed.h"
 
+/* One of the two inputs. */
 struct side {
     const char *path;
     struct words keys;         /* as they were asked for */
     struct words settled_keys; /* with all their flags, once the header has been read */
-    struct settings settings;
-    struct words paths;
+    struct settings settings;  /* a copy, with this input alone and its share of memory */
+    struct words paths;        /* only one: path, or a name for the output of its sort */
     struct table table;
     struct feed feed;
 
@@ -20,11 +21,12 @@ struct side {
     struct feed unsorted;
     /* Optional: passes the unsorted feed, header and all, to the sort, on a thread of its own. */
     void (*relay)(struct side *, struct sink *sort);
-    struct leftover *sort;
-    struct attachment pipe;
-    struct sink to_sort;
+    struct leftover *sort;  /* the csvxsort process */
+    struct attachment pipe; /* from it */
+    struct sink to_sort;    /* to it, if there is a relay */
 };
 
+/* Set the fields above left, then call pair_open. */
 struct pair {
     const struct settings *settings;
     struct words right_keys; /* --right-key */
@@ -37,7 +39,7 @@ struct pair {
     struct side left, right;
     struct words right_items; /* -k with the right's names */
     struct sink out;
-    bool may_be_spelled; /* some key is unflagged */
+    bool may_be_spelled; /* some key has no flag, so it may tell 1 from 1.0 */
 };
 
 /* The options that both tools have. */
@@ -52,7 +54,7 @@ struct pair {
 /* Starts the sorts, reads the headers and opens the output. The cursors have not moved yet. */
 void pair_open(struct pair *pair);
 
-/* Once both cursors have come to the end. */
+/* Finishes the output and the rejects. Call it once both inputs have been read to the end. */
 void pair_close(struct pair *pair);
 
 /* The memory that is left for the tool's own use. */

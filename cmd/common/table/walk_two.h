@@ -7,18 +7,20 @@
 #include "table/pipeline.h"
 #include "table/two_inputs.h"
 
+#include <assert.h>
+
 struct walk_side {
     const struct table *table;
     const char *name; /* as the user gave it */
     struct cursor *cursor;
     struct splitter splitter;
-    size_t matched; /* so many first bytes of the cursor's key are known on the other side too */
+    size_t matched; /* how many leading bytes of its key the other side is known to have too */
 };
 
 struct walk {
     struct walk_side left, right;
     struct sink *out;
-    bool may_be_spelled; /* some key is unflagged */
+    bool may_be_spelled; /* some key has no flag, so it may tell 1 from 1.0 */
 };
 
 /* Runs a tool on both inputs. Its state begins with a struct walk. */
@@ -26,7 +28,9 @@ void walk_run(struct pair *pair, struct pipeline_tool tool, void *context);
 struct walk walk_over(const struct pair *pair, struct stretch *stretch);
 void walk_free(struct walk *walk);
 
-/* A tool's compare_units. A unit has all the keys whose spellings are checked against each other.
+/*
+ * A tool's compare_units. It keeps keys that differ only in spelling, such as 1 and 1.0, in one
+ * stretch, so that one thread can check them against each other.
  */
 int walk_compare_units(void *walk, const struct cursor *a, const struct cursor *b);
 
@@ -58,11 +62,12 @@ INLINE bool walk_step(struct walk *walk, struct walk_side *side)
     return shared == cursor_key(cursor).size;
 }
 
-/* Compares the keys at the two cursors. A side that has ended comes last; not both may have. */
+/* Compares the keys at the two cursors. A side that has ended comes last. One must have a row. */
 INLINE int walk_order(struct walk *walk)
 {
     const struct cursor *left = walk->left.cursor, *right = walk->right.cursor;
 
+    assert(left->row || right->row);
     if (UNLIKELY(!left->row || !right->row))
         return left->row ? -1 : 1;
     struct text a = cursor_key(left), b = cursor_key(right);

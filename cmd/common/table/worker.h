@@ -1,8 +1,14 @@
-/* One thread of a pipeline. Only the pipeline's own files include this. */
+/*
+ * One thread of a pipeline, and its stretch: the rows that it gives the tool in one call. A stretch
+ * is made of pieces of slots, each slot holding one parsed block of an input. Only the pipeline's
+ * own files include this.
+ */
 #ifndef TABLE_WORKER_H
 #define TABLE_WORKER_H
 
 #include "table/pipeline.h"
+
+#include <assert.h>
 
 /* How many batches of one input a stretch may hold at a time. */
 enum { MAX_PIECES = 4 };
@@ -19,8 +25,8 @@ struct share {
     struct worker *worker;
     struct feed *feed;
     struct cursor *cursor;
-    struct piece_of_batch pieces[MAX_PIECES];
-    size_t count, supplied; /* pieces; the cursor is in the last one supplied */
+    struct piece_of_batch pieces[MAX_PIECES]; /* a ring */
+    size_t count, supplied; /* how many pieces were added, and how many the cursor has entered */
     bool closed;            /* no further piece will be added */
 };
 
@@ -54,17 +60,20 @@ INLINE void pipeline_lock(struct pipeline *pipeline)
 
 INLINE void pipeline_unlock(struct pipeline *pipeline)
 {
+    assert(is_locked(&pipeline->lock));
     pthread_mutex_unlock(&pipeline->lock);
 }
 
 /* These two need the lock. */
 INLINE void pipeline_wait(struct pipeline *pipeline)
 {
+    assert(is_locked(&pipeline->lock));
     pthread_cond_wait(&pipeline->changed, &pipeline->lock);
 }
 
 INLINE void pipeline_signal(struct pipeline *pipeline)
 {
+    assert(is_locked(&pipeline->lock));
     pthread_cond_broadcast(&pipeline->changed);
 }
 

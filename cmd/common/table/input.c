@@ -1,0 +1,130 @@
+#include "table/input.h"
+
+#include "io/rejects.h"
+#include "io/source_open.h"
+#include "table/diagnose.h"
+#include "table/find_header.h"
+
+#include <assert.h>
+
+static size_t read_source(void *source, char *to, size_t room)
+{
+    return source_read(source, to, room);
+}
+
+static bool stalled(void *source)
+{
+    return source_stalled(source);
+}
+
+static void check_range_edge(int fd, const char *name, uint64_t offset)
+{
+    char before;
+
+    read_exactly(fd, name, &before, 1, offset - 1);
+    if (before != '\n' && before != '\r')
+        die("%s: byte %" PRIu64 ": no record starts here; take --range from csvsplit --ranges",
+            name, offset);
+}
+
+/* For --range: goes on from the header to just those bytes. Line numbers are then unknown. */
+static void narrow_to_range(struct input *input, const char *path, struct byte_range range)
+{
+    struct reader *reader = &input->reader;
+    int fd = source_plain_file(input->source);
+
+    if (fd < 0)
+        die("%s: --range needs a regular file, neither compressed nor converted", reader->name);
+    uint64_t size = source_size(path), first = reader->offset;
+    if (range.end > size)
+        die("%s: --range ends past the file's %" PRIu64 " bytes; take it from csvsplit --ranges",
+            reader->name, size);
+    const uint64_t edges[] = {max_size(range.start, first), max_size(range.end, first)};
+    for (size_t i = 0; i < COUNT_OF(edges); i++)
+        if (edges[i] > first && edges[i] < size)
+            check_range_edge(fd, reader->name, edges[i]);
+    source_narrow(input->source, edges[0], edges[1]);
+    reader_free(reader);
+    reader->ended = false;
+    reader->offset = edges[0];
+    reader->line = 0;
+}
+
+/* Settles how the table's records are parsed, now that its first header is known. */
+static void lay_out(struct table *table)
+{
+    const struct settings *settings = table->settings;
+    struct layout *layout = &table->layout;
+
+    memcpy(table->line_end.bytes, table->header.line_end.data, table->header.line_end.size);
+    table->line_end.size = table->header.line_end.size;
+    layout->keys.whole_record = table->keys && table->keys->count == 0;
+    layout->rules = settings->rules;
+    layout->rules.point_may_group = table->header.dialect.delimiter == ';';
+    layout->width = settings->ragged || settings->no_header ? MAX_COLUMNS : table->header.columns;
+    layout->keep_going = settings->rejects != NULL;
+    rejects_open(settings);
+}
+
+/*
+ * A command that fails before it prints anything just leaves an empty pipe. That must not replace
+ * -o with an empty file.
+ */
+static void refuse_empty_pipe(const struct settings *settings, const struct source *source)
+{
+    struct stat old;
+
+    if (!settings->output || !source_was_empty_pipe(source))
+        return;
+    /* With no header, nothing is how a table of no records looks. */
+    if (!settings->no_header || (stat(settings->output, &old) == 0 && old.st_size > 0))
+        die("%s: the pipe gave no bytes, so the command before it has likely failed; %s is left as "
+            "it was",
+            source->name, settings->output);
+}
+
+bool input_open(struct input *input, struct table *table, const char *path)
+{
+    const struct settings *settings = table->settings;
+    bool scratch = is_scratch(settings, path), first = !table->first_name;
+
+    input->source = source_open(path, scratch ? NULL : settings->encoding, scratch);
+    input->reader =
+        (struct reader){read_source, stalled, input->source, input->source->name, .line = 1};
+    if (!find_header(table, &input->reader, path)) {
+        refuse_empty_pipe(settings, input->source);
+        input_close(input);
+        return false;
+    }
+    if (first)
+        lay_out(table);
+    if (settings->range.given)
+        narrow_to_range(input, path, settings->range);
+    return true;
+}
+
+void input_open_range(struct input *input, const struct table *table, struct file_range range,
+                      uint64_t line)
+{
+    assert(table->first_name);
+    input->source = source_on_range(range, table->first_name);
+    input->reader = (struct reader){read_source,           NULL, input->source, table->first_name,
+                                    table->header.dialect, line, range.start};
+}
+
+void input_close(struct input *input)
+{
+    source_close(input->source);
+    reader_free(&input->reader);
+    input->source = NULL;
+}
+
+bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,
+                struct block *block)
+{
+    enum fault fault = reader_next(reader, scan, data, target, block);
+
+    if (fault)
+        complain_of_framing((struct place){block->name, block->line, block->offset}, fault);
+    return block->end > block->start;
+}
