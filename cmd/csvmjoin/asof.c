@@ -38,7 +38,7 @@ static void extract_last_key(struct side *side)
     struct layout *layout = &side->table.layout;
     const struct key_part *time = &layout->keys.parts[--layout->keys.count];
 
-    if (time->descending || time->type < KEY_NUMBER)
+    if (time->descending || !key_type_of(time)->computable)
         die("--asof takes the last key for a time in ascending order; drop its flags");
     layout->extract = note_time;
     layout->context = time;

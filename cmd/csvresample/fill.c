@@ -1,5 +1,6 @@
 #include "csvresample/fill.h"
 
+#include "calc/functions.h"
 #include "table/compose.h"
 
 enum filling { FILL_VALUE = -1, FILL_EMPTY, FILL_PREVIOUS, FILL_LINEAR };
@@ -20,21 +21,21 @@ static bool read_number(const struct gap *gap, const struct fields *fields, size
     struct text text = field_value(fields, index);
     unsigned clues;
 
-    if (result->statistic < STAT_MIN || result->statistic > STAT_LAST) /* our own spelling */
+    if (result->function->outcome != OUTCOME_FIELD) /* our own spelling */
         rules.decimal = output_mark(gap->aggregator->table);
     return text.size && !decimal_parse(number, &clues, &rules, text);
 }
 
 static void add_cell(const struct gap *gap, size_t index, long double share, struct buffer *out)
 {
-    enum statistic statistic = RESULTS(gap->aggregation)[index].statistic;
+    enum outcome outcome = RESULTS(gap->aggregation)[index].function->outcome;
     struct decimal from, to;
 
-    if (statistic == STAT_ROWS || statistic == STAT_COUNT)
+    if (outcome == OUTCOME_COUNT)
         buffer_add_byte(out, '0');
     else if (gap->filling == FILL_VALUE)
         field_encode(out, &gap->aggregator->table->header.dialect, text_of(gap->value));
-    else if (statistic == STAT_SUM)
+    else if (outcome == OUTCOME_TOTAL)
         return;
     else if (gap->filling == FILL_PREVIOUS)
         buffer_add(out, field_raw(&gap->before, index));

@@ -89,8 +89,7 @@ bool id_spellings_vary(const struct table *table)
     const struct key_spec *keys = &table->layout.keys;
 
     for (size_t i = 0; i < keys->count; i++)
-        if (keys->parts[i].folded || keys->parts[i].type == KEY_NUMBER ||
-            keys->parts[i].type == KEY_TIME)
+        if (keys->parts[i].folded || key_type_of(&keys->parts[i])->by_value)
             return true;
     return false;
 }

@@ -1,7 +1,6 @@
 #include "csvsplit/by_value.h"
 
 #include "csvsplit/scatter.h"
-#include "key/fold.h"
 #include "value/timestamp.h"
 
 #include <xxhash.h>
@@ -32,8 +31,8 @@ static bool add_canonical(struct buffer *out, const struct key_part *part,
 
     out->size = 0;
     if (part->folded) {
-        fold_case(out, value);
-    } else if (part->type < KEY_NUMBER) {
+        key_fold(part, out, value);
+    } else if (!key_type_of(part)->computable) {
         buffer_add(out, value);
     } else if (value_is_missing(rules, value)) {
         return true;

@@ -63,8 +63,8 @@ void split_by_width(struct split *split)
         scale.width.digits <= 0 || scale.width.rounded)
         die("--by-width needs a number above zero, not %s",
             QUOTED(text_of(split->request->by_width)));
-    if (layout->keys.count != 1 || layout->keys.parts->type == KEY_BYTES ||
-        layout->keys.parts->type == KEY_NATURAL)
+    if (layout->keys.count != 1 ||
+        (layout->keys.parts->type != KEY_AUTO && !key_type_of(layout->keys.parts)->computable))
         die("--by-width needs one key column, of numbers");
     layout->keys.count = 0; /* the number is all that is needed */
     layout->extract = width_piece;

@@ -1,7 +1,9 @@
 /*
- * The aggregator behind --agg. An aggregation is the plan: which columns are measured, and which
- * results follow from the measures. Parsing threads turn each record into one sample per measure
- * (aggregation_extract); the tool adds those to a group's tallies, and prints them at its end.
+ * What computes --agg. An aggregation is the plan. For sum:price,mean:price,max:price it has one
+ * measure (price, read as a number), two tallies (a total and a maximum) and three results.
+ *
+ * Parsing threads turn each record into one sample for each measure (aggregation_extract). An
+ * aggregator adds the samples to a group's tallies (group_add), and prints the results at its end.
  */
 #ifndef CALC_AGGREGATE_H
 #define CALC_AGGREGATE_H
@@ -11,38 +13,38 @@
 #include "table/table.h"
 #include "value/decimal.h"
 
-enum statistic {
-    STAT_COUNT,
-    STAT_SUM,
-    STAT_MEAN,
-    STAT_MIN,
-    STAT_MAX,
-    STAT_FIRST,
-    STAT_LAST,
-    STAT_STDDEV,
-    STAT_PERCENTILE,
-    STAT_WEIGHTED_MEAN,
-    STAT_ROWS,
-};
-
+/* A column to read from each record. */
 struct measure {
-    size_t column, weight; /* weight is a column too, for a weighted mean */
-    unsigned statistics;   /* a bit for each */
-    bool numeric;          /* else only min and max, if those, ask for a number or a time */
+    size_t column;
+    size_t weight; /* for a weighted function its second column, which is the next measure */
+    bool numeric;  /* each value must be a number */
+    bool ordered;  /* or else, if this is set, a number or a time */
 };
 
-struct result {
-    enum statistic statistic;
+/* A tally that each group has. */
+struct tally_slot {
+    const struct tally_type *type;
     size_t measure;
-    struct decimal fraction; /* of a percentile, from 0 to 1 */
-    char ending[24];         /* of the column's name */
+    size_t offset; /* in group->tallies */
+};
+
+#define NO_MEASURE SIZE_MAX
+
+/* A column of the output. */
+struct result {
+    const struct aggregate *function; /* its row of the table in functions.c */
+    size_t measure;                   /* NO_MEASURE for the number of rows */
+    size_t offset;                    /* of its tally */
+    struct decimal argument;          /* from the function's name: 0.95 for p95 */
+    char ending[24];                  /* of the column's name */
 };
 
 /* The plan. Once it is bound it is only read, so threads can share it. */
 struct aggregation {
     struct words lists; /* as --agg gives them */
     CACHE_GAP(before_measures);
-    struct buffer measures, results;
+    struct buffer measures, tallies, results;
+    size_t tallies_size; /* in each group */
     CACHE_GAP(after_measures);
 };
 
@@ -54,6 +56,12 @@ struct aggregator {
     struct splitter splitter;
     struct rank_finder ranks;
     size_t spelling_memory; /* what the long spellings of all groups take */
+
+    /*
+     * Only for groups that will be combined: where in the input the records being added lie, such
+     * as their block's number. It tells which of two groups has the first or the last value.
+     */
+    uint64_t position;
 };
 
 struct sample {
@@ -61,40 +69,16 @@ struct sample {
     uint32_t start, size; /* of the field, in its record; size is 0 for no value */
 };
 
-/* A field that outlives its record. */
-struct spelling {
-    size_t size;
-    char small[32];
-    struct buffer large; /* and the fields after it are small's padding */
-};
-
-/* Exact while it can be; whatever does not fit goes into rest. */
-struct sum {
-    struct decimal exact;
-    long double rest, lost; /* lost: what rounding took from rest */
-    bool inexact;
-};
-
-/* What is known of one measure in one group. All zeros is a new one. */
-struct tally {
-    uint64_t count;
-    struct sum sum;
-    struct decimal least, most, origin;
-    struct spelling min, max, first, last;
-    long double deviations, squares; /* from origin, the first value */
-    struct sum weights;
-    struct spool *values;
-};
-
+/* It takes group_size bytes, starts as zeros, and may move. */
 struct group {
     uint64_t rows;
-    struct tally tallies[];
+    _Alignas(uint64_t) char tallies[];
 };
 
 /* For a table's bind function. */
 struct lookup aggregation_bind(struct aggregation *aggregation, struct columns columns);
 
-/* Once the table is open. Spools get memory bytes. */
+/* Call it once the table is open. Percentiles may hold memory bytes before they spill. */
 void aggregator_start(struct aggregator *aggregator, const struct aggregation *aggregation,
                       const struct table *table, size_t memory);
 
@@ -102,6 +86,8 @@ void aggregator_start(struct aggregator *aggregator, const struct aggregation *a
 void aggregator_free(struct aggregator *aggregator);
 
 size_t aggregation_samples_size(const struct aggregation *aggregation);
+
+/* For a layout's extract function. False after a fault, which it has noted. */
 bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
                          const struct fields *fields, struct sample *samples);
 
@@ -113,23 +99,35 @@ size_t group_size(const struct aggregation *aggregation);
 void group_add(struct aggregator *aggregator, struct group *group, const char *record,
                const struct sample *samples);
 
+/*
+ * Adds the rows of another group, which stays as it is. It may belong to another aggregator of the
+ * same plan, if that is idle. At equal positions, the other's rows count as the later ones. The
+ * order of combining shows only in the rounding of stddev, and of sums beyond 38 digits.
+ */
+void group_combine(struct aggregator *aggregator, struct group *group, const struct group *other);
+
 /* Prints the results, with delimiters between, and empties the group. */
 void group_print(struct aggregator *aggregator, struct group *group, struct buffer *out);
 
 /* Frees what a group holds. */
 void group_release(struct aggregator *aggregator, struct group *group);
 
-/* Prints a computed number as the options say, in quotes if it needs them. */
+/* These print a number as the options say, in quotes if it needs them. */
 void aggregator_print_number(const struct aggregator *aggregator, struct buffer *out,
                              long double value);
+void aggregator_print_exact(const struct aggregator *aggregator, struct buffer *out,
+                            const struct decimal *value);
 
-INLINE bool measures(const struct measure *measure, enum statistic statistic)
+/* The sample's field, with any quotes. */
+INLINE struct text sample_field(const struct sample *sample, const char *record)
 {
-    return measure->statistics >> statistic & 1;
+    return (struct text){record + sample->start, sample->size};
 }
 
 #define MEASURES(aggregation) BUFFER_ITEMS(&(aggregation)->measures, const struct measure)
 #define MEASURE_COUNT(aggregation) BUFFER_COUNT(&(aggregation)->measures, struct measure)
+#define TALLIES(aggregation) BUFFER_ITEMS(&(aggregation)->tallies, const struct tally_slot)
+#define TALLY_COUNT(aggregation) BUFFER_COUNT(&(aggregation)->tallies, struct tally_slot)
 #define RESULTS(aggregation) BUFFER_ITEMS(&(aggregation)->results, const struct result)
 #define RESULT_COUNT(aggregation) BUFFER_COUNT(&(aggregation)->results, struct result)
 

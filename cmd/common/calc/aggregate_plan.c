@@ -1,11 +1,12 @@
-/* From the text of --agg to measures and results. */
+/* From the text of --agg to measures, tallies and results. */
 #include "calc/aggregate.h"
 #include "value/list.h"
 
+#include "calc/functions.h"
+
+#include <assert.h>
 #include <stdio.h>
 
-#define NAMED_FUNCTIONS                                                                            \
-    "count|sum|mean|min|max|first|last|stddev|median|wmean" /* as in enum statistic */
 #define NO_WEIGHT SIZE_MAX
 #define IS_WEIGHT (SIZE_MAX - 1)
 
@@ -15,56 +16,56 @@ static size_t find_measure(struct aggregation *aggregation, size_t column, size_
     for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++)
         if (MEASURES(aggregation)[i].column == column && MEASURES(aggregation)[i].weight == weight)
             return i;
-    *BUFFER_PUSH(&aggregation->measures, struct measure) =
-        (struct measure){column, weight, 0, false};
+    *BUFFER_PUSH(&aggregation->measures, struct measure) = (struct measure){column, weight};
     return MEASURE_COUNT(aggregation) - 1;
+}
+
+/* Returns the tally's offset. Results on one measure share a tally of one type. */
+static size_t find_tally(struct aggregation *aggregation, const struct tally_type *type,
+                         size_t measure)
+{
+    size_t offset = aggregation->tallies_size;
+
+    assert(type->size && type->size % sizeof(uint64_t) == 0);
+    for (size_t i = 0; i < TALLY_COUNT(aggregation); i++)
+        if (TALLIES(aggregation)[i].type == type && TALLIES(aggregation)[i].measure == measure)
+            return TALLIES(aggregation)[i].offset;
+    *BUFFER_PUSH(&aggregation->tallies, struct tally_slot) =
+        (struct tally_slot){type, measure, offset};
+    aggregation->tallies_size += type->size;
+    return offset;
+}
+
+static struct result read_function(const char *name)
+{
+    struct result result = {0};
+
+    result.function = aggregate_named(name, &result.argument);
+    return result;
 }
 
 static void add_result(struct aggregation *aggregation, struct result result, size_t measure,
                        const char *name)
 {
     struct measure *used = BUFFER_ITEMS(&aggregation->measures, struct measure) + measure;
-    enum statistic statistic = result.statistic;
+    const struct aggregate *function = result.function;
 
-    used->statistics |= 1U << statistic;
-    used->numeric |= statistic == STAT_SUM || statistic == STAT_MEAN || statistic >= STAT_STDDEV;
+    used->numeric |= function->operand == OPERAND_NUMBER;
+    used->ordered |= function->operand == OPERAND_NUMBER_OR_TIME;
+    if (function->parts) {
+        for (const struct aggregate_part *part = function->parts; part->name; part++)
+            add_result(aggregation, read_function(part->function), measure, part->name);
+        return;
+    }
     result.measure = measure;
+    result.offset = find_tally(aggregation, function->tally, measure);
     snprintf(result.ending, sizeof result.ending, "_%s", name);
     *BUFFER_PUSH(&aggregation->results, struct result) = result;
 }
 
-static void add_bars(struct aggregation *aggregation, size_t measure)
-{
-    static const enum statistic statistics[] = {STAT_FIRST, STAT_MAX, STAT_MIN, STAT_LAST};
-    static const char *const names[] = {"open", "high", "low", "close"};
-
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        add_result(aggregation, (struct result){.statistic = statistics[i]}, measure, names[i]);
-    BUFFER_ITEMS(&aggregation->measures, struct measure)[measure].numeric = true;
-}
-
-static struct result read_function(const char *name)
-{
-    int named = find_choice(NAMED_FUNCTIONS, name);
-    struct result result = {named < 0 ? STAT_PERCENTILE : (enum statistic)named,
-                            .fraction = {5, 1, false}};
-
-    if (named >= 0)
-        return result;
-    if (name[0] != 'p' || !is_digit(name[1]) ||
-        !decimal_from_string(&result.fraction, text_of(name + 1)) || result.fraction.scale < 0 ||
-        result.fraction.scale > 12 ||
-        decimal_compare(&result.fraction, &(struct decimal){100, 0, false}) > 0)
-        die("unknown function %s in --agg; use count, sum, mean, min, max, first, last, stddev, "
-            "median, p0 to p100, ohlc or wmean",
-            QUOTED(text_of(name)));
-    result.fraction.scale += 2;
-    return result;
-}
-
 /* Names may hold colons, so each one is tried as the one between value and weight. */
-static struct lookup add_weighted_mean(struct aggregation *aggregation, struct columns columns,
-                                       struct text *rest)
+static struct lookup add_weighted(struct aggregation *aggregation, struct result result,
+                                  struct columns columns, struct text *rest)
 {
     struct lookup first = {LOOKUP_OK, {0}};
 
@@ -79,16 +80,16 @@ static struct lookup add_weighted_mean(struct aggregation *aggregation, struct c
                    measure = find_measure(aggregation, value, weight);
             if (measure == count)
                 *BUFFER_PUSH(&aggregation->measures, struct measure) =
-                    (struct measure){weight, IS_WEIGHT, 0, true};
-            add_result(aggregation, (struct result){.statistic = STAT_WEIGHTED_MEAN}, measure,
-                       "wmean");
+                    (struct measure){weight, IS_WEIGHT, .numeric = true};
+            add_result(aggregation, result, measure, result.function->name);
             *rest = text_of(weight_name.data + weight_name.size);
             return lookup;
         }
         first = first.status ? first : lookup;
     }
     if (!first.status)
-        die("wmean in --agg needs two columns, as in wmean:price:size");
+        die("%s in --agg needs two columns, as in %s:price:size", result.function->name,
+            result.function->name);
     return first;
 }
 
@@ -101,25 +102,22 @@ static struct lookup add_item(struct aggregation *aggregation, struct columns co
     size_t column;
 
     snprintf(name, sizeof name, "%.*s", (int)trimmed.size, trimmed.data);
-    bool bars = strcmp(name, "ohlc") == 0;
-    struct result result = read_function(bars ? "first" : name);
+    struct result result = read_function(name);
     *rest = text_from(*rest, word.size);
     if (rest->data[0] != ':') {
-        if (result.statistic != STAT_COUNT)
+        if (!result.function->column_optional)
             die("%s in --agg needs a column, as in %s:price", name, name);
         *BUFFER_PUSH(&aggregation->results, struct result) =
-            (struct result){STAT_ROWS, .ending = "count"};
+            (struct result){result.function, NO_MEASURE, .ending = "count"};
         return (struct lookup){LOOKUP_OK, word};
     }
     *rest = text_from(*rest, 1);
-    if (result.statistic == STAT_WEIGHTED_MEAN)
-        return add_weighted_mean(aggregation, columns, rest);
+    if (result.function->weighted)
+        return add_weighted(aggregation, result, columns, rest);
     word = column_list_item(columns, *rest);
     *rest = text_from(*rest, word.size);
     struct lookup lookup = column_find_listed(columns, word, &column);
-    if (!lookup.status && bars)
-        add_bars(aggregation, find_measure(aggregation, column, NO_WEIGHT));
-    else if (!lookup.status)
+    if (!lookup.status)
         add_result(aggregation, result, find_measure(aggregation, column, NO_WEIGHT), name);
     return lookup;
 }
@@ -147,6 +145,7 @@ struct lookup aggregation_bind(struct aggregation *aggregation, struct columns c
     struct lookup lookup = {LOOKUP_OK, {0}};
 
     aggregation->measures.size = aggregation->results.size = 0;
+    aggregation->tallies.size = aggregation->tallies_size = 0;
     for (size_t i = 0; i < aggregation->lists.count && !lookup.status; i++) {
         struct text rest = text_of(aggregation->lists.items[i]);
         while (!(lookup = add_listed_item(aggregation, columns, &rest)).status && rest.size)

@@ -111,7 +111,10 @@ static const struct extent *extent_at(const struct spool *spool, uint64_t offset
 
     for (size_t high = count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
-        *(extents[middle].start <= offset ? &low : &high) = middle;
+        if (extents[middle].start <= offset)
+            low = middle;
+        else
+            high = middle;
     }
     *end = low + 1 < count ? extents[low + 1].start : spool->spilled;
     return &extents[low];

@@ -7,6 +7,8 @@
 
 #include "io/sink.h"
 
+#include <assert.h>
+
 struct spill {
     const char *tmpdir;
     size_t budget;
@@ -62,7 +64,7 @@ void spill_release(struct spill *spill);
 /* Closes the file. Call spool_free on each of its spools first. */
 void spill_free(struct spill *spill);
 
-/* Set spool, and offset at will. Reads follow the sizes of the additions. */
+/* Set spool, and offset at will. A read must not span two additions. */
 struct spool_reader {
     const struct spool *spool;
     uint64_t offset;
@@ -82,6 +84,7 @@ const char *spool_read_spilled(struct spool_reader *reader, size_t size);
 INLINE const char *spool_read(struct spool_reader *reader, size_t size)
 {
     const struct spool *spool = reader->spool;
+    assert(reader->offset + size <= spool_size(spool));
     const char *bytes = reader->offset < spool->spilled
                             ? spool_read_spilled(reader, size)
                             : buffer_text(&spool->tail).data + (reader->offset - spool->spilled);

@@ -2,6 +2,8 @@
 
 #include "key/batch_fast.h"
 
+#include <assert.h>
+
 static void add_finding(struct parser *parser, struct text record, struct finding finding)
 {
     finding.start = (uint32_t)(record.data - parser->batch->data.data);
@@ -21,6 +23,7 @@ bool parser_fault(struct parser *parser, const struct fields *fields, size_t col
 void parser_note_new_clues(struct parser *parser, const struct fields *fields, size_t column,
                            unsigned clues)
 {
+    assert(clues <= UINT8_MAX);
     while (parser->clues.size <= column)
         buffer_add_byte(&parser->clues, 0);
     parser->clues.data[column] = (char)(parser->clues.data[column] | (char)clues);
@@ -55,7 +58,7 @@ static bool add_whole_record(struct parser *parser, const struct fields *fields,
     return true;
 }
 
-/* The checks on a record of an unusual width, or whose first field may be empty. */
+/* False for a blank line or a row of bare delimiters that is to be dropped, or a row too wide. */
 static bool is_record(struct parser *parser, const struct fields *fields)
 {
     const struct layout *layout = parser->layout;
@@ -69,7 +72,7 @@ static bool is_record(struct parser *parser, const struct fields *fields)
     return true;
 }
 
-/* Takes any record of the last scan, which began at base. */
+/* The general path: takes any record of the last scan, which began at base. */
 static void add_record(struct parser *parser, const char *base, size_t index)
 {
     const struct key_spec *spec = &parser->layout->keys;
@@ -97,7 +100,7 @@ static void add_record(struct parser *parser, const char *base, size_t index)
 static size_t add_scanned(struct batch *batch, struct parser *parser, const char *base,
                           struct batch_limits limits)
 {
-    const struct usual usual = usual_describe(parser);
+    const struct fast_plan plan = fast_plan_for(parser);
     struct window window = {base, 0, min_size(parser->splitter.scan.records, limits.rows),
                             limits.key_bytes};
 
@@ -105,7 +108,7 @@ static size_t add_scanned(struct batch *batch, struct parser *parser, const char
     buffer_room(&batch->extras, window.records * parser->layout->extra_size);
     while (window.done < window.records && !parser->stopped &&
            batch->keys.size < limits.key_bytes) {
-        window.done = usual_add(parser, &usual, &window);
+        window.done = batch_add_fast(parser, &plan, &window);
         if (window.done < window.records && !parser->stopped)
             add_record(parser, base, window.done++);
     }
@@ -119,11 +122,12 @@ size_t batch_parse(struct batch *batch, struct parser *parser, size_t from,
 {
     struct scan *scan = &parser->splitter.scan;
 
+    assert(from <= batch->block.end && batch->block.end <= batch->data.size);
     parser->batch = batch;
     parser->encoder.rules = &parser->layout->rules;
     buffer_room(&batch->keys, 0);
     while (from < batch->block.end && !parser->stopped && batch->keys.size < limits.key_bytes) {
-        /* A record set aside takes memory too. */
+        /* A rejected record counts as a row, since its finding takes memory too. */
         size_t used = batch->count +
                       BUFFER_COUNT(&batch->findings, struct finding) * parser->layout->keep_going;
         if (used >= limits.rows)

@@ -1,6 +1,7 @@
 /*
  * A batch is the records of one or more blocks, each with its key. Threads can parse batches side
- * by side, so nothing is reported here: what is wrong or telling is left in the batch's findings.
+ * by side, so nothing is reported here. Faults are left in the batch's findings, and so are clues:
+ * what a value shows about how its column is written, such as a decimal comma.
  */
 #ifndef KEY_BATCH_H
 #define KEY_BATCH_H
@@ -8,12 +9,13 @@
 #include "key/encode.h"
 #include "key/record.h"
 
+/* A record and its key. */
 struct row {
     uint32_t start, size; /* of the record in data, without its line end */
     uint32_t key;         /* where its key starts in keys; the next row's is where it ends */
     union {
-        uint32_t lead;   /* the size of its key's first part */
-        uint32_t shared; /* after the order check: the key bytes that the row before has too */
+        uint32_t lead;   /* as parsed: the size of its key's first part */
+        uint32_t shared; /* after the order check: how many key bytes the row before shares */
     };
 };
 
@@ -26,18 +28,18 @@ struct finding {
 };
 
 struct batch {
-    struct buffer data;
+    struct buffer data; /* the input's bytes */
     struct block block; /* the last one parsed */
     size_t count;
-    struct buffer rows; /* count of them, and one more to end the last key */
-    struct buffer keys;
-    struct buffer extras;
-    struct buffer findings;
+    struct buffer rows;     /* count of them, and one more to end the last key */
+    struct buffer keys;     /* end to end */
+    struct buffer extras;   /* what the layout's extract function made of each row */
+    struct buffer findings; /* of struct finding, in input order */
 };
 
 struct parser;
 
-/* What to make of records. */
+/* How records are to be parsed. All threads share it. */
 struct layout {
     struct key_spec keys;
     struct value_rules rules;
@@ -56,7 +58,7 @@ struct parser {
     const struct layout *layout;
     struct splitter splitter;
     struct key_encoder encoder;
-    struct buffer clues; /* a byte for each column */
+    struct buffer clues; /* a byte for each column: the clues met so far */
     struct batch *batch;
     size_t key;   /* where the current record's key starts */
     size_t lead;  /* the size of its first part, while batch.c builds it */
@@ -83,13 +85,13 @@ bool parser_fault(struct parser *parser, const struct fields *fields, size_t col
 void parser_note_new_clues(struct parser *parser, const struct fields *fields, size_t column,
                            unsigned clues);
 
-/* Those that the parser has met in a column. */
+/* The clues that the parser has met in a column. */
 INLINE unsigned parser_clues(const struct parser *parser, size_t column)
 {
     return column < parser->clues.size ? (unsigned)parser->clues.data[column] : 0;
 }
 
-/* Notes how the reading of a value went. Returns whether it went well. */
+/* Notes the fault or the clues that parsing a value gave. False if there was a fault. */
 INLINE bool parser_note(struct parser *parser, const struct fields *fields, size_t column,
                         enum fault fault, unsigned clues)
 {
@@ -100,6 +102,7 @@ INLINE bool parser_note(struct parser *parser, const struct fields *fields, size
     return true;
 }
 
+/* For extract functions: the key of the record in hand. */
 INLINE struct text parser_key(const struct parser *parser)
 {
     return text_from(buffer_text(&parser->batch->keys), parser->key);

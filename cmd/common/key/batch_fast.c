@@ -2,73 +2,74 @@
 
 #include "sys/tuned.h"
 
-struct usual usual_describe(const struct parser *parser)
+struct fast_plan fast_plan_for(const struct parser *parser)
 {
     const struct layout *layout = parser->layout;
     const struct scan *scan = &parser->splitter.scan;
-    struct usual usual = {.whole_record = layout->keys.whole_record,
-                          .filled = layout->drop_unfilled,
-                          .delimiter = parser->batch->block.dialect.delimiter,
-                          .least_fields = 2,
-                          .rules = layout->rules,
-                          .count = layout->keys.whole_record && scan->records ? scan->ends[1]
-                                                                              : layout->keys.count};
+    struct fast_plan plan = {
+        .whole_record = layout->keys.whole_record,
+        .drop_unfilled = layout->drop_unfilled,
+        .delimiter = parser->batch->block.dialect.delimiter,
+        .least_fields = 2,
+        .rules = layout->rules,
+        .count = layout->keys.whole_record && scan->records ? scan->ends[1] : layout->keys.count};
 
-    usual.possible = usual.count <= USUAL_PARTS && !(usual.whole_record && layout->extract);
-    for (size_t i = 0; usual.possible && i < usual.count; i++) {
-        struct key_part part = usual.whole_record ? (struct key_part){i} : layout->keys.parts[i];
-        enum key_route route = key_route_of(&part, &layout->rules);
-        usual.parts[i] = (struct usual_part){part.column, -(uint64_t)part.descending, route,
-                                             route == ROUTE_GUESS && !part.descending,
-                                             ~parser_clues(parser, part.column)};
-        usual.least_fields = max_size(usual.least_fields, part.column + 1);
-        usual.possible = route != ROUTE_NONE;
+    plan.possible = plan.count <= MOST_FAST_PARTS && !(plan.whole_record && layout->extract);
+    for (size_t i = 0; plan.possible && i < plan.count; i++) {
+        struct key_part part = plan.whole_record ? (struct key_part){i} : layout->keys.parts[i];
+        enum key_fast_path path = key_fast_path_of(&part, &layout->rules);
+        plan.parts[i] = (struct fast_part){part.column, -(uint64_t)part.descending, path,
+                                           path == FAST_AUTO && !part.descending,
+                                           ~parser_clues(parser, part.column)};
+        plan.least_fields = max_size(plan.least_fields, part.column + 1);
+        plan.possible = path != FAST_NONE;
     }
-    usual.possible &= usual.least_fields <=
-                      (usual.whole_record ? min_size(usual.count, layout->width) : layout->width);
-    usual.more_fields = usual.whole_record ? 0 : layout->width - usual.least_fields;
-    return usual;
+    plan.possible &= plan.least_fields <=
+                     (plan.whole_record ? min_size(plan.count, layout->width) : layout->width);
+    plan.spare_fields = plan.whole_record ? 0 : layout->width - plan.least_fields;
+    return plan;
 }
 
-INLINE bool has_usual_shape(const struct usual *usual, const struct fields *fields)
+INLINE bool has_plain_shape(const struct fast_plan *plan, const struct fields *fields)
 {
     const char *start = fields_record(fields).data;
 
-    if (UNLIKELY(fields->count - usual->least_fields > usual->more_fields))
+    if (UNLIKELY(fields->count - plan->least_fields > plan->spare_fields))
         return false;
-    if (!usual->filled)
+    if (!plan->drop_unfilled)
         return true;
-    /* Blanks and quotes are all below '#'. */
+    /* A row that begins with a visible byte is not bare delimiters. Blanks and quotes are below
+     * '#'. */
     char first = start[*start == '"'];
-    return LIKELY((unsigned char)first >= '#' && first != usual->delimiter);
+    return LIKELY((unsigned char)first >= '#' && first != plan->delimiter);
 }
 
-/* Returns the end of the part, or NULL if the value is not a usual one. */
-INLINE char *put_part(const struct usual *usual, size_t number, const struct fields *fields,
+/* Returns the end of the part, or NULL if the value needs the general path. */
+INLINE char *put_part(const struct fast_plan *plan, size_t number, const struct fields *fields,
                       char *out)
 {
-    const struct usual_part *part = &usual->parts[number];
+    const struct fast_part *part = &plan->parts[number];
     struct text value = field_present(fields, part->column);
     unsigned clues = 0;
 
     if (fields->quoted && UNLIKELY(!field_unquote(&value)))
         return NULL;
     /* The commonest kind of part gets a copy of the code with its constants folded in. */
-    out = LIKELY(part->commonest)
-              ? key_encode_quickly(&usual->rules, out, ROUTE_GUESS, 0, value, &clues)
-              : key_encode_quickly(&usual->rules, out, part->route, part->flip, value, &clues);
-    return UNLIKELY(clues & part->news) ? NULL : out;
+    out = LIKELY(part->unflagged)
+              ? key_encode_fast(&plan->rules, out, FAST_AUTO, 0, value, &clues)
+              : key_encode_fast(&plan->rules, out, part->path, part->flip, value, &clues);
+    return UNLIKELY(clues & part->new_clues) ? NULL : out;
 }
 
-/* The same for a key of so many parts. */
-INLINE char *put_key(const struct usual *usual, size_t parts, bool whole_record,
+/* put_part for each part in turn. A whole record that ends in an empty field is declined. */
+INLINE char *put_key(const struct fast_plan *plan, size_t parts, bool whole_record,
                      const struct fields *fields, struct row *row, char *out)
 {
-    char *end = parts ? put_part(usual, 0, fields, out) : out;
+    char *end = parts ? put_part(plan, 0, fields, out) : out;
 
     row->lead = (uint32_t)((uintptr_t)end - (uintptr_t)out);
     for (size_t i = 1; i < parts && LIKELY(end); i++)
-        end = put_part(usual, i, fields, end);
+        end = put_part(plan, i, fields, end);
     if (!whole_record || !end)
         return end;
     *end = (char)HEAD_NO_MORE_FIELDS;
@@ -86,7 +87,7 @@ INLINE bool extract(struct parser *parser, struct fields fields, const struct ro
 
 enum kind { KEYS_ALONE, WHOLE_RECORDS, EXTRACTING };
 
-INLINE size_t add_rows(struct parser *parser, struct usual usual, struct window window,
+INLINE size_t add_rows(struct parser *parser, struct fast_plan plan, struct window window,
                        size_t parts, enum kind kind)
 {
     struct batch *batch = parser->batch;
@@ -99,14 +100,14 @@ INLINE size_t add_rows(struct parser *parser, struct usual usual, struct window 
     for (; window.done < window.records; window.done++, row++) {
         struct fields fields = fields_at(&scan, &parser->splitter, window.base, window.done);
         size_t size = fields_record(&fields).size;
-        if (UNLIKELY((ptrdiff_t)(QUICK_GROWTH(size) * parts) >= full - out) ||
-            !has_usual_shape(&usual, &fields))
+        if (UNLIKELY((ptrdiff_t)(FAST_KEY_SIZE(size) * parts) >= full - out) ||
+            !has_plain_shape(&plan, &fields))
             break;
         *row = (struct row){origin + fields.marks[0], (uint32_t)size, (uint32_t)(out - keys)};
-        /* Another thread read these lines last, and getting them back takes long. */
+        /* Another thread read these cache lines last, so they are slow to get back. */
         prefetch_for_writing(row + 64);
         prefetch_for_writing(out + 1024);
-        char *end = put_key(&usual, parts, kind == WHOLE_RECORDS, &fields, row, out);
+        char *end = put_key(&plan, parts, kind == WHOLE_RECORDS, &fields, row, out);
         if (UNLIKELY(!end))
             break;
         if (kind == EXTRACTING && UNLIKELY(!extract(parser, fields, row, end))) {
@@ -122,27 +123,29 @@ INLINE size_t add_rows(struct parser *parser, struct usual usual, struct window 
 
 /* A loop of its own for each common case leaves the compiler the registers that it needs. */
 #define DEFINE_LOOP(name, parts, kind)                                                             \
-    DEFINE_TUNED(size_t, name,                                                                     \
-                 (struct parser * parser, const struct usual *usual, const struct window *window), \
-                 (parser, usual, window), add_rows(parser, *usual, *window, parts, kind))
+    DEFINE_TUNED(                                                                                  \
+        size_t, name,                                                                              \
+        (struct parser * parser, const struct fast_plan *plan, const struct window *window),       \
+        (parser, plan, window), add_rows(parser, *plan, *window, parts, kind))
 
 DEFINE_LOOP(add_with_one_part, 1, KEYS_ALONE)
 DEFINE_LOOP(add_with_two_parts, 2, KEYS_ALONE)
-DEFINE_LOOP(add_with_any_parts, usual->count, KEYS_ALONE)
-DEFINE_LOOP(add_whole_records, usual->count, WHOLE_RECORDS)
-DEFINE_LOOP(add_extracting, usual->count, EXTRACTING)
+DEFINE_LOOP(add_with_any_parts, plan->count, KEYS_ALONE)
+DEFINE_LOOP(add_whole_records, plan->count, WHOLE_RECORDS)
+DEFINE_LOOP(add_extracting, plan->count, EXTRACTING)
 DEFINE_LOOP(add_extracting_with_one_part, 1, EXTRACTING)
 
-size_t usual_add(struct parser *parser, const struct usual *usual, const struct window *window)
+size_t batch_add_fast(struct parser *parser, const struct fast_plan *plan,
+                      const struct window *window)
 {
-    if (!usual->possible)
+    if (!plan->possible)
         return window->done;
-    if (usual->whole_record)
-        return add_whole_records(parser, usual, window);
+    if (plan->whole_record)
+        return add_whole_records(parser, plan, window);
     if (parser->layout->extract)
-        return (usual->count == 1 ? add_extracting_with_one_part : add_extracting)(parser, usual,
-                                                                                   window);
-    return usual->count == 1   ? add_with_one_part(parser, usual, window)
-           : usual->count == 2 ? add_with_two_parts(parser, usual, window)
-                               : add_with_any_parts(parser, usual, window);
+        return (plan->count == 1 ? add_extracting_with_one_part : add_extracting)(parser, plan,
+                                                                                  window);
+    return plan->count == 1   ? add_with_one_part(parser, plan, window)
+           : plan->count == 2 ? add_with_two_parts(parser, plan, window)
+                              : add_with_any_parts(parser, plan, window);
 }

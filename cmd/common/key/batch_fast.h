@@ -1,42 +1,47 @@
 /*
- * The fast way into a batch, for usual records: those that can give no finding, and whose values
- * all have fast exits. Any other record is left to batch.c, which would give the same row.
+ * The fast path into a batch. It takes the records that can give no fault and no new clue, and
+ * whose key values the encoder's fast path takes. batch.c does the others, and would give the same
+ * rows for these.
  */
 #ifndef KEY_BATCH_FAST_H
 #define KEY_BATCH_FAST_H
 
 #include "key/batch.h"
 
-enum { USUAL_PARTS = 12 };
+#include <assert.h>
 
-/* What a usual record is like, from now until the end of a scan. */
-struct usual {
+enum { MOST_FAST_PARTS = 12 };
+
+/* What the fast path needs to know. It holds for the records of one scan. */
+struct fast_plan {
     bool possible, whole_record;
-    bool filled; /* it must be seen to be more than bare delimiters */
+    bool drop_unfilled; /* as in the layout */
     char delimiter;
-    size_t least_fields, more_fields;
+    size_t least_fields,
+        spare_fields; /* a record must have least_fields, and may have spare_fields more */
     struct value_rules rules;
-    size_t count;
-    struct usual_part {
+    size_t count; /* of parts */
+    struct fast_part {
         size_t column;
-        uint64_t flip;
-        enum key_route route;
-        bool commonest; /* unflagged and ascending */
-        unsigned news;  /* the clues that its column has not given yet */
-    } parts[USUAL_PARTS];
+        uint64_t flip; /* all ones if descending */
+        enum key_fast_path path;
+        bool unflagged;     /* and so ascending */
+        unsigned new_clues; /* the clues that its column has not given yet */
+    } parts[MOST_FAST_PARTS];
 };
 
 /* The records of the parser's last scan that are still to be added. */
 struct window {
-    const char *base;
+    const char *base; /* where the scan began */
     size_t done, records;
     size_t key_bytes; /* stop when the batch has so many */
 };
 
-struct usual usual_describe(const struct parser *parser);
+struct fast_plan fast_plan_for(const struct parser *parser);
 
-/* Goes on while the records are usual and their keys have room. Returns the new window.done. */
-size_t usual_add(struct parser *parser, const struct usual *usual, const struct window *window);
+/* Adds records until it declines one or the keys run out of room. Returns the new window.done. */
+size_t batch_add_fast(struct parser *parser, const struct fast_plan *plan,
+                      const struct window *window);
 
 /* Calls the layout's extract function, once the record's key is the batch's last. */
 INLINE bool parser_extract(struct parser *parser, const struct fields *fields)
@@ -45,6 +50,7 @@ INLINE bool parser_extract(struct parser *parser, const struct fields *fields)
     struct buffer *extras = &parser->batch->extras;
     char *extra = extras->data + extras->size;
 
+    assert(extras->size + layout->extra_size <= extras->capacity);
     prefetch_for_writing(extra + 2048);
     bool kept = layout->extract(layout->context, parser, fields, extra);
     extras->size += kept ? layout->extra_size : 0;

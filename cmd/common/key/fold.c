@@ -1,5 +1,6 @@
 #include "key/fold.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <utf8proc.h>
 
@@ -55,10 +56,12 @@ INLINE char *fold_cached(char *out, struct text *text)
 
 struct text fold_case(struct buffer *scratch, struct text text)
 {
+    assert(!scratch->data || text.data != scratch->data);
     scratch->size = 0;
     char *out = buffer_room(scratch, FOLD_GROWTH * text.size);
 
     while (text.size) {
+        /* ASCII is folded 16 bytes at a time, in a loop that the compiler vectorises. */
         char sixteen[16] = {0};
         memcpy(sixteen, text.data, sizeof sixteen);
         size_t ascii = min_size(lowest_bit(~bytes_between(sixteen, 0, 0x7f)), text.size);

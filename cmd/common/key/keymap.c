@@ -29,6 +29,7 @@ static void grow(struct keymap *map)
 
 size_t keymap_insert(struct keymap *map, struct text key)
 {
+    assert(keymap_find(map, key) == NO_SUCH_KEY);
     /* Small tables are kept sparse, since each collision is a mispredicted branch. */
     if (map->count * (map->slot_count < 65536 ? 8 : 2) >= map->slot_count)
         grow(map);
@@ -37,8 +38,8 @@ size_t keymap_insert(struct keymap *map, struct text key)
     buffer_add(&map->keys, key);
     *BUFFER_PUSH(&map->key_ends, size_t) = map->keys.size;
     memset(buffer_extend(&map->values, map->value_size), 0, map->value_size);
-    fill_slot(map, map->count);
-    return map->count++;
+    fill_slot(map, map->count++);
+    return map->count - 1;
 }
 
 static int by_key(const void *a, const void *b, void *map)

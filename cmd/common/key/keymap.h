@@ -4,27 +4,29 @@
 
 #include "sys/bytes.h"
 
+#include <assert.h>
+
 /* Set value_size; the rest starts as zeros. Values start as zeros, and move as the map grows. */
 struct keymap {
     size_t value_size;
     size_t count;
     struct buffer keys, key_ends, values;
-    uint64_t *slots; /* some bits of the hash above the key's number plus 1 */
+    uint64_t *slots; /* 0 if free; else the top bits of the hash, then the key's number plus 1 */
     size_t slot_count;
 };
 
 #define NO_SUCH_KEY SIZE_MAX
 
-#define KEYMAP_NUMBERS ((UINT64_C(1) << 40) - 1)
+#define KEYMAP_NUMBERS ((UINT64_C(1) << 40) - 1) /* the bits of a slot that hold the number */
 
-/* For keymap_add. */
+/* The slow paths of the inline functions below. keymap_insert takes only a new key. */
 uint64_t keymap_hash_long(struct text key);
 size_t keymap_insert(struct keymap *map, struct text key);
 
-/* Puts numbers in the order of their encoded keys. */
+/* Sorts key numbers by their keys, none of which may be a prefix of another. */
 void keymap_sort(const struct keymap *map, size_t *numbers, size_t count);
 
-/* With room for the table to grow once more. */
+/* The bytes that it takes, with room to grow once more. */
 size_t keymap_memory(const struct keymap *map);
 
 /* Both leave an empty map; keymap_clear keeps its memory. */
@@ -33,6 +35,7 @@ void keymap_free(struct keymap *map);
 
 INLINE struct text keymap_key(const struct keymap *map, size_t number)
 {
+    assert(number < map->count);
     const size_t *ends = BUFFER_ITEMS(&map->key_ends, size_t);
     return (struct text){map->keys.data + ends[number], ends[number + 1] - ends[number]};
 }
@@ -67,14 +70,14 @@ INLINE uint64_t *keymap_slot(const struct keymap *map, struct text key, uint64_t
     }
 }
 
-/* Takes a padded key. */
+/* The number of a padded key, or NO_SUCH_KEY. */
 INLINE size_t keymap_find(const struct keymap *map, struct text key)
 {
     return map->count ? (*keymap_slot(map, key, keymap_hash(key)) & KEYMAP_NUMBERS) - 1
                       : NO_SUCH_KEY;
 }
 
-/* The same, but a new key is given the number that count had. */
+/* Finds a padded key, or adds it with the next number. */
 INLINE size_t keymap_add(struct keymap *map, struct text key)
 {
     size_t number = keymap_find(map, key);

@@ -1,5 +1,6 @@
 #include "key/order.h"
 
+/* Whether key may follow before. No key is a prefix of another, so a full match is a tie. */
 INLINE bool follows(struct text before, struct text key, struct row *row)
 {
     size_t size = min_size(before.size, key.size);

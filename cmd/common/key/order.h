@@ -10,7 +10,7 @@
 /* Checks within a batch, on any thread. Returns how many rows are in order. */
 size_t order_within(struct batch *batch);
 
-/* Checks a batch's first row against last_key, the one before it, then moves that on. */
+/* Checks a batch's first row against last_key, then sets that to the batch's last key. */
 bool order_across(struct buffer *last_key, struct batch *batch);
 
 #endif

@@ -7,8 +7,6 @@
 
 enum match { MATCH_EXACT, MATCH_LOOSE, MATCH_NUMBER };
 
-static const char type_letters[] = "svnt"; /* in the order of enum key_type, from KEY_BYTES */
-
 static enum lookup_status find_name(const struct header *header, struct text word, bool loosely,
                                     size_t *column)
 {
@@ -63,37 +61,6 @@ struct lookup column_find(struct columns columns, struct text word, size_t *colu
     return (struct lookup){status, word};
 }
 
-static bool apply_flags(struct key_part *part, struct text flags)
-{
-    for (size_t at = 0; at < flags.size; at++) {
-        const char *letter = strchr(type_letters, flags.data[at]);
-        if (flags.data[at] == 'r')
-            part->descending = true;
-        else if (flags.data[at] == 'i')
-            part->folded = true;
-        else if (letter && part->type == KEY_AUTO)
-            part->type = (enum key_type)(KEY_BYTES + (letter - type_letters));
-        else
-            return false;
-    }
-    if (part->folded && part->type == KEY_AUTO)
-        part->type = KEY_BYTES;
-    return flags.size && !(part->folded && part->type >= KEY_NUMBER);
-}
-
-void key_flags_print(struct buffer *out, const struct key_part *part)
-{
-    if (key_flags_equal(part, &(struct key_part){0}))
-        return;
-    buffer_add_byte(out, ':');
-    if (part->type != KEY_AUTO && !(part->folded && part->type == KEY_BYTES))
-        buffer_add_byte(out, type_letters[part->type - KEY_BYTES]);
-    if (part->folded)
-        buffer_add_byte(out, 'i');
-    if (part->descending)
-        buffer_add_byte(out, 'r');
-}
-
 /* Tries the item as a name alone, then less its flags, its leading '-', and both. */
 static struct lookup read_item(struct columns columns, struct text item, enum match match,
                                struct key_part *part)
@@ -112,7 +79,7 @@ static struct lookup read_item(struct columns columns, struct text item, enum ma
         *part = (struct key_part){.descending = dashed};
         lookup.word = dashed ? text_from(trimmed, 1) : word;
         lookup.status = find(columns, lookup.word, match, &part->column);
-        if (!lookup.status && flagged && !apply_flags(part, text_trim(text_from(item, colon))))
+        if (!lookup.status && flagged && !key_flags_apply(part, text_trim(text_from(item, colon))))
             lookup = (struct lookup){LOOKUP_BAD_FLAGS, item};
     }
     return lookup;

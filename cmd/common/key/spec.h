@@ -2,17 +2,8 @@
 #ifndef KEY_SPEC_H
 #define KEY_SPEC_H
 
+#include "key/types.h"
 #include "lib/header.h"
-#include "sys/bytes.h"
-
-enum key_type { KEY_AUTO, KEY_BYTES, KEY_NATURAL, KEY_NUMBER, KEY_TIME };
-
-struct key_part {
-    size_t column;
-    enum key_type type;
-    bool folded;
-    bool descending;
-};
 
 struct key_spec {
     struct key_part *parts;
@@ -50,14 +41,6 @@ struct lookup column_find_listed(struct columns columns, struct text word, size_
  * if there is a column called a,b then that is the first item of a,b,c. Otherwise see value/list.h.
  */
 struct text column_list_item(struct columns columns, struct text list);
-
-INLINE bool key_flags_equal(const struct key_part *a, const struct key_part *b)
-{
-    return a->type == b->type && a->folded == b->folded && a->descending == b->descending;
-}
-
-/* Appends the part's flags as they follow its name, such as ":nr"; nothing if it has none. */
-void key_flags_print(struct buffer *out, const struct key_part *part);
 
 /* Appends the parts of list to spec. */
 struct lookup key_spec_add(struct key_spec *spec, struct columns columns, const char *list);

@@ -1,6 +1,9 @@
 #include "key/walk.h"
 
-enum { POWER_BYTES = 4, LONG_RUN = 255, FIRST_SPELLING_WITH_OFFSET = 2 * 2 * (TO_NANOSECOND + 1) };
+#include <assert.h>
+
+/* An ISO time's codes count through its precisions, T or a space, and then its styles of offset. */
+enum { FIRST_CODE_WITH_OFFSET = OFFSET_HH_MM * 2 * (TO_NANOSECOND + 1) };
 
 static const unsigned char *after_text(const unsigned char *at, unsigned flip)
 {
@@ -9,21 +12,7 @@ static const unsigned char *after_text(const unsigned char *at, unsigned flip)
     return at;
 }
 
-static const unsigned char *after_natural(const unsigned char *at, unsigned flip)
-{
-    while (*at != flip) {
-        if ((*at++ ^ flip) != '0')
-            continue;
-        size_t size = *at++ ^ flip;
-        if (size == LONG_RUN) {
-            size = (big_endian(load_word((const char *)at)) ^ flip * EVERY_BYTE) >> 32;
-            at += 4;
-        }
-        at += size;
-    }
-    return at + 1;
-}
-
+/* The digits take half a byte each. The last half is 0, or 15 if they are inverted. */
 static const unsigned char *after_number(const unsigned char *at, unsigned head)
 {
     unsigned magnitude = head < HEAD_ZERO ? 2 * HEAD_ZERO - head : head,
@@ -37,31 +26,58 @@ static const unsigned char *after_number(const unsigned char *at, unsigned head)
     return at;
 }
 
+INLINE const unsigned char *after_value(const unsigned char *key, unsigned flip)
+{
+    switch (*key) {
+    case HEAD_TEXT:
+        return after_text(key + 1, flip);
+    case HEAD_TIME:
+        return key + 1 + INSTANT_BYTES;
+    default:
+        return after_number(key + 1, *key);
+    }
+}
+
+const unsigned char *key_skip_spelling(const unsigned char *spelling, unsigned char flip)
+{
+    return (*spelling ^ flip) == SPELLED_OUT ? after_text(spelling + 1, flip) : spelling + 1;
+}
+
+const unsigned char *key_skip_value(const unsigned char *key, unsigned char flip,
+                                    const unsigned char **spelling)
+{
+    return *spelling = after_value(key, flip);
+}
+
+const unsigned char *key_skip_spelled(const unsigned char *key, unsigned char flip,
+                                      const unsigned char **spelling)
+{
+    const unsigned char *at = *spelling = after_value(key, flip);
+
+    if (*key == HEAD_TEXT)
+        return at;
+    unsigned code = *at ^ flip;
+    if (*key == HEAD_TIME && code >= FIRST_CODE_WITH_OFFSET && code != SPELLED_OUT)
+        return at + 1 + OFFSET_BYTES;
+    return key_skip_spelling(at, flip);
+}
+
 /* Returns the end of the part that begins at at; *spelling is where its spelling begins. */
-static const unsigned char *after_part(const struct key_part *part, const unsigned char *at,
+INLINE const unsigned char *after_part(const struct key_part *part, const unsigned char *at,
                                        const unsigned char **spelling)
 {
-    unsigned head = *at++, flip = part->descending ? 255 : 0;
-    bool natural = head == HEAD_TEXT && part->type == KEY_NATURAL;
-
-    if (head == HEAD_TEXT)
-        at = natural ? after_natural(at, flip) : after_text(at, flip);
-    else if (head != HEAD_EMPTY)
-        at = head == HEAD_TIME ? at + INSTANT_BYTES : after_number(at, head);
-    *spelling = at;
-    if (!natural && (part->type != KEY_AUTO || head >= HEAD_TEXT))
-        return at;
-    unsigned code = *at++ ^ flip;
-    if (code == SPELLED_OUT)
-        return after_text(at, flip);
-    return head == HEAD_TIME && code >= FIRST_SPELLING_WITH_OFFSET ? at + 2 : at;
+    if (*at == HEAD_EMPTY)
+        return *spelling = at + 1;
+    return key_type_of(part)->skip(at, part->descending ? 0xff : 0, spelling);
 }
 
 const struct key_part *key_spelling_at(const struct key_spec *spec, struct text key, size_t at)
 {
     const unsigned char *end = (const unsigned char *)key.data, *wanted = end + at, *spelling;
 
+    assert(!spec->whole_record && at < key.size);
     for (const struct key_part *part = spec->parts; end < wanted; part++) {
+        /* Unflagged text has no spelling, so a last part of text need not be read through. */
         if (part == spec->parts + spec->count - 1 && *end >= HEAD_TEXT)
             return NULL;
         end = after_part(part, end, &spelling);

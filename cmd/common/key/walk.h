@@ -1,15 +1,25 @@
-/* Finding the parts of an encoded key again. */
+/*
+ * Finds the parts of an encoded key again. Each is a head byte, a value and perhaps a spelling,
+ * which is what keeps equal values such as 7 and 007 apart in an unflagged column.
+ */
 #ifndef KEY_WALK_H
 #define KEY_WALK_H
 
 #include "key/encode.h"
 
-enum { INSTANT_BYTES = 9 };
+/* Skip functions for struct key_type_row: without spellings, and with one after all but text. */
+const unsigned char *key_skip_value(const unsigned char *key, unsigned char flip,
+                                    const unsigned char **spelling);
+const unsigned char *key_skip_spelled(const unsigned char *key, unsigned char flip,
+                                      const unsigned char **spelling);
 
-/* The unflagged part in whose spelling byte number at lies, or NULL. */
+/* Returns the end of what key_put_spelling wrote. */
+const unsigned char *key_skip_spelling(const unsigned char *spelling, unsigned char flip);
+
+/* If the key's byte at offset at is in the spelling of an unflagged part, that part; else NULL. */
 const struct key_part *key_spelling_at(const struct key_spec *spec, struct text key, size_t at);
 
-/* The fast exit before key_spelling_at: false if the first part's head alone rules that out. */
+/* A cheap test before key_spelling_at: false if the first head shows that it would give NULL. */
 INLINE bool key_may_be_spelling_at(const struct key_spec *spec, struct text key, size_t at)
 {
     size_t head = (unsigned char)key.data[0];

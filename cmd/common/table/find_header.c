@@ -112,7 +112,8 @@ void refuse_column(const char *file, struct columns columns, struct lookup looku
     struct buffer names = {0};
 
     if (lookup.status == LOOKUP_BAD_FLAGS)
-        die("bad flags in %s; use one of s, i, v, n and t, and r to reverse", QUOTED(lookup.word));
+        die("bad flags in %s; use one of %s, and r to reverse", QUOTED(lookup.word),
+            key_flags_list());
     if (lookup.status == LOOKUP_AMBIGUOUS)
         die("%s: several columns are called %s; give the number of the one you mean", file,
             QUOTED(lookup.word));

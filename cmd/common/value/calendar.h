@@ -4,6 +4,8 @@
 
 #include "sys/bytes.h"
 
+#include <assert.h>
+
 #define DAY_SECONDS INT64_C(86400)
 #define SECOND_NANOS INT64_C(1000000000)
 
@@ -13,10 +15,11 @@ struct date {
 
 INLINE int64_t floor_divide(int64_t value, int64_t divisor)
 {
+    assert(divisor > 0);
     return value / divisor - (value % divisor < 0);
 }
 
-/* Of a year with no leap day, by month. */
+/* The days of a month, in a year with no leap day. */
 INLINE unsigned common_days_in(int month)
 {
     static const uint8_t days[] = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
@@ -47,6 +50,7 @@ enum { YEAR_BIAS = 40000, DAY_BIAS = 719468 + YEAR_BIAS / 400 * 146097 };
 INLINE int64_t date_to_days(struct date date)
 {
     static const uint16_t before[] = {0, 306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275};
+    assert(date.month >= 1 && date.month <= 12);
     uint32_t year = (uint32_t)(date.year + YEAR_BIAS) - (date.month <= 2), century = year / 100;
     uint32_t days = year * 1461 / 4 - century + century / 4 + before[date.month];
 

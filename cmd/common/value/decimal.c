@@ -1,5 +1,6 @@
 #include "value/decimal.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { INFINITE_SCALE = -2000000000 };
@@ -14,6 +15,26 @@ const wide powers_of_ten[DECIMAL_DIGITS + 1] = {
     E19 *(E19 / 1000),    E19 *(E19 / 100),
     E19 *(E19 / 10),      E19 *E19};
 
+struct decimal decimal_of_number(const struct number *number)
+{
+    struct decimal value = {0, (int32_t)number->fraction - number->exponent, false};
+
+    for (size_t at = 0; at < number->digits.size; at++) {
+        char c = number->digits.data[at];
+        if (is_digit(c) && value.digits < powers_of_ten[DECIMAL_DIGITS - 1]) {
+            value.digits = value.digits * 10 + (c - '0');
+        } else if (is_digit(c)) {
+            value.scale--;
+            value.rounded |= c != '0';
+        }
+    }
+    if (number->infinite)
+        value = (struct decimal){1, INFINITE_SCALE, true};
+    if (number->negative)
+        value.digits = -value.digits;
+    return value;
+}
+
 enum fault decimal_parse_any(struct decimal *value, unsigned *clues,
                              const struct value_rules *rules, struct text text)
 {
@@ -22,20 +43,7 @@ enum fault decimal_parse_any(struct decimal *value, unsigned *clues,
 
     if (fault)
         return fault;
-    *value = (struct decimal){0, (int32_t)number.fraction - number.exponent, false};
-    for (size_t at = 0; at < number.digits.size; at++) {
-        char c = number.digits.data[at];
-        if (is_digit(c) && value->digits < powers_of_ten[DECIMAL_DIGITS - 1]) {
-            value->digits = value->digits * 10 + (c - '0');
-        } else if (is_digit(c)) {
-            value->scale--;
-            value->rounded |= c != '0';
-        }
-    }
-    if (number.infinite)
-        *value = (struct decimal){1, INFINITE_SCALE, true};
-    if (number.negative)
-        value->digits = -value->digits;
+    *value = decimal_of_number(&number);
     *clues = number.clues;
     return FAULT_NONE;
 }
@@ -154,9 +162,11 @@ bool decimal_divide(struct decimal *quotient, const struct decimal *dividend, ui
 {
     wide size = dividend->digits < 0 ? -dividend->digits : dividend->digits;
 
+    assert(divisor > 0);
     if (size >= powers_of_ten[COMPUTED_DIGITS] || divisor >> 32 || dividend->scale < 0 ||
         dividend->scale > 9)
         return false;
+    /* places is how far to shift so that the quotient has exactly COMPUTED_DIGITS digits. */
     int above = digit_count((uint64_t)size), below = digit_count(divisor);
     int places = COMPUTED_DIGITS - above + below -
                  (size * powers_of_ten[below] >= divisor * powers_of_ten[above]);

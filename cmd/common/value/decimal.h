@@ -5,7 +5,7 @@
 #include "lib/buffer.h"
 #include "value/number.h"
 
-/* Aligned as a word, which keeps what the parsing threads hand over small. */
+/* Aligned as a word, so that a decimal takes 24 bytes and not 32. */
 __extension__ typedef __int128 wide __attribute__((aligned(8)));
 
 enum { DECIMAL_DIGITS = 38, COMPUTED_DIGITS = 15 };
@@ -21,10 +21,14 @@ extern const wide powers_of_ten[DECIMAL_DIGITS + 1];
 
 INLINE wide floor_divide_wide(wide value, wide divisor)
 {
+    assert(divisor > 0);
     wide quotient = value / divisor;
     return quotient - (quotient * divisor > value);
 }
 
+struct decimal decimal_of_number(const struct number *number);
+
+/* The general path and the fast path of decimal_parse. */
 enum fault decimal_parse_any(struct decimal *value, unsigned *clues,
                              const struct value_rules *rules, struct text text);
 
@@ -42,7 +46,7 @@ INLINE bool decimal_parse_short(struct decimal *value, unsigned *clues,
     return true;
 }
 
-/* Takes padded text, as under the key flag n. */
+/* Takes padded text, and accepts what the key flag n does. */
 INLINE enum fault decimal_parse(struct decimal *value, unsigned *clues,
                                 const struct value_rules *rules, struct text text)
 {
@@ -57,7 +61,7 @@ INLINE struct value_rules decimal_option_rules(struct text text)
     return (struct value_rules){.decimal = memchr(text.data, ',', text.size) ? 0 : '.'};
 }
 
-/* Reads such a number, which may have no unit. */
+/* Reads a number by those rules. A unit or a currency sign after it is refused. */
 bool decimal_from_string(struct decimal *value, struct text text);
 
 /* The digits that the value has at another scale, rounded down. False if they do not fit. */
@@ -93,7 +97,7 @@ long double decimal_approximate(const struct decimal *value);
 /* a - b, rounded only after the subtraction where it can be. */
 long double decimal_difference(const struct decimal *a, const struct decimal *b);
 
-/* dividend / divisor to COMPUTED_DIGITS, rounded half to even. False if that takes long numbers. */
+/* dividend / divisor to COMPUTED_DIGITS, rounded half to even. False if they are too large. */
 bool decimal_divide(struct decimal *quotient, const struct decimal *dividend, uint64_t divisor);
 
 /* These print no trailing zeros. A computed number has at most COMPUTED_DIGITS digits. */

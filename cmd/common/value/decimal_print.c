@@ -10,7 +10,7 @@ enum { LONGEST_PLAIN = 80 };
 #define EIGHT_DIGITS UINT64_C(100000000)
 #define SIXTEEN_DIGITS (EIGHT_DIGITS * EIGHT_DIGITS)
 
-/* A byte for each digit, the first on top: the digits are halved in all lanes at once. */
+/* A byte for each digit, the first on top: 8 digits are split into 4s, 2s and 1s in one word. */
 INLINE uint64_t eight_digits(uint64_t value)
 {
     uint64_t halves = value / 10000 << 32 | value % 10000;

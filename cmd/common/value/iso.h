@@ -1,4 +1,4 @@
-/* The fast exit before moment_parse, for the ISO 8601 times that nearly every file has. */
+/* The fast path before moment_parse, for the ISO 8601 times that nearly every file has. */
 #ifndef VALUE_ISO_H
 #define VALUE_ISO_H
 
@@ -11,7 +11,7 @@ enum { ISO_DATE_SIZE = 10, ISO_SECONDS_SIZE = 19 };
 /* Bit n says whether n bytes can be a whole time: to the second, or with 1 to 9 digits more. */
 enum { ISO_TIME_SIZES = 1 << ISO_SECONDS_SIZE | 0x1ff << (ISO_SECONDS_SIZE + 2) };
 
-/* How many leading bytes could be those of a time with no offset. */
+/* How many leading bytes fit the pattern 2024-01-31T12:00:00.123456789. */
 INLINE size_t iso_shaped(const char *text)
 {
     static const char least[32] = "0000-00-00 00:00:00.000000000!!",

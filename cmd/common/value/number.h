@@ -4,6 +4,8 @@
 
 #include "value/rules.h"
 
+#include <assert.h>
+
 struct number {
     struct text digits; /* with any group separators and decimal mark among them */
     size_t whole;       /* how many digits stand before the mark */
@@ -14,7 +16,8 @@ struct number {
     bool infinite;
     bool bare; /* spelled -?D+(.D+)? with either mark, and nothing else */
     unsigned clues;
-    char narrowed[NARROWED_SIZE]; /* where digits lies if they were full-width ones */
+    char narrowed[NARROWED_SIZE]; /* an ASCII copy of full-width digits, to which digits then points
+                                   */
 };
 
 enum number_context {
@@ -25,7 +28,7 @@ enum number_context {
 enum fault number_parse(struct number *number, const struct value_rules *rules, struct text text,
                         enum number_context context);
 
-/* A bare number of up to 16 bytes, which is nearly every number. */
+/* A number such as -12.5 in up to 16 bytes, which is nearly every number. */
 struct short_number {
     uint64_t digits; /* four bits each, from the top down */
     unsigned whole, fraction;
@@ -38,15 +41,16 @@ INLINE unsigned clue_of_mark(char mark)
     return mark == '.' ? CLUE_POINT : mark == ',' ? CLUE_COMMA : 0;
 }
 
-/* Whether a number's only separator may as well stand between thousands. */
+/* Whether a number's only separator could be a thousands separator. */
 INLINE bool mark_may_group(const struct value_rules *rules, char mark)
 {
     return rules->decimal ? mark != rules->decimal : mark == ',' || rules->point_may_group;
 }
 
-/* count is 1 to 16. */
+/* A mask of the first count digits, at four bits each. */
 INLINE uint64_t top_digits(unsigned count)
 {
+    assert(count >= 1 && count <= 16);
     return UINT64_MAX << (64 - 4 * count);
 }
 
@@ -75,7 +79,7 @@ INLINE uint64_t digits_value(uint64_t digits)
     return (digits >> 32) * 100000000 + (uint32_t)digits;
 }
 
-/* The fast exit before number_parse, for padded text. It declines whatever needs thought. */
+/* The fast path before number_parse, for padded text. It declines all else, and the ambiguous. */
 INLINE bool short_number_parse(struct short_number *number, const struct value_rules *rules,
                                struct text text)
 {

@@ -1,4 +1,4 @@
-/* The state and the small steps that date.c, moment.c and format.c share. */
+/* The state and the small steps that date.c, time.c and time_format.c share. */
 #ifndef VALUE_READING_H
 #define VALUE_READING_H
 
@@ -7,7 +7,7 @@
 
 #include <strings.h>
 
-/* A time in the reading. The take functions move on only if they succeed. */
+/* A time that is being parsed. The take functions move past what they recognise. */
 struct reading {
     const char *at, *end;
     struct date date;
@@ -37,7 +37,7 @@ static inline bool take_word(struct reading *in, const char *word)
     return found;
 }
 
-/* Up to 16. */
+/* How many digits come next, counting no further than 16. */
 INLINE size_t digits_ahead(const struct reading *in)
 {
     return min_size(lowest_bit(~bytes_between(in->at, '0', '9')), (size_t)(in->end - in->at));

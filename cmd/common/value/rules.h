@@ -21,7 +21,7 @@ struct value_rules {
 
 #define DEFAULT_MISSING "NA\0N/A\0#N/A\0NaN\0null\0\\N\0"
 
-/* Clues come in pairs, and a column must not give both of a pair. */
+/* What a value shows about its column. A column must not give both clues of a pair. */
 enum clue {
     CLUE_POINT = 1,
     CLUE_COMMA = 2,
@@ -31,7 +31,7 @@ enum clue {
     CLUE_DATED_TIME = 32,
 };
 
-/* The first clue of each pair that is there whole. */
+/* For each pair of which both clues are set, its first. */
 INLINE unsigned clues_in_conflict(unsigned clues)
 {
     return clues & clues >> 1 & (CLUE_POINT | CLUE_DAY_FIRST | CLUE_NUMERIC_TIME);
@@ -39,8 +39,7 @@ INLINE unsigned clues_in_conflict(unsigned clues)
 
 enum { NARROWED_SIZE = 64 };
 
-/* A copy of a short value with its full-width digits and marks in ASCII; empty if it has no digit.
- */
+/* Copies a short value with its full-width digits and marks made ASCII. Empty if it has none. */
 struct text value_narrowed(char copy[NARROWED_SIZE], struct text text);
 
 /* Takes the words for an empty value from a list, as --na gives it. They are held in storage. */

@@ -1,4 +1,4 @@
-/* The time of day and the offset. */
+/* Parses a whole time: a date (for most spellings in date.c), the time of day and the offset. */
 #include "value/reading.h"
 #include "value/zone.h"
 
@@ -183,7 +183,7 @@ static enum fault read_moment(struct moment *moment, const struct value_rules *r
         in.moment.iso = trimmed.size == text.size;
     else if ((fault = take_date(&in, rules, context)) == FAULT_NOT_TIME)
         return fault;
-    /* Text that only begins like a date is no two-way date. */
+    /* Text that only begins like 03/04/2024 is text, and not an ambiguous date. */
     if (in.at < in.end && !take_time_of_day(&in))
         return FAULT_NOT_TIME;
     if (fault)

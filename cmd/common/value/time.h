@@ -4,18 +4,26 @@
 
 #include "value/rules.h"
 
-enum offset_style { OFFSET_NONE, OFFSET_Z, OFFSET_HH_MM, OFFSET_HHMM, OFFSET_HH };
+/* The values of these two enums go into the bytes of keys, so they must not change. */
+enum offset_style {
+    OFFSET_NONE = 0,
+    OFFSET_Z = 1,
+    OFFSET_HH_MM = 2,
+    OFFSET_HHMM = 3,
+    OFFSET_HH = 4
+};
 
 /* Above TO_SECOND, each step is one more digit of a fraction. */
 enum precision { TO_DAY, TO_MINUTE, TO_SECOND, TO_NANOSECOND = TO_SECOND + 9 };
 
+/* An instant, and how it was written. */
 struct moment {
     int64_t seconds; /* since 1970 in UTC */
     uint32_t nanos;
     int32_t offset; /* as written, in seconds east */
     unsigned clues;
 
-    /* If iso is set, these and the above give back the very text. */
+    /* If iso is set, the text can be rebuilt exactly from this struct. */
     bool iso;
     bool spaced; /* a space, not a T, after the date */
     enum offset_style offset_style;
@@ -24,7 +32,7 @@ struct moment {
 
 enum moment_context {
     MOMENT_EXPECTED, /* also 1.2.24 and 2024-01 */
-    MOMENT_POSSIBLE, /* those may as well be versions and codes */
+    MOMENT_POSSIBLE, /* not those, which could be versions and codes */
 };
 
 /* These take padded text. */
@@ -47,7 +55,7 @@ INLINE uint32_t three_letters(const char *text)
     return (uint32_t)(big_endian(load_word(text)) >> 40);
 }
 
-/* The name that the text begins like, or NULL. It is asked of every unflagged text key. */
+/* The name with the same first three letters, or NULL. Every unflagged text key comes here. */
 INLINE const struct calendar_name *calendar_name_at(const char *text)
 {
     uint32_t letters = three_letters(text) | 0x202020;

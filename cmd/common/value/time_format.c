@@ -1,6 +1,7 @@
-/* Whole times by a strptime format. */
+/* Times read by the strptime format of --time-format. */
 #include "value/reading.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -8,7 +9,7 @@ enum { LONGEST_TIME = 256 };
 
 #define LAST_EPOCH 253402300799 /* of the year 9999 */
 
-/* What a format has, as far as strptime does not tell. */
+/* Which conversions a format has, since strptime does not say what it filled in. */
 struct conversions {
     const char *fraction, *epoch; /* its %f and its %s, or NULL */
     bool clock, offset;
@@ -141,8 +142,8 @@ INLINE bool take_conversion(struct reading *in, char letter)
     }
 }
 
-/* The fast exit before strptime: the commonest conversions, at their full widths. */
-static bool take_plainly(struct reading *in, const char *format)
+/* The fast path before strptime: the commonest conversions, at their full widths. */
+static bool take_fast(struct reading *in, const char *format)
 {
     for (; *format; format++)
         if (!(*format == '%' ? take_conversion(in, *++format) : take(in, *format)))
@@ -152,11 +153,12 @@ static bool take_plainly(struct reading *in, const char *format)
 
 bool moment_parse_format(struct moment *moment, const struct value_rules *rules, struct text text)
 {
+    assert(rules->time_format);
     text = text_trim(text);
     struct reading in = {text.data, text.data + text.size, .date = {1970, 1, 1}};
 
     return text.size && text.size < LONGEST_TIME &&
-           (take_plainly(&in, rules->time_format) ||
+           (take_fast(&in, rules->time_format) ||
             take_by_strptime(&in, rules->time_format, text)) &&
            reading_finish(&in, rules, moment);
 }

@@ -1,16 +1,15 @@
 #include "value/timestamp.h"
 
 #include "sys/report.h"
+#include "value/scalar.h"
 #include "value/zone.h"
 
 #include <stdlib.h>
 
-static enum fault timestamp_of_number(struct timestamp *stamp, unsigned *clues,
-                                      const struct decimal *number)
+static enum fault timestamp_of_number(struct timestamp *stamp, struct decimal number)
 {
-    *clues |= CLUE_NUMERIC_TIME;
     stamp->kind = TIMESTAMP_NUMBER;
-    if (!decimal_at_scale(number, TICK_SCALE, &stamp->ticks) || stamp->ticks >= MOST_TICKS ||
+    if (!decimal_at_scale(&number, TICK_SCALE, &stamp->ticks) || stamp->ticks >= MOST_TICKS ||
         stamp->ticks < -MOST_TICKS)
         return FAULT_OUT_OF_RANGE;
     return FAULT_NONE;
@@ -19,26 +18,19 @@ static enum fault timestamp_of_number(struct timestamp *stamp, unsigned *clues,
 enum fault timestamp_parse_any(struct timestamp *stamp, unsigned *clues,
                                const struct value_rules *rules, struct text text)
 {
-    struct decimal number;
-    struct moment moment;
+    struct scalar scalar;
 
     if (value_is_missing(rules, text)) {
         *stamp = (struct timestamp){MOST_TICKS, TIMESTAMP_EMPTY};
         return FAULT_NONE;
     }
-    if (!rules->time_format || !moment_parse_format(&moment, rules, text)) {
-        enum fault fault = moment_parse(&moment, rules, text, MOMENT_EXPECTED);
-        if (fault == FAULT_NOT_TIME) {
-            fault = decimal_parse_any(&number, clues, rules, text);
-            if (fault == FAULT_NOT_NUMBER)
-                return FAULT_NOT_TIME;
-            return fault ? fault : timestamp_of_number(stamp, clues, &number);
-        }
-        if (fault)
-            return fault;
-    }
-    *stamp = timestamp_of_moment(&moment);
-    *clues = moment.clues | CLUE_DATED_TIME;
+    enum fault fault = scalar_parse(&scalar, rules, text, SCALAR_EXPECTED);
+    if (fault)
+        return fault;
+    *clues = scalar_clues(&scalar, SCALAR_EXPECTED);
+    if (scalar.kind == SCALAR_NUMBER)
+        return timestamp_of_number(stamp, decimal_of_number(&scalar.number));
+    *stamp = timestamp_of_moment(&scalar.moment);
     return FAULT_NONE;
 }
 
@@ -86,7 +78,7 @@ void timestamp_print(struct buffer *out, struct timestamp stamp, const struct zo
     buffer_end_at(out, at);
     if (nanos)
         print_fraction(out, nanos);
-    if (stamp.kind < TIMESTAMP_UTC)
+    if (stamp.kind != TIMESTAMP_UTC && stamp.kind != TIMESTAMP_OFFSET)
         return;
     int64_t minutes = (offset < 0 ? -offset : offset) / 60;
     if (offset)

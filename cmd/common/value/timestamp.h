@@ -16,9 +16,9 @@ enum timestamp_kind {
     TIMESTAMP_EMPTY,
     TIMESTAMP_NUMBER,
     TIMESTAMP_DATE,
-    TIMESTAMP_LOCAL,
+    TIMESTAMP_LOCAL, /* a date and a time of day, with no offset */
     TIMESTAMP_UTC,
-    TIMESTAMP_OFFSET
+    TIMESTAMP_OFFSET /* one other than zero */
 };
 
 struct timestamp {
@@ -36,10 +36,11 @@ INLINE struct timestamp timestamp_of_moment(const struct moment *moment)
                               kind};
 }
 
+/* timestamp_parse without the fast paths. */
 enum fault timestamp_parse_any(struct timestamp *stamp, unsigned *clues,
                                const struct value_rules *rules, struct text text);
 
-/* Takes padded text, as under the key flag t. */
+/* Takes padded text, and accepts what the key flag t does. */
 INLINE enum fault timestamp_parse(struct timestamp *stamp, unsigned *clues,
                                   const struct value_rules *rules, struct text text)
 {

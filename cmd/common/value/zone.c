@@ -81,11 +81,15 @@ int64_t zone_to_utc(const struct zone *zone, int64_t local, bool *skipped)
     if (zone_offset(zone, local - after) == after)
         return local - after;
 
+    /* The clocks jumped over this time. Bisect for the instant at which they did. */
     *skipped = true;
     int64_t early = local - after, late = local - before;
     while (late - early > 1) {
         int64_t middle = early + (late - early) / 2;
-        *(zone_offset(zone, middle) == before ? &early : &late) = middle;
+        if (zone_offset(zone, middle) == before)
+            early = middle;
+        else
+            late = middle;
     }
     return late;
 }

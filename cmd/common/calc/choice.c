@@ -1,0 +1,178 @@
+#include "calc/choice.h"
+
+#include "table/compose.h"
+
+/* A copy of a field, quotes and all. */
+struct spelling {
+    uint64_t position; /* the aggregator's, when the field was met */
+    size_t size;
+    char small[32];
+    struct buffer large; /* for a field that does not fit small */
+};
+
+static struct text text_kept(const struct spelling *spelling)
+{
+    bool small = spelling->size <= sizeof spelling->small;
+    return (struct text){small ? spelling->small : spelling->large.data, spelling->size};
+}
+
+static __attribute__((noinline)) void
+spelling_set_large(struct aggregator *aggregator, struct spelling *spelling, struct text field)
+{
+    aggregator->spelling_memory -= spelling->large.capacity;
+    buffer_set(&spelling->large, field);
+    aggregator->spelling_memory += spelling->large.capacity;
+}
+
+/* Takes a padded field. */
+INLINE void spelling_set(struct aggregator *aggregator, struct spelling *spelling,
+                         struct text field)
+{
+    spelling->position = aggregator->position;
+    spelling->size = field.size;
+    if (LIKELY(field.size <= sizeof spelling->small))
+        memcpy(spelling->small, field.data, sizeof spelling->small);
+    else
+        spelling_set_large(aggregator, spelling, field);
+}
+
+static void spelling_copy(struct aggregator *aggregator, struct spelling *to,
+                          const struct spelling *from)
+{
+    spelling_set(aggregator, to, text_kept(from));
+    to->position = from->position;
+}
+
+static void spelling_print(struct aggregator *aggregator, struct buffer *out,
+                           const struct spelling *spelling)
+{
+    const struct dialect *dialect = &aggregator->table->header.dialect;
+    struct text raw = text_kept(spelling);
+    char padded[sizeof spelling->small + PADDING];
+
+    if (raw.data == spelling->small)
+        raw.data = memcpy(padded, spelling->small, sizeof spelling->small);
+    /* Quotes stay only if needed. Blanks, which may precede a quote, are smaller bytes than it. */
+    if (dialect->quotes && (unsigned char)raw.data[0] <= '"')
+        field_encode(out, dialect, field_decode(&aggregator->splitter, raw));
+    else
+        buffer_add_padded(out, raw);
+}
+
+static void spelling_free(struct aggregator *aggregator, struct spelling *spelling)
+{
+    aggregator->spelling_memory -= spelling->large.capacity;
+    buffer_free(&spelling->large);
+}
+
+struct choice {
+    uint64_t count;
+    struct spelling spelling;
+};
+
+struct extreme {
+    struct choice choice;
+    struct decimal value;
+};
+
+static void add_first(struct aggregator *aggregator, void *tally, const struct sample *sample,
+                      const char *record)
+{
+    struct choice *choice = tally;
+
+    if (choice->count++ == 0)
+        spelling_set(aggregator, &choice->spelling, sample_field(sample, record));
+}
+
+static void add_last(struct aggregator *aggregator, void *tally, const struct sample *sample,
+                     const char *record)
+{
+    struct choice *choice = tally;
+
+    choice->count++;
+    spelling_set(aggregator, &choice->spelling, sample_field(sample, record));
+}
+
+static void combine_first(struct aggregator *aggregator, void *tally, const void *other)
+{
+    struct choice *choice = tally;
+    const struct choice *rival = other;
+
+    if (choice->count == 0 || rival->spelling.position < choice->spelling.position)
+        spelling_copy(aggregator, &choice->spelling, &rival->spelling);
+}
+
+static void combine_last(struct aggregator *aggregator, void *tally, const void *other)
+{
+    struct choice *choice = tally;
+    const struct choice *rival = other;
+
+    if (choice->count == 0 || rival->spelling.position >= choice->spelling.position)
+        spelling_copy(aggregator, &choice->spelling, &rival->spelling);
+}
+
+/* sign is -1 for min and 1 for max. */
+INLINE void add_extreme(struct aggregator *aggregator, struct extreme *extreme,
+                        const struct sample *sample, const char *record, int sign)
+{
+    if (extreme->choice.count++ == 0 ||
+        decimal_compare(&sample->value, &extreme->value) * sign > 0) {
+        extreme->value = sample->value;
+        spelling_set(aggregator, &extreme->choice.spelling, sample_field(sample, record));
+    }
+}
+
+static void combine_extremes(struct aggregator *aggregator, struct extreme *extreme,
+                             const struct extreme *rival, int sign)
+{
+    int order = extreme->choice.count ? decimal_compare(&rival->value, &extreme->value) * sign : 1;
+
+    if (order > 0 ||
+        (order == 0 && rival->choice.spelling.position < extreme->choice.spelling.position)) {
+        extreme->value = rival->value;
+        spelling_copy(aggregator, &extreme->choice.spelling, &rival->choice.spelling);
+    }
+}
+
+static void add_min(struct aggregator *aggregator, void *tally, const struct sample *sample,
+                    const char *record)
+{
+    add_extreme(aggregator, tally, sample, record, -1);
+}
+
+static void add_max(struct aggregator *aggregator, void *tally, const struct sample *sample,
+                    const char *record)
+{
+    add_extreme(aggregator, tally, sample, record, 1);
+}
+
+static void combine_min(struct aggregator *aggregator, void *tally, const void *other)
+{
+    combine_extremes(aggregator, tally, other, -1);
+}
+
+static void combine_max(struct aggregator *aggregator, void *tally, const void *other)
+{
+    combine_extremes(aggregator, tally, other, 1);
+}
+
+static void release_choice(struct aggregator *aggregator, void *tally)
+{
+    spelling_free(aggregator, &((struct choice *)tally)->spelling);
+}
+
+void print_choice(struct aggregator *aggregator, struct buffer *out, const void *tally,
+                  const struct result *result)
+{
+    (void)result;
+    spelling_print(aggregator, out, &((const struct choice *)tally)->spelling);
+}
+
+const struct tally_type first_tally = {sizeof(struct choice), add_first, combine_first,
+                                       .release = release_choice};
+const struct tally_type last_tally = {sizeof(struct choice), add_last, combine_last,
+                                      .release = release_choice};
+const struct tally_type min_tally = {sizeof(struct extreme), add_min, combine_min,
+                                     .release = release_choice};
+const struct tally_type max_tally = {sizeof(struct extreme), add_max, combine_max,
+                                     .release = release_choice};

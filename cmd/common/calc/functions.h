@@ -1,0 +1,63 @@
+/*
+ * The table of the functions that --agg knows. Each works from a tally, the running state that it
+ * keeps in every group. Functions of one column share a tally of one type, as sum and mean do.
+ */
+#ifndef CALC_FUNCTIONS_H
+#define CALC_FUNCTIONS_H
+
+#include "calc/aggregate.h"
+
+/*
+ * A tally is a struct that begins with a uint64_t, the count of its values. It starts as zeros.
+ * Between groups only the count is zeroed, so add must start afresh when it finds 0 there.
+ */
+struct tally_type {
+    size_t size;
+
+    /* The sample has a value. That of a weighted function is followed by its weight's sample. */
+    void (*add)(struct aggregator *, void *tally, const struct sample *, const char *record);
+
+    /* Optional: takes in another tally, which has values. The caller then adds up the counts. */
+    void (*combine)(struct aggregator *, void *tally, const void *other);
+
+    void (*clear)(void *tally);                        /* optional: between groups */
+    void (*release)(struct aggregator *, void *tally); /* optional: frees what it holds */
+};
+
+/* What a function's column must hold. */
+enum operand { OPERAND_ANY, OPERAND_NUMBER, OPERAND_NUMBER_OR_TIME };
+
+/* What its result is, which decides how an empty group is printed or filled in. */
+enum outcome {
+    OUTCOME_COMPUTED, /* a number in the output's spelling */
+    OUTCOME_TOTAL,    /* the same, but it says nothing about a neighbouring group */
+    OUTCOME_COUNT,    /* 0 if there are no values, where the others are empty */
+    OUTCOME_FIELD,    /* one of the values, in the input's spelling */
+};
+
+struct aggregate {
+    const char *name;
+    enum operand operand;
+    enum outcome outcome;
+    const struct tally_type *tally;
+
+    /* Called only if the tally has values. */
+    void (*print)(struct aggregator *, struct buffer *out, const void *tally,
+                  const struct result *);
+
+    bool weighted;        /* it takes a second column, as in wmean:price:size */
+    bool column_optional; /* with no column, it gives the number of rows */
+
+    /* Optional: recognises a family of names, such as p95. name is then only for messages. */
+    bool (*read_name)(const char *name, struct decimal *argument);
+
+    /* In place of tally and print: the functions that this stands for, up to one with no name. */
+    const struct aggregate_part {
+        const char *name, *function;
+    } * parts;
+};
+
+/* Dies if there is none. *argument is set if the name holds one. */
+const struct aggregate *aggregate_named(const char *name, struct decimal *argument);
+
+#endif

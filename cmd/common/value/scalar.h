@@ -1,0 +1,42 @@
+/*
+ * The one place that decides whether a field is a number or a time. The fast paths that callers
+ * try first, short_number_parse and iso_parse, take only values on which this would agree.
+ */
+#ifndef VALUE_SCALAR_H
+#define VALUE_SCALAR_H
+
+#include "value/number.h"
+#include "value/time.h"
+
+enum scalar_kind { SCALAR_NUMBER, SCALAR_TIME };
+
+/* It must not be copied, since a number may point into itself. */
+struct scalar {
+    enum scalar_kind kind;
+    struct number number;
+    struct moment moment;
+};
+
+enum scalar_context {
+    SCALAR_EXPECTED, /* the column is said to hold numbers or times */
+    SCALAR_POSSIBLE, /* it may as well hold text, so 1.2.24 and 10.0.0.1 are neither */
+};
+
+/*
+ * Tries rules->time_format, then a number, then any other time, on padded text. FAULT_NOT_TIME
+ * means that it is none of them.
+ */
+enum fault scalar_parse(struct scalar *scalar, const struct value_rules *rules, struct text text,
+                        enum scalar_context context);
+
+/* Its clues about spelling, and if it was expected, the clue that says which kind it is. */
+INLINE unsigned scalar_clues(const struct scalar *scalar, enum scalar_context context)
+{
+    bool expected = context == SCALAR_EXPECTED;
+
+    if (scalar->kind == SCALAR_NUMBER)
+        return scalar->number.clues | (expected ? CLUE_NUMERIC_TIME : 0);
+    return scalar->moment.clues | (expected ? CLUE_DATED_TIME : 0);
+}
+
+#endif
