@@ -92,6 +92,15 @@ static void join(struct seat *seat)
     seat->started = false;
 }
 
+/* Exits if a command has failed. */
+static void await_all(struct runner *runner)
+{
+    for (size_t i = 0; i < runner->seat_count; i++)
+        join(&runner->seats[i]);
+    if (runner->failed)
+        finish(STATUS_TROUBLE);
+}
+
 struct spool *runner_claim(struct runner *runner)
 {
     pthread_mutex_lock(&runner->lock);
@@ -104,7 +113,7 @@ struct spool *runner_claim(struct runner *runner)
     bool stop = runner->failed;
     pthread_mutex_unlock(&runner->lock);
     if (stop)
-        runner_finish(runner);
+        await_all(runner);
     join(runner->claimed);
     return &runner->claimed->spool;
 }
@@ -120,10 +129,7 @@ void runner_launch(struct runner *runner, char *name)
 
 void runner_finish(struct runner *runner)
 {
-    for (size_t i = 0; i < runner->seat_count; i++)
-        join(&runner->seats[i]);
-    if (runner->failed)
-        finish(STATUS_TROUBLE);
+    await_all(runner);
     for (struct seat *seat = runner->seats; seat < runner->seats + runner->seat_count; seat++) {
         buffer_free(&seat->reader.window);
         spool_free(&seat->spool);
