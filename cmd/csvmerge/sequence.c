@@ -4,6 +4,7 @@
 #include "io/pipes.h"
 #include "table/diagnose.h"
 #include "table/feed.h"
+#include "table/lookahead.h"
 #include "table/piece.h"
 
 void check_order(struct table *table)
@@ -11,6 +12,7 @@ void check_order(struct table *table)
     const struct words *inputs = &table->settings->inputs;
 
     pipes_open_all(inputs, table->settings->tmpdir);
+    lookahead_start(table, inputs, true);
     for (size_t i = 0; i < inputs->count; i++) {
         struct words path = {(const char *[]){words_at(inputs, i)}, 1};
         struct feed feed = {.stream = {table, &path}, .ordered = true, .disorder_is_no = true};

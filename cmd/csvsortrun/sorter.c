@@ -4,6 +4,8 @@
 #include "sort/sort_buffer.h"
 #include "sys/threads.h"
 #include "table/diagnose.h"
+#include "table/held_pipe.h"
+#include "table/lookahead.h"
 
 /* A chunk of this size sorts within the processor's cache; larger ones only make fewer runs. */
 #define FAST_CHUNK (8 * MIB)
@@ -54,8 +56,11 @@ static bool read_chunk(struct worker *worker)
     pthread_mutex_lock(&sorter->reading);
     size_t size = chunk_size(sorter);
     while (data->size + worker->blocks.size < size / 2 &&
-           stream_next(sorter->stream, data, size - data->size, &block))
+           stream_next(sorter->stream, data, size - data->size, &block)) {
         *BUFFER_PUSH(&worker->blocks, struct block) = block;
+        if (held_pipe_of(&sorter->stream->input.reader)) /* its block must not move */
+            break;
+    }
     sorter->bytes += data->size;
     worker->turn = sorter->chunks;
     sorter->chunks += data->size > 0;
@@ -128,6 +133,7 @@ static void sort_chunk(struct worker *worker)
                 write_run(worker);
         }
     }
+    lookahead_block_parsed(sorter->stream->table, &batch->data);
     write_run(worker);
 }
 

@@ -173,6 +173,11 @@ bool pipe_is_ready(struct pipe_input *pipe)
     return pipe->behind || pipe->ended || has_news(pipe);
 }
 
+int pipe_descriptor(const struct pipe_input *pipe)
+{
+    return pipe->fd;
+}
+
 void pipe_close(struct pipe_input *pipe)
 {
     pthread_mutex_lock(&pipe->lock);

@@ -21,6 +21,7 @@ struct pipe_input *pipe_claim(const char *path);
 /* As read(2), but it waits for a writer to come. */
 ssize_t pipe_read(struct pipe_input *pipe, char *to, size_t room);
 bool pipe_is_ready(struct pipe_input *pipe);
+int pipe_descriptor(const struct pipe_input *pipe); /* to poll */
 void pipe_close(struct pipe_input *pipe);
 
 #endif

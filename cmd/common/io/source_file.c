@@ -18,11 +18,11 @@ struct file {
     bool regular, piped;
     bool encoded; /* compressed or to be converted, so its last byte need be no line end */
     struct change_check check;
-    bool borrowed;     /* fd is read from offset on with pread, and is left open */
-    uint64_t left;     /* the most that may still be read; 0 at the end */
-    bool run;          /* one of the job's own, which nothing else changes */
-    uint64_t offset;   /* how much has been read */
-    uint64_t released; /* of a run: the bytes whose space has been given back */
+    bool borrowed;         /* fd is read from offset on with pread, and is left open */
+    _Atomic uint64_t left; /* the most that may still be read; 0 at the end */
+    bool run;              /* one of the job's own, which nothing else changes */
+    uint64_t offset;       /* how much has been read */
+    uint64_t released;     /* of a run: the bytes whose space has been given back */
     const struct attachment *attachment;
 };
 
@@ -180,12 +180,17 @@ static const struct file *file_under(const struct source *source)
     return (const struct file *)source;
 }
 
-bool source_stalled(const struct source *source)
+bool source_await(const struct source *source, int millis)
 {
     const struct file *file = file_under(source);
 
-    return !file->regular && file->left &&
-           !(file->pipe ? pipe_is_ready(file->pipe) : readable(file->fd, 0));
+    return file->regular || !file->left || (file->pipe && pipe_is_ready(file->pipe)) ||
+           readable(file->pipe ? pipe_descriptor(file->pipe) : file->fd, millis);
+}
+
+bool source_stalled(const struct source *source)
+{
+    return !source_await(source, 0);
 }
 
 bool source_was_empty_pipe(const struct source *source)

@@ -52,6 +52,9 @@ void source_attach(struct attachment *attachment);
 /* Whether a read might have to wait for a writer. */
 bool source_stalled(const struct source *source);
 
+/* Waits up to so long for that to end, and says whether it has. */
+bool source_await(const struct source *source, int millis);
+
 /* The descriptor of a regular file that is read as it is; else -1. */
 int source_plain_file(const struct source *source);
 

@@ -34,7 +34,7 @@ bool merge_input_read(struct merge_input *input, struct table *table, struct par
         settle_findings(table, batch, misplaced ? misplaced->start + 1 : SIZE_MAX);
         if (misplaced)
             complain_of_disorder(table, batch, misplaced, STATUS_TROUBLE);
-        reader_unread(input->reader, &batch->data, &batch->block, parsed);
+        unread_block(input->reader, &batch->data, &batch->block, parsed);
     } while (batch->count == 0);
 
     return true;

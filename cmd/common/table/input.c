@@ -4,6 +4,8 @@
 #include "io/source_open.h"
 #include "table/diagnose.h"
 #include "table/find_header.h"
+#include "table/held_pipe.h"
+#include "table/lookahead.h"
 
 #include <assert.h>
 
@@ -83,24 +85,45 @@ static void refuse_empty_pipe(const struct settings *settings, const struct sour
             source->name, settings->output);
 }
 
-bool input_open(struct input *input, struct table *table, const char *path)
+bool input_open_again(struct input *input, struct table *table, const char *path)
 {
     const struct settings *settings = table->settings;
-    bool scratch = is_scratch(settings, path), first = !table->first_name;
+    bool scratch = is_scratch(settings, path);
 
     input->source = source_open(path, scratch ? NULL : settings->encoding, scratch);
     input->reader =
         (struct reader){read_source, stalled, input->source, input->source->name, .line = 1};
-    if (!find_header(table, &input->reader, path)) {
-        refuse_empty_pipe(settings, input->source);
+    return find_header(table, &input->reader, path);
+}
+
+bool input_open_directly(struct input *input, struct table *table, const char *path)
+{
+    bool first = !table->first_name;
+
+    if (!input_open_again(input, table, path)) {
+        refuse_empty_pipe(table->settings, input->source);
         input_close(input);
         return false;
     }
     if (first)
         lay_out(table);
-    if (settings->range.given)
-        narrow_to_range(input, path, settings->range);
+    if (table->settings->range.given)
+        narrow_to_range(input, path, table->settings->range);
     return true;
+}
+
+bool input_open(struct input *input, struct table *table, const char *path)
+{
+    struct held_pipe *pipe = lookahead_claim_pipe(table, path);
+
+    if (!pipe)
+        return input_open_directly(input, table, path);
+    pthread_mutex_lock(&pipe->gate);
+    held_pipe_open(pipe);
+    pthread_mutex_unlock(&pipe->gate);
+    report_release(&pipe->report);
+    *input = pipe->input;
+    return input->source != NULL;
 }
 
 void input_open_range(struct input *input, const struct table *table, struct file_range range,
@@ -114,17 +137,68 @@ void input_open_range(struct input *input, const struct table *table, struct fil
 
 void input_close(struct input *input)
 {
+    if (input->source && held_pipe_of(&input->reader))
+        held_pipe_close(held_pipe_of(&input->reader));
     source_close(input->source);
     reader_free(&input->reader);
     input->source = NULL;
 }
 
-bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,
-                struct block *block)
+struct block_request {
+    struct reader *reader;
+    struct scan *scan;
+    struct buffer *data;
+    size_t target;
+    struct block *block;
+};
+
+static void cut_block(void *context)
 {
-    enum fault fault = reader_next(reader, scan, data, target, block);
+    const struct block_request *request = context;
+    struct block *block = request->block;
+    enum fault fault =
+        reader_next(request->reader, request->scan, request->data, request->target, block);
 
     if (fault)
         complain_of_framing((struct place){block->name, block->line, block->offset}, fault);
+}
+
+/* A fault must not leave the gate locked. */
+static void cut_block_of_pipe(struct held_pipe *pipe, struct block_request *request)
+{
+    struct held_report report = {0};
+
+    pthread_mutex_lock(&pipe->gate);
+    if (report_hold(&report, cut_block, request) && request->block->end > request->block->start)
+        lookahead_block_read(pipe->table, request->data, request->block);
+    held_pipe_note_reader(pipe, request->reader);
+    pthread_mutex_unlock(&pipe->gate);
+    report_release(&report);
+}
+
+bool read_block(struct reader *reader, struct scan *scan, struct buffer *data, size_t target,
+                struct block *block)
+{
+    struct block_request request = {reader, scan, data, target, block};
+
+    if (held_pipe_of(reader))
+        cut_block_of_pipe(held_pipe_of(reader), &request);
+    else
+        cut_block(&request);
     return block->end > block->start;
+}
+
+void unread_block(struct reader *reader, struct buffer *data, struct block *block, size_t from)
+{
+    struct held_pipe *pipe = held_pipe_of(reader);
+
+    if (!pipe) {
+        reader_unread(reader, data, block, from);
+        return;
+    }
+    pthread_mutex_lock(&pipe->gate);
+    lookahead_block_parsed(pipe->table, data);
+    reader_unread(reader, data, block, from);
+    held_pipe_note_reader(pipe, reader);
+    pthread_mutex_unlock(&pipe->gate);
 }

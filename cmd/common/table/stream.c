@@ -1,7 +1,9 @@
 #include "table/stream.h"
 
 #include "io/pipes.h"
+#include "table/held_pipe.h"
 #include "table/input.h"
+#include "table/lookahead.h"
 
 /* Left free before claimed bytes, for the start of the record that they begin in. */
 #define ROOM_BEFORE (4 * KIB)
@@ -31,6 +33,7 @@ bool stream_start(struct stream *stream)
     progress_expect(stream->size);
     if (stream->size == PROGRESS_UNKNOWN)
         pipes_open_all(stream->paths, stream->table->settings->tmpdir);
+    lookahead_start(stream->table, stream->paths, stream->size == PROGRESS_UNKNOWN);
     return open_next(stream);
 }
 
@@ -39,7 +42,8 @@ bool stream_next(struct stream *stream, struct buffer *data, size_t target, stru
     stream->unclaimed = (struct file_range){.fd = -1};
     while (stream->input.source) {
         if (read_block(&stream->input.reader, &stream->scan, data, target, block)) {
-            stream->unclaimed = source_range_ahead(stream->input.source);
+            if (!held_pipe_of(&stream->input.reader))
+                stream->unclaimed = source_range_ahead(stream->input.source);
             stream->in_long_record = reader_ahead(&stream->input.reader).size > target;
             return true;
         }

@@ -1,4 +1,5 @@
 #include "table/table.h"
+#include "table/lookahead.h"
 
 #include <stdio.h>
 
@@ -12,6 +13,7 @@ bool is_scratch(const struct settings *settings, const char *path)
 
 void table_free(struct table *table)
 {
+    lookahead_free(table);
     header_free(&table->header);
     key_spec_free(&table->layout.keys);
     buffer_free(&table->clues);

@@ -29,6 +29,7 @@ struct table {
     /* Optional: takes the bad records that would go to --rejects, one call at a time. */
     void (*set_aside)(void *context, struct place, struct text reason, struct text record);
 
+    struct lookahead *lookahead;
     const char *first_name; /* NULL until an input has had a header */
     struct preamble preamble;
     struct header header;
