@@ -88,3 +88,14 @@ of() {
     lines a,b x,1 x,2 >in.csv
     refuses "group 2 \\('x,2'\\)" csvgroup -k a,b --groups 2 --exec 'exit 3' in.csv
 }
+
+@test "agg: a computed number never reads two ways" {
+    lines 'k;v' 'a;1,25' 'a;1,50' 'b;-100,125' 'c;0,125' 'd;1000,125' 'e;1,12' >in.csv
+    csvgroup -k k --agg mean:v --decimal , in.csv | tee means |
+        gives 'k;v_mean' 'a;1,3750' 'b;-100,1250' 'c;0,125' 'd;1000,125' 'e;1,12'
+    csvgroup -k k --agg sum:v_mean --groups 1 --decimal , means | gives 'k;v_mean_sum' 'a;1,3750'
+    lines 'k;v' 'a;1.25' 'a;1.50' | csvgroup -k k --agg mean:v,p50:v | gives 'k;v_mean;v_p50' 'a;1.3750;1.3750'
+    lines k,v a,1.25 a,1.50 | csvgroup -k k --agg mean:v | gives k,v_mean a,1.375
+    lines k,v 'a,"1,25"' 'a,"1,50"' | csvgroup -k k --agg mean:v --decimal , | gives k,v_mean 'a,"1,3750"'
+    lines 't;v' '1.13;1' | csvresample --time t --every 0.125 --agg count | gives 't;count' '1.1250;1'
+}

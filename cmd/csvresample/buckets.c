@@ -21,7 +21,7 @@ static void close_filling(struct bars *bars, struct buffer *row)
     if (bars->has_closed && bars->closed.bucket.end < bars->open.bucket.start)
         fill_between(bars->series, buffer_text(&bars->id), &bars->closed, &bars->open);
     buffer_add(row, buffer_text(&bars->id));
-    grid_print_label(&bars->series->grid, bars->open.bucket, row);
+    series_add_label(bars->series, bars->open.bucket, row);
     buffer_add(row, buffer_text(&bars->open.results));
     bars->closed = bars->open;
     bars->open = spare;
@@ -39,7 +39,7 @@ static void close_bucket(struct bars *bars)
         close_filling(bars, row);
     } else {
         buffer_add_padded(row, buffer_text(&bars->id));
-        grid_print_label(&series->grid, bars->open.bucket, row);
+        series_add_label(series, bars->open.bucket, row);
         group_print(&series->aggregator, bars->group, row);
     }
     sink_end_record(series->out);

@@ -22,7 +22,8 @@ static bool read_number(const struct gap *gap, const struct fields *fields, size
     unsigned clues;
 
     if (result->function->outcome != OUTCOME_FIELD) /* our own spelling */
-        rules.decimal = output_mark(gap->aggregator->table);
+        rules.decimal =
+            output_mark(gap->aggregator->table, result_column(gap->aggregation, result));
     return text.size && !decimal_parse(number, &clues, &rules, text);
 }
 
@@ -44,8 +45,8 @@ static void add_cell(const struct gap *gap, size_t index, long double share, str
         long double start = decimal_approximate(&from),
                     value = start + decimal_difference(&to, &from) * share;
         /* Where the line crosses zero, only rounding error is left. */
-        aggregator_print_number(gap->aggregator, out,
-                                value * value < start * start * 1e-34L ? 0 : value);
+        result_print_rounded(gap->aggregator, out, &RESULTS(gap->aggregation)[index],
+                             value * value < start * start * 1e-34L ? 0 : value);
     }
 }
 
@@ -68,7 +69,7 @@ void fill_between(struct series *series, struct text id, const struct bar *befor
         long double share = (long double)(bucket.start - before->bucket.start) /
                             (long double)(after->bucket.start - before->bucket.start);
         buffer_add(row, id);
-        grid_print_label(grid, bucket, row);
+        series_add_label(series, bucket, row);
         for (size_t i = 0; i < RESULT_COUNT(gap.aggregation); i++) {
             if (i)
                 buffer_add_byte(row, dialect->delimiter);

@@ -116,7 +116,7 @@ static void open_bucket(struct mixer *mixer)
         forget_ids(mixer);
     mixer->bucket = grid_bucket(&mixer->series->grid, mixer->series->last);
     mixer->label.size = 0;
-    grid_print_label(&mixer->series->grid, mixer->bucket, &mixer->label);
+    series_add_label(mixer->series, mixer->bucket, &mixer->label);
 }
 
 static void add_record(struct mixer *mixer, uint64_t row)

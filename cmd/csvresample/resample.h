@@ -3,7 +3,7 @@
 #define CSVRESAMPLE_RESAMPLE_H
 
 #include "calc/aggregate.h"
-#include "csvresample/grid.h"
+#include "calc/grid.h"
 
 struct request {
     struct words by;
@@ -85,6 +85,9 @@ INLINE struct text series_record(const struct series *series)
 
 /* Appends the --by columns of the cursor's record, each with a delimiter after it. */
 void series_add_id(struct series *series, struct buffer *out);
+
+/* Appends the bucket's start, and a delimiter. */
+void series_add_label(const struct series *series, struct bucket bucket, struct buffer *out);
 
 /* Whether different texts, such as abc and ABC, can be one id. */
 bool id_spellings_vary(const struct table *table);

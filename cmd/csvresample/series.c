@@ -84,6 +84,12 @@ void series_add_id(struct series *series, struct buffer *out)
     add_key_values(out, series->table, &fields);
 }
 
+void series_add_label(const struct series *series, struct bucket bucket, struct buffer *out)
+{
+    grid_print_label(&series->grid, bucket, out);
+    buffer_add_byte(out, series->table->header.dialect.delimiter);
+}
+
 bool id_spellings_vary(const struct table *table)
 {
     const struct key_spec *keys = &table->layout.keys;

@@ -112,11 +112,11 @@ void group_print(struct aggregator *aggregator, struct group *group, struct buff
 /* Frees what a group holds. */
 void group_release(struct aggregator *aggregator, struct group *group);
 
-/* These print a number as the options say, in quotes if it needs them. */
-void aggregator_print_number(const struct aggregator *aggregator, struct buffer *out,
-                             long double value);
-void aggregator_print_exact(const struct aggregator *aggregator, struct buffer *out,
-                            const struct decimal *value);
+/* These print a number that was computed for a result, as a field. */
+void result_print_rounded(const struct aggregator *aggregator, struct buffer *out,
+                          const struct result *result, long double value);
+void result_print_exact(const struct aggregator *aggregator, struct buffer *out,
+                        const struct result *result, const struct decimal *value);
 
 /* The sample's field, with any quotes. */
 INLINE struct text sample_field(const struct sample *sample, const char *record)
@@ -130,5 +130,11 @@ INLINE struct text sample_field(const struct sample *sample, const char *record)
 #define TALLY_COUNT(aggregation) BUFFER_COUNT(&(aggregation)->tallies, struct tally_slot)
 #define RESULTS(aggregation) BUFFER_ITEMS(&(aggregation)->results, const struct result)
 #define RESULT_COUNT(aggregation) BUFFER_COUNT(&(aggregation)->results, struct result)
+
+/* The column that a result is computed from. It must have one. */
+INLINE size_t result_column(const struct aggregation *aggregation, const struct result *result)
+{
+    return MEASURES(aggregation)[result->measure].column;
+}
 
 #endif

@@ -18,31 +18,17 @@ void aggregation_print_names(const struct aggregation *aggregation, const struct
     }
 }
 
-/* A number can hold the delimiter only if that is the decimal mark or the minus sign. */
-static void quote_number(const struct aggregator *aggregator, struct buffer *out, size_t start)
+void result_print_rounded(const struct aggregator *aggregator, struct buffer *out,
+                          const struct result *result, long double value)
 {
-    char delimiter = aggregator->table->header.dialect.delimiter;
-
-    if (delimiter == output_mark(aggregator->table) || delimiter == '-')
-        quote_if_needed(out, start, delimiter);
+    add_rounded_number(out, aggregator->table, result_column(aggregator->aggregation, result),
+                       value);
 }
 
-void aggregator_print_number(const struct aggregator *aggregator, struct buffer *out,
-                             long double value)
+void result_print_exact(const struct aggregator *aggregator, struct buffer *out,
+                        const struct result *result, const struct decimal *value)
 {
-    size_t start = out->size;
-
-    computed_print(out, value, output_mark(aggregator->table));
-    quote_number(aggregator, out, start);
-}
-
-void aggregator_print_exact(const struct aggregator *aggregator, struct buffer *out,
-                            const struct decimal *value)
-{
-    size_t start = out->size;
-
-    decimal_print(out, value, output_mark(aggregator->table));
-    quote_number(aggregator, out, start);
+    add_exact_number(out, aggregator->table, result_column(aggregator->aggregation, result), value);
 }
 
 static void print_result(struct aggregator *aggregator, struct buffer *out,

@@ -60,11 +60,10 @@ static void print_sum(struct aggregator *aggregator, struct buffer *out, const v
 {
     const struct total *total = tally;
 
-    (void)result;
     if (total->sum.inexact)
-        aggregator_print_number(aggregator, out, sum_value(&total->sum));
+        result_print_rounded(aggregator, out, result, sum_value(&total->sum));
     else
-        aggregator_print_exact(aggregator, out, &total->sum.exact);
+        result_print_exact(aggregator, out, result, &total->sum.exact);
 }
 
 static void print_mean(struct aggregator *aggregator, struct buffer *out, const void *tally,
@@ -73,12 +72,11 @@ static void print_mean(struct aggregator *aggregator, struct buffer *out, const 
     const struct total *total = tally;
     struct decimal mean;
 
-    (void)result;
     if (!total->sum.inexact && decimal_divide(&mean, &total->sum.exact, total->count))
-        aggregator_print_exact(aggregator, out, &mean);
+        result_print_exact(aggregator, out, result, &mean);
     else
-        aggregator_print_number(aggregator, out,
-                                sum_value(&total->sum) / (long double)total->count);
+        result_print_rounded(aggregator, out, result,
+                             sum_value(&total->sum) / (long double)total->count);
 }
 
 static const struct tally_type total_tally = {sizeof(struct total), add_total, combine_totals};
@@ -123,9 +121,8 @@ static void print_weighted_mean(struct aggregator *aggregator, struct buffer *ou
     const struct weighted *weighted = tally;
     long double weights = sum_value(&weighted->weights);
 
-    (void)result;
     if (weights != 0)
-        aggregator_print_number(aggregator, out, sum_value(&weighted->products) / weights);
+        result_print_rounded(aggregator, out, result, sum_value(&weighted->products) / weights);
 }
 
 static const struct tally_type weighted_tally = {sizeof(struct weighted), add_weighted,
@@ -175,9 +172,9 @@ static void print_stddev(struct aggregator *aggregator, struct buffer *out, cons
     long double count = (long double)spread->count;
     long double squares = spread->squares - spread->deviations * spread->deviations / count;
 
-    (void)result;
     if (spread->count > 1)
-        aggregator_print_number(aggregator, out, squares < 0 ? 0 : sqrtl(squares / (count - 1)));
+        result_print_rounded(aggregator, out, result,
+                             squares < 0 ? 0 : sqrtl(squares / (count - 1)));
 }
 
 static const struct tally_type spread_tally = {sizeof(struct spread), add_spread, combine_spreads};
@@ -252,14 +249,14 @@ static void print_percentile(struct aggregator *aggregator, struct buffer *out, 
     find_rank(&aggregator->ranks, values->spool, (uint64_t)(place / unit), found);
     struct decimal between = {-found[0].digits, found[0].scale, found[0].rounded};
     if (share.digits == 0 || decimal_compare(&found[0], &found[1]) == 0)
-        aggregator_print_exact(aggregator, out, &found[0]);
+        result_print_exact(aggregator, out, result, &found[0]);
     else if (decimal_add_any(&between, &found[1]) && decimal_multiply(&between, &share) &&
              decimal_add(&between, &found[0]))
-        aggregator_print_exact(aggregator, out, &between);
+        result_print_exact(aggregator, out, result, &between);
     else
-        aggregator_print_number(aggregator, out,
-                                decimal_approximate(&found[0]) * (1 - decimal_approximate(&share)) +
-                                    decimal_approximate(&found[1]) * decimal_approximate(&share));
+        result_print_rounded(aggregator, out, result,
+                             decimal_approximate(&found[0]) * (1 - decimal_approximate(&share)) +
+                                 decimal_approximate(&found[1]) * decimal_approximate(&share));
 }
 
 static bool read_median(const char *name, struct decimal *fraction)

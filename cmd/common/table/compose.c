@@ -45,3 +45,43 @@ void quote_if_needed(struct buffer *out, size_t start, char delimiter)
     at[0] = at[text.size + 1] = '"';
     out->size += 2;
 }
+
+/* Whether the mark has one to three digits before it and three after, like a thousands separator.
+ */
+static bool looks_grouped(struct text number, char mark)
+{
+    number = text_from(number, number.data[0] == '-');
+    return number.size >= strlen("1,000") && number.size <= strlen("100,000") &&
+           number.data[number.size - 4] == mark && number.data[0] != '0';
+}
+
+void finish_number(struct buffer *out, size_t start, const struct table *table, char mark)
+{
+    char delimiter = table->header.dialect.delimiter;
+
+    if ((mark == ',' || table->layout.rules.point_may_group) &&
+        looks_grouped(text_from(buffer_text(out), start), mark))
+        buffer_add_byte(out, '0');
+    if (delimiter == mark || delimiter == '-' || delimiter == '+')
+        quote_if_needed(out, start, delimiter);
+}
+
+void add_exact_number(struct buffer *out, const struct table *table, size_t column,
+                      const struct decimal *value)
+{
+    size_t start = out->size;
+    char mark = output_mark(table, column);
+
+    decimal_print(out, value, mark);
+    finish_number(out, start, table, mark);
+}
+
+void add_rounded_number(struct buffer *out, const struct table *table, size_t column,
+                        long double value)
+{
+    size_t start = out->size;
+    char mark = output_mark(table, column);
+
+    computed_print(out, value, mark);
+    finish_number(out, start, table, mark);
+}

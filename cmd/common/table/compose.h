@@ -3,17 +3,34 @@
 #define TABLE_COMPOSE_H
 
 #include "table/table.h"
+#include "value/decimal.h"
 
 INLINE void buffer_add_padded(struct buffer *out, struct text text)
 {
     buffer_end_at(out, copy_padded(buffer_room(out, text.size), text));
 }
 
-/* The decimal mark of computed numbers. */
-INLINE char output_mark(const struct table *table)
+/* For a number that comes from no column. */
+#define NO_SOURCE_COLUMN SIZE_MAX
+
+/* The decimal mark of the numbers that are computed from a column. */
+INLINE char output_mark(const struct table *table, size_t column)
 {
+    (void)column;
     return table->layout.rules.decimal == ',' ? ',' : '.';
 }
+
+/*
+ * These append a number that was computed from a column, as a field: with output_mark, in quotes
+ * if it needs them, and with a trailing zero if it would read two ways, as 1,375 does.
+ */
+void add_exact_number(struct buffer *out, const struct table *table, size_t column,
+                      const struct decimal *value);
+void add_rounded_number(struct buffer *out, const struct table *table, size_t column,
+                        long double value);
+
+/* The same for a number that the caller has appended from start on, with that mark. */
+void finish_number(struct buffer *out, size_t start, const struct table *table, char mark);
 
 /* Appends a column's name with an ending, quoted if it could sway the guess of the delimiter. */
 void add_column_name(struct buffer *out, const struct dialect *dialect, struct text name,

@@ -1,6 +1,6 @@
-/* Where the buckets of --every lie, and what they are called. */
-#ifndef CSVRESAMPLE_GRID_H
-#define CSVRESAMPLE_GRID_H
+/* Where the buckets of one duration lie on a timeline, and what they are called. */
+#ifndef CALC_GRID_H
+#define CALC_GRID_H
 
 #include "calc/timeline.h"
 
@@ -34,7 +34,7 @@ INLINE void grid_admit(const struct grid *grid, const struct timestamp *stamp,
 
 struct bucket grid_bucket(struct grid *grid, wide ticks);
 
-/* Appends the bucket's start as a field, and a delimiter. */
+/* Appends the bucket's start as a field. */
 void grid_print_label(const struct grid *grid, struct bucket bucket, struct buffer *out);
 
 #endif

@@ -1,4 +1,4 @@
-#include "csvresample/grid.h"
+#include "calc/grid.h"
 
 #include "table/compose.h"
 
@@ -106,22 +106,21 @@ struct bucket grid_bucket(struct grid *grid, wide ticks)
 
 void grid_print_label(const struct grid *grid, struct bucket bucket, struct buffer *out)
 {
-    const struct table *table = grid->timeline.table;
-    char delimiter = table->header.dialect.delimiter, mark = output_mark(table);
-    struct decimal start = {bucket.start, TICK_SCALE, false};
+    const struct timeline *timeline = &grid->timeline;
     size_t before = out->size;
 
     if (grid->label == TIMESTAMP_NUMBER) {
         /* A multiple of 10^18 is divided by a shift and the inverse of 5^18 modulo 2^64. */
         int64_t whole =
-            (int64_t)((uint64_t)(start.digits >> TICK_SCALE) * UINT64_C(0xc1773b91fac10669));
-        decimal_print(
-            out, whole * UNIT_TICKS == start.digits ? &(struct decimal){whole, 0, false} : &start,
-            mark);
-    } else {
-        timestamp_print(out, (struct timestamp){bucket.start, grid->label}, grid->timeline.zone);
+            (int64_t)((uint64_t)(bucket.start >> TICK_SCALE) * UINT64_C(0xc1773b91fac10669));
+        struct decimal start = whole * UNIT_TICKS == bucket.start
+                                   ? (struct decimal){whole, 0, false}
+                                   : (struct decimal){bucket.start, TICK_SCALE, false};
+        add_exact_number(out, timeline->table, timeline->column, &start);
+        return;
     }
-    if (delimiter == mark || delimiter == ':' || delimiter == '-')
+    char delimiter = timeline->table->header.dialect.delimiter;
+    timestamp_print(out, (struct timestamp){bucket.start, grid->label}, timeline->zone);
+    if (delimiter == '.' || delimiter == ':' || delimiter == '-' || delimiter == '+')
         quote_if_needed(out, before, delimiter);
-    buffer_add_byte(out, delimiter);
 }
