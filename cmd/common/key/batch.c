@@ -1,6 +1,7 @@
 #include "key/batch.h"
 
 #include "key/batch_fast.h"
+#include "key/batch_fields.h"
 
 #include <assert.h>
 
@@ -114,6 +115,8 @@ static size_t add_scanned(struct batch *batch, struct parser *parser, const char
     }
     batch_rows(batch)[batch->count].key = (uint32_t)batch->keys.size;
     batch->rows.size = batch->count * sizeof(struct row);
+    if (parser->layout->keep_fields)
+        batch_keep_fields(batch, &parser->splitter.scan, base);
     return window.done;
 }
 
@@ -148,6 +151,8 @@ void batch_clear(struct batch *batch)
 {
     batch->count = batch->rows.size = batch->keys.size = 0;
     batch->extras.size = batch->findings.size = 0;
+    batch->marks.size = batch->row_marks.size = batch->wordings.size = 0;
+    batch->quoted = batch->amended = false;
 }
 
 void batch_free(struct batch *batch)
@@ -157,6 +162,9 @@ void batch_free(struct batch *batch)
     buffer_free(&batch->keys);
     buffer_free(&batch->extras);
     buffer_free(&batch->findings);
+    buffer_free(&batch->marks);
+    buffer_free(&batch->row_marks);
+    buffer_free(&batch->wordings);
 }
 
 void parser_free(struct parser *parser)

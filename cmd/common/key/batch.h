@@ -25,6 +25,7 @@ struct finding {
     unsigned clues;
     uint32_t column;
     uint32_t start, size; /* of the record; after a fault of quoting, start is the field's */
+    uint32_t wording;     /* if the tool has worded the fault: 1 + its offset in wordings */
 };
 
 struct batch {
@@ -35,6 +36,14 @@ struct batch {
     struct buffer keys;     /* end to end */
     struct buffer extras;   /* what the layout's extract function made of each row */
     struct buffer findings; /* of struct finding, in input order */
+
+    /* See batch_fields.h. */
+    struct buffer marks, row_marks;
+    struct buffer wordings; /* pairs of strings: a reason and a remedy */
+    bool quoted;            /* some field may be */
+    bool amended;           /* the tool has added findings */
+
+    uint64_t rows_before; /* in a pipeline: how many the earlier batches of its feed had */
 };
 
 struct parser;
@@ -46,6 +55,7 @@ struct layout {
     size_t width;       /* filled fields beyond this many are a fault */
     bool drop_unfilled; /* rows of bare delimiters are not records */
     bool keep_going;    /* after a fault in one record */
+    bool keep_fields;   /* save the offsets of each row's fields; see batch_fields.h */
 
     /* Optional: reads extra_size bytes' worth of further values from each record. */
     bool (*extract)(const void *context, struct parser *, const struct fields *, void *extra);

@@ -21,7 +21,8 @@ enum lookup_status {
 
 struct lookup {
     enum lookup_status status;
-    struct text word; /* the one at fault */
+    struct text word;  /* the one at fault */
+    const char *shown; /* optional: lines to end the message with, which show where it stands */
 };
 
 /* The columns that words may refer to. With no header, they have only numbers. */

@@ -69,10 +69,6 @@ static struct text record_of(const struct batch *batch, const struct finding *fi
     return (struct text){batch->data.data + finding->start, finding->size};
 }
 
-struct complaint {
-    const char *what, *remedy;
-};
-
 static const struct complaint record_complaints[] = {
     [FAULT_NOT_NUMBER] = {"is not a number", "if it stands for no value, list it in --na"},
     [FAULT_NOT_TIME] = {"is not a time", "give its --time-format, or list it in --na"},
@@ -88,11 +84,21 @@ static const struct complaint record_complaints[] = {
     [FAULT_OUT_OF_RANGE] = {"is too large to compute with", "correct it"},
 };
 
+struct complaint complaint_about(enum fault fault)
+{
+    return record_complaints[fault];
+}
+
 /* Puts what is wrong in what, and returns the remedy. */
 static const char *describe(struct buffer *what, const struct table *table,
                             const struct batch *batch, const struct finding *finding)
 {
     what->size = 0;
+    if (finding->wording) {
+        const char *reason = batch->wordings.data + finding->wording - 1;
+        buffer_format(what, "%s", reason);
+        return reason + what->size + 1;
+    }
     if (finding->fault == FAULT_WIDE_ROW) {
         buffer_format(what, "%" PRIu32 " fields, but the header has %zu", finding->column,
                       table->layout.width);

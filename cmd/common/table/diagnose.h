@@ -26,6 +26,13 @@ noreturn void complain_of_framing(struct place place, enum fault fault);
  */
 void settle_findings(struct table *table, struct batch *batch, size_t end);
 
+/* The usual words for a fault in a value: "is not a number", and what to do about that. */
+struct complaint {
+    const char *what, *remedy;
+};
+
+struct complaint complaint_about(enum fault fault);
+
 /* Dies because the row is out of order, and gives the csvxsort command that would sort it. */
 noreturn void complain_of_disorder(const struct table *table, const struct batch *batch,
                                    const struct row *row, enum status status);

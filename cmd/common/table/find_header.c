@@ -110,21 +110,22 @@ static bool find_later_header(const struct search *search, struct header *line)
 void refuse_column(const char *file, struct columns columns, struct lookup lookup)
 {
     struct buffer names = {0};
+    const char *shown = lookup.shown ? lookup.shown : "";
 
     if (lookup.status == LOOKUP_BAD_FLAGS)
         die("bad flags in %s; use one of %s, and r to reverse", QUOTED(lookup.word),
             key_flags_list());
     if (lookup.status == LOOKUP_AMBIGUOUS)
-        die("%s: several columns are called %s; give the number of the one you mean", file,
-            QUOTED(lookup.word));
+        die("%s: several columns are called %s; give the number of the one you mean%s", file,
+            QUOTED(lookup.word), shown);
     if (!columns.header)
-        die("%s: no column %s; with -H, columns are numbers from 1 to %zu", file,
-            QUOTED(lookup.word), columns.count);
+        die("%s: no column %s; with -H, columns are numbers from 1 to %zu%s", file,
+            QUOTED(lookup.word), columns.count, shown);
     for (size_t column = 0; column < min_size(columns.count, NAMES_LISTED); column++)
         buffer_format(&names, "%s%s", column ? ", " : "",
                       QUOTED(header_name(columns.header, column)));
-    die("%s: no column %s; the columns are %s%s", file, QUOTED(lookup.word), names.data,
-        columns.count > NAMES_LISTED ? ", ..." : "");
+    die("%s: no column %s; the columns are %s%s%s", file, QUOTED(lookup.word), names.data,
+        columns.count > NAMES_LISTED ? ", ..." : "", shown);
 }
 
 static noreturn void refuse_other_header(const struct search *search)

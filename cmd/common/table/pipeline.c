@@ -56,7 +56,7 @@ static void prepare(struct pipeline *pipeline)
     for (size_t number = 0; number < pipeline->worker_count; number++) {
         struct worker *worker = pipeline->workers[number] = allocate(1, sizeof *worker);
         worker->pipeline = pipeline;
-        worker->stretch.threads = pipeline->tool.compare_units ? pipeline->worker_count : 1;
+        worker->stretch.threads = has_many_stretches(pipeline) ? pipeline->worker_count : 1;
         for (size_t i = 0; i < pipeline->feed_count; i++)
             stretch_attach(worker, i, &worker->stretch.cursors[i]);
     }
@@ -118,7 +118,7 @@ static void do_stretch(struct worker *worker)
         stretch_report_so_far(worker);
         report_release(&worker->report);
     }
-    assert(!pipeline->tool.compare_units || !has_stopped_early(worker));
+    assert(!has_many_stretches(pipeline) || !has_stopped_early(worker));
     pipeline_lock(pipeline);
     results_hand_in(worker);
 }
@@ -172,7 +172,7 @@ void pipeline_run(struct pipeline *pipeline)
         worker->state = pipeline->tool.begin(pipeline->context, &worker->stretch);
     }
     start_threads(pipeline);
-    if (pipeline->tool.compare_units) {
+    if (has_many_stretches(pipeline)) {
         work(caller);
     } else {
         pipeline_lock(pipeline);

@@ -10,7 +10,7 @@
  * A tool says which rows must stay together, such as those of one group or one bucket: a unit. A
  * stretch is as many whole units as one or two batches hold, and with two inputs it has the same
  * units of both. A unit that is larger than that is a stretch of its own, which one thread carries
- * on while the others parse for it.
+ * on while the others parse for it. If no rows need stay together, a stretch is one batch.
  *
  * The tool's function may die. Its message, like any other, is held back until all the stretches
  * before its own have been written, so the fault reported is the first one in the input.
@@ -32,15 +32,18 @@ struct stretch {
 struct pipeline_tool {
     /* Makes one thread's state. */
     void *(*begin)(void *context, struct stretch *);
-    /* Goes through a stretch. Only a tool with no compare_units may stop before its end. */
+    /* Goes through a stretch. It may stop before the end only if that is the whole input. */
     void (*work)(void *state);
     /* Optional: frees the state. It is called for one thread at a time, after all the work. */
     void (*end)(void *state);
     /*
-     * Optional: the order of two rows' units, as strcmp gives it. Without this, the whole input is
-     * one stretch, and it is done on the calling thread and written straight to the output.
+     * Optional: the order of two rows' units, as strcmp gives it. Without this or independent_rows,
+     * the whole input is one stretch, done on the calling thread and written straight to the
+     * output.
      */
     int (*compare_units)(void *state, const struct cursor *a, const struct cursor *b);
+    /* In place of compare_units, with one feed: each batch is a stretch. */
+    bool independent_rows;
 };
 
 struct worker;
@@ -76,6 +79,13 @@ void pipeline_run(struct pipeline *pipeline);
 /* For a feed's own cursor: gives it the whole input, and afterwards ends the threads. */
 void pipeline_pull(struct pipeline *pipeline, struct cursor *cursor);
 void pipeline_finish(struct pipeline *pipeline);
+
+/*
+ * The batch that the first cursor is in, for adding findings (key/batch_fields.h). They are
+ * reported when the cursor leaves it. Not for a tool with compare_units, whose threads share
+ * batches.
+ */
+struct batch *stretch_batch(const struct stretch *stretch);
 
 /* compare_units for a tool whose units are the groups of equal keys. */
 int compare_keys(void *state, const struct cursor *a, const struct cursor *b);

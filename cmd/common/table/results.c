@@ -42,7 +42,7 @@ void results_attach(struct worker *worker)
 
     worker->output = sink_in_memory();
     worker->stretch.out = pipeline->out;
-    if (!pipeline->tool.compare_units)
+    if (!has_many_stretches(pipeline))
         return;
     worker->output.line_end = pipeline->out->line_end;
     worker->output.full = most_held(pipeline);

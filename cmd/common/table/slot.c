@@ -1,5 +1,6 @@
 #include "table/slot.h"
 
+#include "key/batch_fields.h"
 #include "key/order.h"
 #include "table/diagnose.h"
 #include "table/lookahead.h"
@@ -78,6 +79,8 @@ static void read_slot(struct block_read *job, size_t block_limit)
     buffer_reset(&batch->keys, 2 * block_limit);
     buffer_reset(&batch->rows, 2 * block_limit);
     buffer_reset(&batch->extras, 2 * block_limit);
+    buffer_reset(&batch->marks, 2 * block_limit);
+    buffer_reset(&batch->wordings, block_limit);
     batch_clear(batch);
     bool read = report_hold(&slot->report, read_in_turn, job);
     turn_wait(&slot->feed->framing, job->number);
@@ -103,7 +106,8 @@ static void parse(struct slot *slot, struct parser *parser)
 /* Short records make many rows, so their blocks must be smaller to take the same memory. */
 static size_t next_block_size(const struct batch *batch, size_t size, size_t limit)
 {
-    size_t made = batch->rows.size + batch->keys.size + batch->extras.size + batch->findings.size;
+    size_t made = batch->rows.size + batch->keys.size + batch->extras.size + batch->findings.size +
+                  batch->marks.size + batch->row_marks.size;
     size_t fitting = 3 * limit * (batch->block.end - batch->block.start + 1) / (made + 1);
 
     return clamp_size(min_size(fitting, 2 * size), KIB, limit);
@@ -149,6 +153,7 @@ bool slot_admit(struct slot *slot)
     }
     slot->has_report = slot->disordered || slot->batch.findings.size || slot->report.notices.size ||
                        slot->report.fault.size;
+    slot->batch.rows_before = slot->feed->rows;
     slot->feed->rows += slot->batch.count;
     slot->state = SLOT_ADMITTED;
     return true;
@@ -165,6 +170,8 @@ void slot_report(struct slot *slot, size_t end)
         die("%s: the records are not where they were; the file has changed, or was first read with "
             "other options",
             batch->block.name);
+    if (batch->amended)
+        batch_sort_findings(batch);
     settle_findings(table, batch, misplaced ? min_size(misplaced->start + 1, end) : end);
     if (misplaced && misplaced->start < end)
         complain_of_disorder(table, batch, misplaced,

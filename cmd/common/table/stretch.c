@@ -68,7 +68,7 @@ static void report_in_turn(struct worker *worker, struct slot *slot, size_t end)
 
 static void leave_slot(struct worker *worker, struct slot *slot, bool at_end)
 {
-    if (at_end && slot->has_report) {
+    if (at_end && (slot->has_report || slot->batch.amended)) {
         pipeline_unlock(worker->pipeline);
         report_in_turn(worker, slot, SIZE_MAX);
         pipeline_lock(worker->pipeline);
@@ -175,7 +175,7 @@ static void take_piece(struct share *share)
         slot->users++;
         feed->taken = end;
     }
-    share->closed = !ends_slot || feed->ended;
+    share->closed = !ends_slot || feed->ended || share->worker->pipeline->tool.independent_rows;
 }
 
 /* Takes what is parsed already, since the sooner this stretch ends, the sooner the next begins. */
@@ -241,6 +241,12 @@ static bool supply(struct cursor *cursor)
     cursor->row = batch_rows(cursor->batch) + piece->first;
     cursor->end = batch_rows(cursor->batch) + piece->end;
     return true;
+}
+
+struct batch *stretch_batch(const struct stretch *stretch)
+{
+    assert(stretch->cursors[0].row);
+    return &current_piece(stretch->cursors[0].context)->slot->batch;
 }
 
 void stretch_attach(struct worker *worker, size_t feed_number, struct cursor *cursor)

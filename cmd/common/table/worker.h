@@ -53,6 +53,12 @@ struct worker {
     CACHE_GAP(before_next);
 };
 
+/* Otherwise the whole input is one stretch. */
+INLINE bool has_many_stretches(const struct pipeline *pipeline)
+{
+    return pipeline->tool.compare_units || pipeline->tool.independent_rows;
+}
+
 INLINE void pipeline_lock(struct pipeline *pipeline)
 {
     pthread_mutex_lock(&pipeline->lock);
