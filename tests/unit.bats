@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The library's property tests, which are the programs in unit/.
+# The property tests of the library and the shared code, which are the programs in unit/.
 
 load helpers
 
@@ -13,6 +13,22 @@ load helpers
 
 @test "the calendar and time zones agree with the C library" {
     "$BUILD/unit/calendar"
+}
+
+@test "the radix sort agrees with a stable qsort" {
+    "$BUILD/unit/radix"
+}
+
+@test "decimals agree with long arithmetic" {
+    "$BUILD/unit/decimals"
+}
+
+@test "the key walk finds the parts that the encoder wrote" {
+    "$BUILD/unit/walk"
+}
+
+@test "groups combined in any order give the results of one group" {
+    "$BUILD/unit/combine" "$BATS_TEST_TMPDIR"
 }
 
 # Users keep sorted files and hashed partitions. If this fails, mend the code, not the file.

@@ -112,14 +112,29 @@ static void combine_last(struct aggregator *aggregator, void *tally, const void 
 }
 
 /* sign is -1 for min and 1 for max. */
-INLINE void add_extreme(struct aggregator *aggregator, struct extreme *extreme,
-                        const struct sample *sample, const char *record, int sign)
+static __attribute__((noinline)) void add_extreme_any(struct aggregator *aggregator,
+                                                      struct extreme *extreme,
+                                                      const struct sample *sample,
+                                                      const char *record, int sign)
 {
     if (extreme->choice.count++ == 0 ||
         decimal_compare(&sample->value, &extreme->value) * sign > 0) {
         extreme->value = sample->value;
         spelling_set(aggregator, &extreme->choice.spelling, sample_field(sample, record));
     }
+}
+
+/* The fast path, which calls nothing: most values have the same scale and are no new extreme. */
+INLINE void add_extreme(struct aggregator *aggregator, struct extreme *extreme,
+                        const struct sample *sample, const char *record, int sign)
+{
+    const struct decimal *value = &sample->value, *best = &extreme->value;
+
+    if (extreme->choice.count && value->scale == best->scale &&
+        (sign < 0 ? value->digits >= best->digits : value->digits <= best->digits))
+        extreme->choice.count++;
+    else
+        add_extreme_any(aggregator, extreme, sample, record, sign);
 }
 
 static void combine_extremes(struct aggregator *aggregator, struct extreme *extreme,

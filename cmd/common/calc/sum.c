@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Neumaier's compensated sum. */
-void sum_add_inexact(struct sum *sum, long double value)
+static void sum_add_inexact(struct sum *sum, long double value)
 {
     long double total = sum->rest + value;
 
@@ -12,6 +12,12 @@ void sum_add_inexact(struct sum *sum, long double value)
                                                       : value - total + sum->rest;
     sum->rest = total;
     sum->inexact = true;
+}
+
+void sum_add_any(struct sum *sum, const struct decimal *value)
+{
+    if (!decimal_add_any(&sum->exact, value))
+        sum_add_inexact(sum, decimal_approximate(value));
 }
 
 void sum_add_product(struct sum *sum, const struct decimal *a, const struct decimal *b)

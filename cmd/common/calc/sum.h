@@ -20,12 +20,13 @@ INLINE struct sum sum_at_scale(int32_t scale)
     return (struct sum){.exact.scale = scale};
 }
 
-void sum_add_inexact(struct sum *sum, long double value);
+/* sum_add without the fast path. */
+void sum_add_any(struct sum *sum, const struct decimal *value);
 
 INLINE void sum_add(struct sum *sum, const struct decimal *value)
 {
-    if (UNLIKELY(!decimal_add(&sum->exact, value)))
-        sum_add_inexact(sum, decimal_approximate(value));
+    if (UNLIKELY(!decimal_add_fast(&sum->exact, value)))
+        sum_add_any(sum, value);
 }
 
 void sum_add_product(struct sum *sum, const struct decimal *a, const struct decimal *b);

@@ -71,15 +71,21 @@ bool decimal_at_scale(const struct decimal *value, int32_t scale, wide *digits);
 bool decimal_add_any(struct decimal *sum, const struct decimal *value);
 bool decimal_multiply(struct decimal *product, const struct decimal *factor);
 
-INLINE bool decimal_add(struct decimal *sum, const struct decimal *value)
+/* The fast path of decimal_add, which declines a value of another scale. */
+INLINE bool decimal_add_fast(struct decimal *sum, const struct decimal *value)
 {
     wide digits;
 
     if (UNLIKELY(sum->scale != value->scale || value->rounded ||
                  __builtin_add_overflow(sum->digits, value->digits, &digits)))
-        return decimal_add_any(sum, value);
+        return false;
     sum->digits = digits;
     return true;
+}
+
+INLINE bool decimal_add(struct decimal *sum, const struct decimal *value)
+{
+    return decimal_add_fast(sum, value) || decimal_add_any(sum, value);
 }
 
 int decimal_compare_any(const struct decimal *a, const struct decimal *b);
