@@ -68,11 +68,42 @@ bodies() {
 
 @test "split: --by-value names are safe and distinct" {
     lines k ab AB '""' ../x .hidden -rf "\$(touch hit)" 'a b' ab | csvsplit -k k --by-value -p o/ |
-        gives o/%24%28touch%20hit%29.csv o/%2Drf.csv o/%2E.%2Fx.csv o/%2Ehidden.csv o/%41%42.csv o/%empty.csv o/a%20b.csv o/ab.csv
+        gives o/%24%28touch%20hit%29.csv o/%2Drf.csv o/%2E.%2Fx.csv o/%2Ehidden.csv o/%empty.csv o/AB.csv o/a%20b.csv o/ab.csv
     gives k ab ab <o/ab.csv
     long=$(printf 'x%.0s' {1..300})
     lines k "${long}1" "${long}2" | csvsplit -k k --by-value -p l/ | awk '{ print length }' | gives 126 126
     lines a,b x,y '"x,y",' | csvsplit -k a,b --by-value -p m/ | gives m/x%2Cy,%empty.csv m/x,y.csv
+}
+
+@test "split: --by-value keeps letters of any script, and cuts a name between them" {
+    lines k AAPL Zürich 東京 '€5' $'\xfc' $'a\xe2\x80\xaeb' | csvsplit -k k:s --by-value -p o/ |
+        gives o/%E2%82%AC5.csv o/%FC.csv o/AAPL.csv o/Zürich.csv o/a%E2%80%AEb.csv o/東京.csv
+    lines k "$(printf 'é%.0s' {1..100})" | csvsplit -k k --by-value -p l/ | sed 's/=.*//' |
+        gives "l/$(printf 'é%.0s' {1..43})"
+}
+
+@test "split: --by-value makes no piece if one's name is taken meanwhile" {
+    feed() {
+        lines k AB ab && seq 200000 | sed 's/.*/AB/'
+        eventually compgen -G 'o/.csvtape-*' >/dev/null
+        echo other >o/ab.csv
+    }
+    refuses 'o/ab.csv: the name is taken.*case' csvsplit -k k --by-value -p o/ < <(feed)
+    find o -mindepth 1 | gives o/ab.csv
+    gives other <o/ab.csv
+}
+
+@test "split: --by-width takes a duration, and names pieces by their start" {
+    lines t 2024-06-01T00:30 2024-05-31T23:00 '' '1 May 2024' >in.csv
+    csvsplit -k t --by-width 1mo -p m/ in.csv | gives m/2024-05-01.csv m/2024-06-01.csv m/empty.csv
+    gives t 2024-05-31T23:00 '1 May 2024' <m/2024-05-01.csv
+    csvsplit -k t --by-width 12h -p h/ in.csv |
+        gives h/2024-05-01T00:00:00.csv h/2024-05-31T12:00:00.csv h/2024-06-01T00:00:00.csv h/empty.csv
+    lines t 1717196400000 | csvsplit -k t --by-width 1d -p u/ | gives u/2024-05-31.csv
+    lines t 1717196400000 | csvsplit -k t --by-width 1d --tz Europe/Berlin -p z/ | gives z/2024-06-01.csv
+    lines t 90000 | csvsplit -k t --by-width 1h --epoch s -p e/ | gives e/1970-01-02T01:00:00Z.csv
+    refuses 'give --tz' csvsplit -k t --by-width 1d -p x/ <(lines t 2024-05-31T23:00+02:00)
+    refuses 'or a duration' csvsplit -k t --by-width 0d -p x/ in.csv
 }
 
 @test "split: --by-value names equal keys alike" {

@@ -3,22 +3,46 @@
 #include "csvsplit/scatter.h"
 #include "value/timestamp.h"
 
+#include <utf8proc.h>
 #include <xxhash.h>
 
 enum { LONGEST_NAME = 120, HASH_DIGITS = 32 };
 
-/* Capitals are encoded too, so that names differ where the file system ignores case. */
+/* The size of the letter, digit or accent beyond ASCII that the text begins with, or 0. */
+static size_t wide_letter_size(struct text text)
+{
+    utf8proc_int32_t code;
+    utf8proc_ssize_t size =
+        utf8proc_iterate((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size, &code);
+
+    if (size < 2)
+        return 0;
+    utf8proc_category_t category = utf8proc_category(code);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND ? (size_t)size : 0;
+}
+
 static void percent_encode(struct buffer *out, struct text value)
 {
     if (value.size == 0)
         buffer_format(out, "%%empty");
-    for (size_t at = 0; at < min_size(value.size, LONGEST_NAME + 1); at++) {
+    for (size_t at = 0; at < min_size(value.size, LONGEST_NAME + 1);) {
         char c = value.data[at];
-        if ((c >= 'a' && c <= 'z') || is_digit(c) || c == '_' || (at && (c == '.' || c == '-')))
-            buffer_add_byte(out, c);
+        bool plain = is_letter(c) || is_digit(c) || c == '_' || (at && (c == '.' || c == '-'));
+        size_t kept = plain ? 1 : wide_letter_size(text_from(value, at));
+        if (kept)
+            buffer_add(out, (struct text){value.data + at, kept});
         else
             buffer_format(out, "%%%02X", (unsigned char)c);
+        at += kept ? kept : 1;
     }
+}
+
+/* Cuts a name to at most size bytes, and not within a character. */
+static void cut_name(struct buffer *name, size_t size)
+{
+    while (size < name->size && ((unsigned char)name->data[size] & 0xc0) == 0x80)
+        size--;
+    name->size = min_size(name->size, size);
 }
 
 /* The one spelling of all the values that are the same key. False if some of it was lost. */
@@ -77,7 +101,7 @@ static void name_by_value(void *context, struct text key, struct buffer *out)
     }
     if (!whole || out->size - start > LONGEST_NAME) {
         XXH128_hash_t hash = XXH3_128bits(key.data, key.size);
-        out->size = min_size(out->size, start + LONGEST_NAME - HASH_DIGITS - 1);
+        cut_name(out, start + LONGEST_NAME - HASH_DIGITS - 1);
         buffer_format(out, "=%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
     }
 }

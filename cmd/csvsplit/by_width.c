@@ -1,5 +1,6 @@
 #include "csvsplit/by_width.h"
 
+#include "csvsplit/by_period.h"
 #include "csvsplit/scatter.h"
 #include "key/extract.h"
 
@@ -58,14 +59,21 @@ void split_by_width(struct split *split)
     struct layout *layout = &split->table.layout;
     struct scale scale = {layout->keys.parts};
     struct scatter scatter = {split, name_by_width, &scale};
+    const char *width = split->request->by_width;
+    struct duration period;
+    bool numeric = decimal_from_string(&scale.width, text_of(width));
 
-    if (!decimal_from_string(&scale.width, text_of(split->request->by_width)) ||
-        scale.width.digits <= 0 || scale.width.rounded)
-        die("--by-width needs a number above zero, not %s",
-            QUOTED(text_of(split->request->by_width)));
+    if (numeric ? scale.width.digits <= 0 || scale.width.rounded
+                : read_duration(&period, width) || (!period.ticks && !period.months))
+        die("--by-width needs a number above zero, or a duration such as 1d, not %s",
+            QUOTED(text_of(width)));
     if (layout->keys.count != 1 ||
         (layout->keys.parts->type != KEY_AUTO && !key_type_of(layout->keys.parts)->computable))
-        die("--by-width needs one key column, of numbers");
+        die("--by-width needs one key column, of numbers or times");
+    if (!numeric) {
+        split_by_period(split, &period);
+        return;
+    }
     layout->keys.count = 0; /* the number is all that is needed */
     layout->extract = width_piece;
     layout->context = &scale;

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 /* Beyond this many pieces, the names are printed in no sorted order, which would take memory. */
 enum { MOST_SORTED_NAMES = 30000 };
@@ -17,7 +18,7 @@ enum { MOST_SORTED_NAMES = 30000 };
 
 struct piece {
     struct buffer records;
-    char *path; /* in the staging directory */
+    char *name; /* after the prefix */
 };
 
 void scatter_start(struct scatter *scatter, bool numbered)
@@ -37,16 +38,28 @@ void scatter_start(struct scatter *scatter, bool numbered)
     free(directory);
 }
 
+/*
+ * A piece is staged under a hash of its name. Under the name itself, a file system that ignores
+ * case would add the records of Ab to the file of aB.
+ */
+static char *staged_path(const struct scatter *scatter, const char *name)
+{
+    XXH128_hash_t hash = XXH3_128bits(name, strlen(name));
+
+    return format_string("%s/%016" PRIx64 "%016" PRIx64, scatter->staging, hash.high64, hash.low64);
+}
+
 static void append(struct scatter *scatter, struct piece *piece)
 {
-    const char *name = piece->path + strlen(scatter->staging) + 1;
-    char *shown = format_string("%s%s", scatter->split->request->prefix, name);
+    const char *name = piece->name;
+    char *path = staged_path(scatter, name),
+         *shown = format_string("%s%s", scatter->split->request->prefix, name);
 
     cleanup_lock();
-    struct sink file = sink_on_fd(open(piece->path, O_WRONLY | O_APPEND | O_CLOEXEC), shown);
+    struct sink file = sink_on_fd(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), shown);
     bool is_new = file.fd < 0 && errno == ENOENT;
     if (is_new)
-        file.fd = open(piece->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file.fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file.fd < 0)
         die_errno("%s: cannot write", shown);
     cleanup_unlock();
@@ -61,6 +74,7 @@ static void append(struct scatter *scatter, struct piece *piece)
     sink_close(&file);
     piece->records.size = 0;
     free(shown);
+    free(path);
 }
 
 static void append_all(struct scatter *scatter)
@@ -69,7 +83,7 @@ static void append_all(struct scatter *scatter)
         struct piece *piece = keymap_value(&scatter->pieces, i);
         append(scatter, piece);
         buffer_free(&piece->records);
-        free(piece->path);
+        free(piece->name);
     }
     keymap_free(&scatter->pieces);
     scatter->held = 0;
@@ -83,12 +97,11 @@ static struct buffer *scatter_piece(struct scatter *scatter, struct text key)
     size_t known = scatter->pieces.count, number = keymap_add(&scatter->pieces, key);
     struct piece *piece = keymap_value(&scatter->pieces, number);
     if (number == known) {
-        struct buffer path = {0};
-        buffer_format(&path, "%s/", scatter->staging);
-        scatter->name(scatter->context, key, &path);
-        buffer_format(&path, ".csv");
-        piece->path = path.data;
-        scatter->held += path.capacity + 2 * key.size + 4 * (size_t)PADDING;
+        struct buffer name = {0};
+        scatter->name(scatter->context, key, &name);
+        buffer_format(&name, ".csv");
+        piece->name = name.data;
+        scatter->held += name.capacity + 2 * key.size + 4 * (size_t)PADDING;
     }
     return &piece->records;
 }
@@ -120,6 +133,15 @@ static void remove_named(void *context)
     }
 }
 
+static noreturn void refuse_name(const char *path)
+{
+    if (errno == EEXIST)
+        die("%s: the name is taken, perhaps by a piece whose name differs only in case or accents; "
+            "give the key the flag i, or choose another place with -p",
+            path);
+    die_errno("%s: cannot create", path);
+}
+
 static void name_all_or_none(struct scatter *scatter, struct spool_reader *reader)
 {
     struct text name;
@@ -130,11 +152,11 @@ static void name_all_or_none(struct scatter *scatter, struct spool_reader *reade
     named->context = scatter;
     cleanup_unlock();
     while (spool_read_text(reader, &name)) {
-        char *from = format_string("%s/%s", scatter->staging, name.data),
+        char *from = staged_path(scatter, name.data),
              *to = format_string("%s%s", scatter->split->request->prefix, name.data);
         cleanup_lock();
         if (rename_new(from, to) != 0)
-            die_errno("%s: cannot create", to);
+            refuse_name(to);
         scatter->named++;
         cleanup_unlock();
         free(from);
