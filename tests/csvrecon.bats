@@ -111,3 +111,15 @@ differs() {
         done
     done
 }
+
+@test "recon: with no key, whole records are matched" {
+    lines a,b 2,y 1,x 1,x 3.0,z >l.csv
+    lines b,a x,1 z,3 >r.csv
+    run -1 csvrecon --sort l.csv r.csv
+    gives change,a,b removed,1,x removed,2,y added,3,z removed,3.0,z <<<"$output"
+    refuses 'csvxsort -k a,b l.csv' csvrecon l.csv r.csv
+    lines n,a,v 1,x,5 2,y,7 >l.csv
+    lines n,c,v 8,x,5.01 9,y,7 >r.csv
+    csvrecon --ignore n --map a=c --tolerance v=0.1 l.csv r.csv | gives change,n,a,v
+    refuses 'no column is left' csvrecon --ignore n,a,v l.csv r.csv
+}

@@ -136,8 +136,7 @@ static noreturn void refuse_lone_column(const struct table *has, size_t column,
         has->first_name, table_column_label(has, column).string, lacks->first_name);
 }
 
-/* A delimiter at the end of every line makes a last column with no name and nothing in it. */
-static bool is_trailing(const struct table *table, size_t column)
+bool is_trailing_column(const struct table *table, size_t column)
 {
     return !table->settings->no_header && column + 1 == table->header.columns &&
            header_name(&table->header, column).size == 0;
@@ -151,13 +150,14 @@ static void check_all_linked(struct matching *matching)
         struct link *each = &matching->recon->links[column];
         if (each->right != NO_COLUMN && matching->ignored[each->right])
             each->compared = false;
-        if (each->right == NO_COLUMN && each->compared && !is_trailing(matching->left, column))
+        if (each->right == NO_COLUMN && each->compared &&
+            !is_trailing_column(matching->left, column))
             refuse_lone_column(matching->left, column, matching->right);
     }
     for (size_t column = 0; column < matching->right->header.columns; column++) {
         if (matching->taken[column] || matching->ignored[column])
             continue;
-        if (!is_trailing(matching->right, column))
+        if (!is_trailing_column(matching->right, column))
             refuse_lone_column(matching->right, column, matching->left);
         pair->right.table.layout.width = min_size(pair->right.table.layout.width, column);
     }

@@ -1,6 +1,7 @@
 /* csvrecon: which records were added, removed and changed between two files. */
 #include "csvrecon/recon.h"
 #include "io/start.h"
+#include "key/keylist.h"
 
 #include <stdlib.h>
 
@@ -22,7 +23,7 @@ static const struct option_spec options[] = {
 
 static const struct tool tool = {
     "csvrecon",
-    "usage: csvrecon -k KEYS [--cells | --summary] [OPTION...] LEFT RIGHT\n"
+    "usage: csvrecon [-k KEYS] [--cells | --summary] [OPTION...] LEFT RIGHT\n"
     "Compare two sorted CSV files by key. Exit 0 if they agree, 1 if they differ, 2 on trouble.",
     OPTIONS_KEY | OPTIONS_FILTER,
     options,
@@ -41,6 +42,39 @@ static const char *mapped_name(const struct table *left, size_t column)
             return name;
     }
     return NULL;
+}
+
+static bool is_ignored(const struct table *left, size_t column)
+{
+    struct words names = {0};
+    bool ignored = false;
+
+    keylist_split(&names, &recon.ignored, table_columns(left));
+    for (size_t i = 0, named; i < names.count; i++) {
+        ignored |=
+            !column_find_listed(table_columns(left), text_of(names.items[i]), &named).status &&
+            named == column;
+        free((char *)names.items[i]);
+    }
+    buffer_free(&names.storage);
+    return ignored;
+}
+
+static bool has_tolerance(const struct table *left, size_t column)
+{
+    for (size_t i = 0, named; i < recon.tolerances.count; i++) {
+        read_assignment(left, "--tolerance", recon.tolerances.items[i], &named);
+        if (named == column)
+            return true;
+    }
+    return false;
+}
+
+/* Without -k, records are matched by all the columns that must be the same. */
+static bool must_be_same(const struct table *left, size_t column)
+{
+    return !is_ignored(left, column) && !has_tolerance(left, column) &&
+           !is_trailing_column(left, column);
 }
 
 static void reconcile(void *state)
@@ -104,7 +138,9 @@ int main(int argc, char **argv)
     pair->self = argv[0];
     if (recon.cells && recon.summary)
         die("give --cells or --summary, not both");
-    if (recon.renamings.count)
+    if (pair->settings->keys.count == 0 && pair->right_keys.count == 0)
+        pair->is_key = must_be_same;
+    if (recon.renamings.count || pair->is_key)
         pair->right_name = mapped_name;
     if (recon.translations.count)
         pair->left.relay = translate_left;

@@ -60,6 +60,9 @@ struct reconciler {
 /* columns.c: matches the two headers, and applies the options that name columns. */
 void link_columns(struct recon *recon);
 
+/* A delimiter at the end of every line makes a last column with no name and nothing in it. */
+bool is_trailing_column(const struct table *table, size_t column);
+
 /* Splits COL=REST at the '=' that leaves a column's name; returns REST. */
 const char *read_assignment(const struct table *table, const char *option, const char *text,
                             size_t *column);

@@ -17,7 +17,7 @@ static void take_operands(struct pair *pair)
 
     if (settings->line.operands.count != 2)
         die("give two files, LEFT and RIGHT");
-    if (settings->keys.count == 0)
+    if (settings->keys.count == 0 && !pair->is_key)
         die("name the key columns with -k");
     pair->left.path = settings->inputs.items[0];
     pair->right.path = settings->inputs.items[1];
@@ -43,7 +43,8 @@ static void rename_right_keys(struct pair *pair, const struct table *left)
 {
     struct words *items = &pair->right_items;
 
-    keylist_split(items, &pair->settings->keys, table_columns(left));
+    keylist_split(items, pair->is_key ? &pair->left.settled_keys : &pair->settings->keys,
+                  table_columns(left));
     pair->right.keys = (struct words){0};
     for (size_t i = 0; i < items->count; i++) {
         const char *name = pair->right_name(left, left->layout.keys.parts[i].column);
@@ -61,20 +62,34 @@ static void inherit_flags(struct key_spec *right, const struct key_spec *left)
     }
 }
 
+static void choose_keys(const struct pair *pair, struct table *left)
+{
+    struct key_spec *keys = &left->layout.keys;
+
+    *keys = (struct key_spec){allocate(left->header.columns, sizeof *keys->parts)};
+    for (size_t column = 0; column < left->header.columns; column++)
+        if (pair->is_key(left, column))
+            keys->parts[keys->count++] = (struct key_part){column};
+    if (keys->count == 0)
+        die("no column is left to match records by; name the key columns with -k");
+}
+
 /* Completes the flags of a side's keys, now that the table has its header. The left comes first. */
 static void settle_keys(struct pair *pair, struct side *side, struct table *table,
                         const struct table *left)
 {
     struct key_spec *keys = &table->layout.keys;
-    struct key_part *last = &keys->parts[keys->count - 1];
 
+    if (table == left && pair->is_key)
+        choose_keys(pair, table);
+    struct key_part *last = &keys->parts[keys->count - 1];
     if (table != left && derives_keys(pair))
         inherit_flags(keys, &left->layout.keys);
-    if (table == left && pair->right_name && pair->right_keys.count == 0)
-        rename_right_keys(pair, left);
     if (pair->ends_in_time && last->type == KEY_AUTO)
         last->type = KEY_TIME;
     words_add(&side->settled_keys, keylist_of(keys, table_columns(table)));
+    if (table == left && pair->right_name && pair->right_keys.count == 0)
+        rename_right_keys(pair, left);
 }
 
 static const struct words *keys_of(const struct side *side)
@@ -210,7 +225,7 @@ static void check_keys_alike(struct pair *pair)
     for (size_t i = 0; i < left->count; i++) {
         if (!key_flags_equal(&left->parts[i], &right->parts[i]))
             die("key %zu has other flags in --right-key than in -k; give the same", i + 1);
-        pair->may_be_spelled |= left->parts[i].type == KEY_AUTO;
+        pair->may_be_spelled |= left->parts[i].type == KEY_AUTO && !pair->is_key;
     }
 }
 

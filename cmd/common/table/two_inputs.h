@@ -35,6 +35,8 @@ struct pair {
     bool ends_in_time; /* the last key has the flag t, unless it has another type */
     /* Optional: the right's name for one of the left's columns, or NULL if it is the same. */
     const char *(*right_name)(const struct table *left, size_t column);
+    /* Optional, with right_name: in place of -k, whether one of the left's columns is a key. */
+    bool (*is_key)(const struct table *left, size_t column);
 
     struct side left, right;
     struct words right_items; /* -k with the right's names */
