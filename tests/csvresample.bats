@@ -80,7 +80,7 @@ buckets() {
     fill empty | gives a,10,0,, a,20,0,,
     fill previous | gives a,10,0,,1 a,20,0,,1
     fill linear | gives a,10,0,,1.5 a,20,0,,2
-    fill n,a | gives 'a,10,0,"n,a","n,a"' 'a,20,0,"n,a","n,a"'
+    fill text:n,a | gives 'a,10,0,"n,a","n,a"' 'a,20,0,"n,a","n,a"'
     buckets 2011-12-29 2011-12-31 2012-01-02 -- --every 1d --fill 0 --tz Pacific/Apia | gives 2011-12-29,1 2011-12-31,1 2012-01-01,0 2012-01-02,1
 }
 
@@ -204,4 +204,51 @@ advised() {
     done
     lines t 1700000000 | csvresample --time t --time-format %s --tz Asia/Tokyo --every 1d --agg count |
         gives t,count 2023-11-15T00:00:00+09:00,1
+}
+
+@test "fill: a value is a number, or marked as text" {
+    lines 't;v' '1;1' '3;3' >in.csv
+    filled() { csvresample --time t --every 1 --agg mean:v --fill "$@" in.csv | sed -n 3p; }
+    filled -1.50 | gives '2;-1.50'
+    filled 1.125 --decimal , | gives '2;1,1250'
+    filled 'text:n;a' | gives '2;"n;a"'
+    filled text:previous | gives '2;previous'
+    for value in ffill NA 1,234.5; do
+        refuses 'previous, linear, a number or text:WORD' filled "$value"
+    done
+}
+
+@test "every: widths that divide a day keep to the local clock" {
+    lines t 2024-03-31T01:30 2024-03-31T03:30 2024-03-31T06:00 2024-07-10T05:30 >in.csv
+    csvresample --time t --every 6h --tz Europe/Berlin --agg count in.csv |
+        gives t,count 2024-03-31T00:00:00+01:00,2 2024-03-31T06:00:00+02:00,1 2024-07-10T00:00:00+02:00,1
+    csvresample --time t --every 6h --tz Europe/Berlin --origin 2000-01-03 --agg count in.csv |
+        gives t,count 2024-03-31T00:00:00+01:00,3 2024-07-10T01:00:00+02:00,1
+}
+
+@test "every: local buckets agree with a model, in zones with odd changes" {
+    python3 "$ROOT/tests/models/clocks.py"
+}
+
+@test "every: a series that steps back is in the repeated hour's second pass" {
+    zurich() { csvresample -k id --time t --tz Europe/Zurich "$@"; }
+    lines id,t a,2023-10-29T0{1:30,2:00,2:30,2:00,2:30,3:00} >a.csv
+    lines id,t b,2023-10-29T0{2:00,2:00,2:30} >b.csv
+    zurich --every 1h --agg count a.csv | cut -c 14- | tail -n +2 |
+        gives 01:00:00+02:00,1 02:00:00+02:00,2 02:00:00+01:00,2 03:00:00+01:00,1
+    zurich --every 1h --interleaved a.csv | cut -c 14- | tail -n +2 | gives 01:30 02:00 02:00 03:00
+    zurich --thin 45min a.csv | cut -c 14- | tail -n +2 | gives 01:30 02:30 02:30
+    refuses 'b.csv:2: .*--repeated first' zurich --every 1h a.csv b.csv
+    zurich --every 1h --agg count --repeated first b.csv | gives id,t,count b,2023-10-29T02:00:00+02:00,3
+    zurich --every 1d --agg count b.csv | gives id,t,count b,2023-10-29T00:00:00+02:00,3
+    refuses ':6: .*out of order' zurich --every 1h <(lines id,t a,2023-10-29T02:{10,30,10,30,10})
+}
+
+@test "every: threads do not divide the repeated hour" {
+    awk 'BEGIN { print "t"; for (pass = 0; pass < 4; pass++) for (n = 0; n < 36000; n++)
+        printf "2023-10-29 %02d:%02d:%04.1f\n", pass + (pass < 2), n / 600, n % 600 / 10 }' >in.csv
+    for jobs in 1 4; do
+        csvresample -j $jobs -S 1M --time t --every 1min --tz Europe/Zurich --agg count in.csv |
+            cut -d, -f2 | uniq -c | awk '{ print $1, $2 }' | gives '1 count' '240 600'
+    done
 }

@@ -5,6 +5,9 @@
 
 enum filling { FILL_VALUE = -1, FILL_EMPTY, FILL_PREVIOUS, FILL_LINEAR };
 
+#define FILLINGS "empty|previous|linear"
+#define TEXT_PREFIX "text:"
+
 struct gap {
     const struct aggregation *aggregation;
     const struct aggregator *aggregator;
@@ -12,6 +15,47 @@ struct gap {
     enum filling filling;
     struct fields before, after;
 };
+
+static bool is_text(const char *value)
+{
+    return strncmp(value, TEXT_PREFIX, strlen(TEXT_PREFIX)) == 0;
+}
+
+/* It has no separators but a decimal mark. */
+static bool is_plain_number(const char *value)
+{
+    const char *mark = strpbrk(value, ".,");
+
+    return decimal_from_string(&(struct decimal){0}, text_of(value)) &&
+           !(mark && strpbrk(mark + 1, ".,"));
+}
+
+const char *read_fill(void *target, const char *argument)
+{
+    *(const char **)target = argument;
+    if (find_choice(FILLINGS, argument) >= 0 || is_text(argument) || is_plain_number(argument))
+        return NULL;
+    return "empty, previous, linear, a number or text:WORD";
+}
+
+/* A number is written as it was given, but with the decimal mark of the results around it. */
+static void add_value(const struct gap *gap, size_t index, struct buffer *out)
+{
+    const struct table *table = gap->aggregator->table;
+    size_t start = out->size;
+
+    if (is_text(gap->value)) {
+        field_encode(out, &table->header.dialect, text_of(gap->value + strlen(TEXT_PREFIX)));
+        return;
+    }
+    char mark =
+        output_mark(table, result_column(gap->aggregation, &RESULTS(gap->aggregation)[index]));
+    const char *given_mark = strpbrk(gap->value, ".,");
+    buffer_add(out, text_of(gap->value));
+    if (given_mark)
+        out->data[start + (size_t)(given_mark - gap->value)] = mark;
+    finish_number(out, start, table, mark);
+}
 
 static bool read_number(const struct gap *gap, const struct fields *fields, size_t index,
                         struct decimal *number)
@@ -35,7 +79,7 @@ static void add_cell(const struct gap *gap, size_t index, long double share, str
     if (outcome == OUTCOME_COUNT)
         buffer_add_byte(out, '0');
     else if (gap->filling == FILL_VALUE)
-        field_encode(out, &gap->aggregator->table->header.dialect, text_of(gap->value));
+        add_value(gap, index, out);
     else if (outcome == OUTCOME_TOTAL)
         return;
     else if (gap->filling == FILL_PREVIOUS)
@@ -60,7 +104,7 @@ void fill_between(struct series *series, struct text id, const struct bar *befor
     struct gap gap = {&series->request->aggregation,
                       &series->aggregator,
                       series->request->fill,
-                      (enum filling)find_choice("empty|previous|linear", series->request->fill),
+                      (enum filling)find_choice(FILLINGS, series->request->fill),
                       fields_split(&splitters[0], dialect, buffer_text(&before->results)),
                       fields_split(&splitters[1], dialect, buffer_text(&after->results))};
 

@@ -10,6 +10,9 @@ struct bar {
     struct buffer results;
 };
 
+/* The reader of --fill, for a const char *. */
+option_reader read_fill;
+
 /* id is the --by columns, as they start each row. */
 void fill_between(struct series *series, struct text id, const struct bar *before,
                   const struct bar *after);

@@ -1,14 +1,21 @@
 /* csvresample: thin, bucket or downsample a time series per id. */
-#include "csvresample/resample.h"
+#include "csvresample/fill.h"
 #include "io/output.h"
 #include "io/start.h"
 
 static struct request request;
 static const char *keep;
 
+static const char *read_repeated(void *target, const char *argument)
+{
+    *(const char **)target = argument;
+    return strcmp(argument, "first") == 0 ? NULL : "the word first";
+}
+
 static const struct option_spec options[] = {
     {0, "time", "COL", read_string, &request.time, "the time column", 0},
     {0, "by", "KEYS", read_words, &request.by, "the columns that tell one series from another", 0},
+    {'k', "key", "KEYS", read_words, &request.by, "the same as --by", 0},
     {0, "thin", "DUR", read_duration, &request.thin, "keep records more than DUR apart", 0},
     {0, "every", "DUR", read_duration, &request.every, "one record or row for each bucket of DUR",
      0},
@@ -16,8 +23,10 @@ static const struct option_spec options[] = {
     {0, "agg", "LIST", read_words, &request.aggregation.lists,
      "aggregates, such as count,mean:speed", 0},
     {0, "origin", "TIME", read_string, &request.origin, "where some bucket starts", 0},
-    {0, "fill", "HOW", read_string, &request.fill,
-     "add empty buckets: empty, previous, linear or a value", 0},
+    {0, "fill", "HOW", read_fill, &request.fill,
+     "add empty buckets: empty, previous, linear, a number or text:WORD", 0},
+    {0, "repeated", "first", read_repeated, &request.repeated,
+     "the pass of an autumn hour in which times do not step back", 0},
     {0, "lttb", "N", read_positive, &request.lttb, "keep N records that hold the shape of --value",
      0},
     {0, "value", "COL", read_string, &request.value, "the column for --lttb", 0},

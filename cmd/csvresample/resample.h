@@ -3,11 +3,11 @@
 #define CSVRESAMPLE_RESAMPLE_H
 
 #include "calc/aggregate.h"
-#include "calc/grid.h"
+#include "csvresample/passes.h"
 
 struct request {
     struct words by;
-    const char *time, *value, *origin, *fill;
+    const char *time, *value, *origin, *fill, *repeated;
     struct duration thin, every;
     wide epoch;
     uint64_t lttb;
@@ -35,6 +35,8 @@ struct series {
     struct cursor *cursor;
     struct sink *out;
     struct grid grid;
+    struct passes passes;
+    struct bucket unit; /* the last stretch of time that was found to belong on one thread */
     struct splitter splitter;
     struct aggregator aggregator;
     size_t memory;                    /* for what grows with an id or a bucket */
@@ -51,21 +53,37 @@ bool series_open(struct request *request, const struct settings *settings);
 /* Writes the header, and calls one of the modes below for each stretch, with a struct series. */
 void series_run(struct request *request, void (*mode)(void *series));
 
+/* Whether the times may be local ones, in a zone whose clocks change. */
+INLINE bool series_has_zone(const struct series *series)
+{
+    return series->grid.timeline.zone && series->grid.timeline.kind != TIMESTAMP_NUMBER;
+}
+
 /* Steps to the next record, checking the order of its time. */
 INLINE bool series_next(struct series *series)
 {
     struct cursor *cursor = series->cursor;
     bool first = !cursor->row;
 
-    if (!cursor_next(cursor))
+    if (!cursor_next(cursor)) {
+        passes_leave_hour(&series->passes);
         return false;
+    }
     series->point = cursor_extra(cursor);
     series->new_id =
         first || (!series->request->interleaved && cursor->row->shared < cursor_key(cursor).size);
-    timeline_admit(&series->grid.timeline, &series->point->stamp, cursor);
-    if (UNLIKELY(series->point->stamp.ticks < series->last) && !series->new_id)
+    if (series->new_id) {
+        passes_leave_hour(&series->passes);
+        series->last = -MOST_TICKS;
+    }
+    const struct timestamp *stamp = &series->point->stamp;
+    wide ticks = series_has_zone(series)
+                     ? passes_place(&series->passes, cursor, stamp, series->last)
+                     : stamp->ticks;
+    timeline_admit(&series->grid.timeline, stamp, cursor);
+    if (UNLIKELY(ticks < series->last))
         refuse_earlier_time(&series->grid.timeline, cursor);
-    series->last = series->point->stamp.ticks;
+    series->last = ticks;
     return true;
 }
 

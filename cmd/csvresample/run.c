@@ -27,6 +27,11 @@ static void write_header(struct request *request)
     sink_end_record(&request->out);
 }
 
+static bool has_buckets_below_a_day(const struct request *request)
+{
+    return request->every.ticks && request->every.ticks < DAY_SECONDS * UNIT_TICKS;
+}
+
 static void *begin(void *context, struct stretch *stretch)
 {
     const struct request *request = context;
@@ -37,6 +42,8 @@ static void *begin(void *context, struct stretch *stretch)
 
     *series = (struct series){request,      &request->table, stretch->cursors,
                               stretch->out, request->grid,   .memory = memory};
+    series->passes = (struct passes){&series->grid.timeline,
+                                     has_buckets_below_a_day(request) && !request->repeated};
     aggregator_start(&series->aggregator, &request->aggregation, &request->table, memory);
     return series;
 }
@@ -47,6 +54,7 @@ static void end(void *state)
 
     aggregator_free(&series->aggregator);
     splitter_free(&series->splitter);
+    buffer_free(&series->passes.entry);
     for (size_t i = 0; i < COUNT_OF(series->bar_splitters); i++)
         splitter_free(&series->bar_splitters[i]);
     free(series);
@@ -57,16 +65,27 @@ static const struct timestamp *time_at(const struct cursor *cursor)
     return &((const struct point *)cursor_extra(cursor))->stamp;
 }
 
+/* A bucket; or several around a repeated hour, whose records can be placed only in turn. */
+static struct bucket unit_at(struct series *series, wide ticks)
+{
+    if (ticks < series->unit.start || ticks >= series->unit.end) {
+        series->unit = grid_bucket(&series->grid, ticks);
+        if (series_has_zone(series))
+            series->unit = passes_widen(&series->grid, series->unit);
+    }
+    return series->unit;
+}
+
 /* With this, even a single series is shared out among the threads. */
 static int compare_buckets(void *state, const struct cursor *a, const struct cursor *b)
 {
-    struct grid *grid = &((struct series *)state)->grid;
+    struct series *series = state;
     int order = compare_keys(state, a, b);
 
-    if (order || !timeline_covers(&grid->timeline, time_at(b))) /* then it will be refused */
+    if (order || !timeline_covers(&series->grid.timeline, time_at(b))) /* then it will be refused */
         return order;
-    struct bucket bucket = grid_bucket(grid, time_at(b)->ticks);
-    return time_at(a)->ticks < bucket.start ? -1 : time_at(a)->ticks >= bucket.end;
+    struct bucket unit = unit_at(series, time_at(b)->ticks);
+    return time_at(a)->ticks < unit.start ? -1 : time_at(a)->ticks >= unit.end;
 }
 
 /* The first record decides the unit of the times, and how buckets are labelled. */

@@ -41,6 +41,7 @@ _csvtape() {
     --asof) choices='backward forward nearest' ;;
     --keep) choices='first last' ;;
     --fill) choices='empty previous linear' ;;
+    --repeated) choices='first' ;;
     --dates) choices='dmy mdy' ;;
     --epoch) choices='s ms us ns' ;;
     *) [[ $cur == -* && $split == false ]] && choices=$("$1" --help | sed -n 's/^  .\{4\}\(--[a-z-]*\).*/\1/p') ;;

@@ -1,5 +1,6 @@
 #include "calc/grid.h"
 
+#include "calc/clock_change.h"
 #include "table/compose.h"
 
 /* DuckDB's origins: the first day of 2000 for months, and its first Monday for the rest. */
@@ -46,12 +47,23 @@ static enum timestamp_kind choose_label(const struct grid *grid)
     return timeline->zone || timeline->kind >= TIMESTAMP_UTC ? TIMESTAMP_UTC : TIMESTAMP_LOCAL;
 }
 
+/* Whether buckets shorter than a day are to start at the same local times all year. */
+static bool keeps_to_the_clock(const struct grid *grid)
+{
+    const struct duration *width = grid->timeline.duration;
+
+    return grid->timeline.zone && !grid->given_origin && !width->bare && width->ticks &&
+           DAY_SECONDS * UNIT_TICKS % width->ticks == 0;
+}
+
 void grid_settle(struct grid *grid)
 {
     const struct timeline *timeline = &grid->timeline;
     const struct duration *width = timeline->duration;
 
-    grid->calendar = !width->bare && (width->months || width->ticks >= DAY_SECONDS * UNIT_TICKS);
+    grid->calendar = keeps_to_the_clock(grid) ||
+                     (!width->bare && (width->months || width->ticks >= DAY_SECONDS * UNIT_TICKS));
+    grid->repeats_apart = keeps_to_the_clock(grid) && width->ticks <= 3600 * UNIT_TICKS;
     if (grid->given_origin) {
         grid->origin = read_origin(grid);
         grid->origin = grid->calendar ? timeline_to_local(timeline, grid->origin) : grid->origin;
@@ -93,12 +105,29 @@ static struct bucket calendar_bucket(const struct grid *grid, wide ticks)
     return bucket;
 }
 
+/* Its edges are where the clocks show a multiple of the width, and where they change. */
+static struct bucket clock_bucket(const struct timeline *timeline, wide ticks)
+{
+    wide offset = clock_offset(timeline, ticks);
+    wide start = floor_divide_wide(ticks + offset, timeline->span) * timeline->span - offset;
+    struct bucket bucket = {start, start + timeline->span};
+
+    if (clock_offset(timeline, bucket.start) != offset)
+        bucket.start = clock_change_between(timeline, bucket.start, ticks);
+    if (clock_offset(timeline, bucket.end - 1) != offset)
+        bucket.end = clock_change_between(timeline, ticks, bucket.end - 1);
+    return bucket;
+}
+
 struct bucket grid_bucket(struct grid *grid, wide ticks)
 {
     wide start = grid->known.end;
 
+    if (ticks < start && ticks >= grid->known.start)
+        return grid->known;
     if (!grid->stride)
-        return calendar_bucket(grid, ticks);
+        return grid->known = grid->repeats_apart ? clock_bucket(&grid->timeline, ticks)
+                                                 : calendar_bucket(grid, ticks);
     if (ticks < start || ticks - start >= grid->stride) /* else it is simply the next one */
         start = grid->origin + floor_divide_wide(ticks - grid->origin, grid->stride) * grid->stride;
     return grid->known = (struct bucket){start, start + grid->stride};

@@ -13,6 +13,7 @@ struct grid {
     struct timeline timeline;
     const char *given_origin; /* --origin, or NULL */
     bool calendar;            /* buckets follow the zone's clocks, and origin is a local time */
+    bool repeats_apart;       /* and where the clocks go back, the second pass has its own */
     wide origin;
     enum timestamp_kind label;
     wide stride;         /* a bucket's width, if it is fixed */

@@ -50,9 +50,10 @@ void quote_if_needed(struct buffer *out, size_t start, char delimiter)
  */
 static bool looks_grouped(struct text number, char mark)
 {
-    number = text_from(number, number.data[0] == '-');
+    number = text_from(number, number.data[0] == '-' || number.data[0] == '+');
     return number.size >= strlen("1,000") && number.size <= strlen("100,000") &&
-           number.data[number.size - 4] == mark && number.data[0] != '0';
+           number.data[number.size - 4] == mark && number.data[0] != '0' &&
+           is_digit(number.data[number.size - 2]); /* unlike 1.5e3 */
 }
 
 void finish_number(struct buffer *out, size_t start, const struct table *table, char mark)
