@@ -8,7 +8,7 @@ of() {
 @test "agg: names, counts and empty values" {
     lines 'k,"v,w",x' a,1, a,NA, a,3, '"b",,' | csvgroup -k k --agg 'count,count:v,w,mean:v,w,p95:2,sum:x' |
         gives 'k,count,"v,w_count","v,w_mean","v,w_p95",x_sum' a,3,2,2,2.9, b,1,0,,,
-    refuses 'unknown function .avg.' of avg:v 1
+    refuses 'unknown function .average.' of average:v 1
     refuses "no column 'w'" of wmean:v:w 1
 }
 
@@ -98,4 +98,38 @@ of() {
     lines k,v a,1.25 a,1.50 | csvgroup -k k --agg mean:v | gives k,v_mean a,1.375
     lines k,v 'a,"1,25"' 'a,"1,50"' | csvgroup -k k --agg mean:v --decimal , | gives k,v_mean 'a,"1,3750"'
     lines 't;v' '1.13;1' | csvresample --time t --every 0.125 --agg count | gives 't;count' '1.1250;1'
+}
+
+@test "agg: items may be named" {
+    lines k,v,a=b x,1,5 x,3,6 >in.csv
+    csvgroup --by k --agg 'hits=count, m =avg:v,var:v,sum:a=b,"n, all=count:v",p=ohlc:v' in.csv |
+        gives 'k,hits,m,v_var,a=b_sum,"n, all",p_open,p_high,p_low,p_close' x,2,2,2,11,2,1,3,1,3
+    refuses 'no name' csvgroup --agg =count in.csv
+}
+
+@test "group: with no key, the input is one group" {
+    lines v 0.2 0.1 >in.csv
+    csvgroup --agg count,sum:v in.csv | gives count,v_sum 2,0.3
+    csvgroup --tail 1 in.csv | gives v 0.1
+    lines v | csvgroup --agg count,sum:v | gives count,v_sum 0,
+    lines v | csvgroup --agg sum:v | gives v_sum '""'
+    refuses 'status 3 on group 1' csvgroup --exec 'exit 3' in.csv
+}
+
+@test "agg: distinct compares values without their quotes" {
+    lines k,v a,1 'a,"1"' a,1.0 a, 'a,"x""y"' 'a,x"y' b, c,1 | csvgroup -k k --agg distinct:v |
+        gives k,v_distinct a,3 b,0 c,1
+}
+
+@test "agg: distinct is exact in any memory" {
+    awk 'BEGIN { print "k,v"; for (n = 0; n < 150000; n++) print (n < 120000 ? 0 : int(n / 7)) ",u" n * 7919 % 70001 % (n < 120000 ? 70001 : 5) }' >in.csv
+    tail -n +2 in.csv | sort -u | cut -d, -f1 | sort -n | uniq -c | awk '{ print $2 "," $1 }' >wanted
+    for options in '-j 1' '-j 3 -S 1K' '-j 2 -S 4M'; do
+        # shellcheck disable=SC2086
+        csvgroup $options -k k --agg distinct:v in.csv | tail -n +2 | cmp - wanted
+    done
+    awk 'BEGIN { print "id,t,v"; for (n = 0; n < 60000; n++) print n % 2 "," n "," n % 20002 }' |
+        csvresample --interleaved -S 100K -k id --time t --every 100000 --agg distinct:v |
+        gives id,t,v_distinct 0,0,10001 1,0,10001
+    no_temporary_files
 }

@@ -73,6 +73,18 @@ static struct fields note_id(struct grouper *grouper)
     return fields;
 }
 
+static void write_results(struct grouper *grouper)
+{
+    struct buffer *row = &grouper->out->pending;
+    size_t start = row->size;
+
+    buffer_add_padded(row, buffer_text(&grouper->id));
+    group_print(&grouper->aggregator, grouper->group, row);
+    if (row->size == start && grouper->request->table.header.dialect.quotes)
+        buffer_add(row, text_of("\"\"")); /* many readers would skip an empty line */
+    sink_end_record(grouper->out);
+}
+
 static void aggregate(struct grouper *grouper)
 {
     struct cursor *cursor = grouper->cursor;
@@ -82,9 +94,7 @@ static void aggregate(struct grouper *grouper)
         group_add(&grouper->aggregator, grouper->group, cursor_record(cursor).data,
                   cursor_extra(cursor));
     while (cursor_next_in_group(cursor));
-    buffer_add_padded(&grouper->out->pending, buffer_text(&grouper->id));
-    group_print(&grouper->aggregator, grouper->group, &grouper->out->pending);
-    sink_end_record(grouper->out);
+    write_results(grouper);
 }
 
 static struct words key_variables(const struct grouper *grouper, const struct fields *fields)
@@ -117,7 +127,8 @@ static void run_command(struct grouper *grouper, uint64_t number)
     int status = command_finish(&run);
     if (status)
         die("the command failed with status %d on group %" PRIu64 " (%s): %s", status, number,
-            QUOTED(((struct text){grouper->id.data, grouper->id.size - 1})), request->command);
+            QUOTED(((struct text){grouper->id.data, max_size(grouper->id.size, 1) - 1})),
+            request->command);
     for (size_t i = 0; i < variables.count; i++)
         free((char *)variables.items[i]);
     buffer_free(&variables.storage);
@@ -142,7 +153,10 @@ static void work(void *state)
     const struct request *request = grouper->request;
     uint64_t wanted;
 
-    cursor_next(grouper->cursor);
+    /* As in SQL, a grand total has its row even if there are no records. */
+    if (!cursor_next(grouper->cursor) && !request->keys.count && request->aggregation.lists.count &&
+        next_wanted(&request->spans, 1) == 1)
+        write_results(grouper);
     for (uint64_t number = 1;
          grouper->cursor->row && (wanted = next_wanted(&request->spans, number)); number++) {
         if (wanted != number)
@@ -215,8 +229,8 @@ static void prepare_aggregates(struct request *request)
 
 void work_through_groups(struct request *request)
 {
-    /* Groups can be counted, and commands run in turn, only on one thread. */
-    bool in_turn = request->spans.size || request->command;
+    /* Groups can be counted, and commands run in turn, only on one thread. One group needs one. */
+    bool in_turn = request->spans.size || request->command || !request->keys.count;
 
     request->table.layout.drop_unfilled = true;
     if (request->aggregation.lists.count)

@@ -11,6 +11,7 @@ struct span {
 };
 
 struct request {
+    struct words keys;
     struct aggregation aggregation;
     uint64_t head, tail; /* or NO_LIMIT */
     struct buffer spans; /* of struct span: the groups wanted, if not all are */

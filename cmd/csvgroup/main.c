@@ -24,6 +24,9 @@ static const char *read_spans(void *target, const char *argument)
 }
 
 static const struct option_spec options[] = {
+    {'k', "key", "KEYS", read_words, &request.keys, "the columns to group by (default: one group)",
+     0},
+    {0, "by", "KEYS", read_words, &request.keys, "the same as -k", 0},
     {0, "agg", "LIST", read_words, &request.aggregation.lists,
      "aggregates, such as count,sum:amount", 0},
     {0, "head", "N", read_natural, &request.head, "the first N records of each group", 0},
@@ -35,20 +38,18 @@ static const struct option_spec options[] = {
 
 static const struct tool tool = {
     "csvgroup",
-    "usage: csvgroup -k KEYS (--agg LIST | --head N | --tail N | --groups LIST | --exec CMD) "
+    "usage: csvgroup [-k KEYS] (--agg LIST | --head N | --tail N | --groups LIST | --exec CMD) "
     "[OPTION...] [FILE...]\n"
     "Work on each group of equal keys in a sorted CSV file.",
-    OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST,
+    OPTIONS_FILTER | OPTIONS_LIST,
     options,
 };
 
-static void check_options(const struct settings *settings)
+static void check_options(void)
 {
     int actions = (request.aggregation.lists.count > 0) + (request.head != NO_LIMIT) +
                   (request.tail != NO_LIMIT) + (request.command != NULL);
 
-    if (settings->keys.count == 0)
-        die("name the columns to group by with -k");
     if (actions > 1 || (actions == 0 && request.spans.size == 0))
         die("give one of --agg, --head, --tail and --exec, or --groups, which also goes with "
             "those");
@@ -63,8 +64,9 @@ int main(int argc, char **argv)
 {
     const struct settings *settings = tool_start(&tool, argc, argv);
 
-    check_options(settings);
-    request.table = (struct table){settings, &settings->keys, bind, &request.aggregation};
+    check_options();
+    request.table = (struct table){settings, request.keys.count ? &request.keys : NULL, bind,
+                                   &request.aggregation};
     request.feed = (struct feed){
         .stream = {&request.table, &settings->inputs}, .ordered = true, .flushed = &request.out};
     request.out = output_open(settings);

@@ -20,7 +20,7 @@ groups.append([random.choice("1112") for _ in range(70000)])
 text = "k,v\n" + "".join(f"{k},{v}\n" for k, values in enumerate(groups) for v in values)
 outputs = {
     subprocess.run(
-        ["csvgroup", "-k", "k", "-S", memory, "--agg", "sum:v,min:v,max:v,median:v,p90:v,mean:v,stddev:v"],
+        ["csvgroup", "-k", "k", "-S", memory, "--agg", "sum:v,min:v,max:v,median:v,p90:v,mean:v,stddev:v,var:v,distinct:v"],
         input=text, text=True, capture_output=True, check=True,
     ).stdout
     for memory in ["1K", "256M"]
@@ -44,3 +44,5 @@ for row, group in zip(rows, groups):
     variance = (sum(v * v for v in scaled) - mean * total) / (count - 1)
     assert abs(got[5] - mean) <= abs(mean) * Fraction(6, 10**15), row
     assert abs(got[6] ** 2 - variance) <= variance * Fraction(2, 10**14), row
+    assert abs(got[7] * 10**4 - variance) <= variance * Fraction(1, 10**14), row
+    assert int(row[-1]) == len(set(group)), row

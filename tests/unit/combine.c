@@ -7,7 +7,7 @@ enum { SHARES = 3, COLUMNS = 2 };
 /* Its numbers are halves, so that stddev is exact in binary whatever the order. */
 #define LIST                                                                                       \
     "count,count:1,sum:1,mean:1,min:1,max:1,first:1,last:1,stddev:1,median:1,p90:2,ohlc:2,wmean:"  \
-    "1:2"
+    "1:2,var:1,distinct:2"
 
 struct share {
     struct aggregator aggregator;
@@ -29,7 +29,7 @@ static struct sample add_field(struct buffer *record)
 static void add_row(struct share *whole, struct share *share, struct buffer *record)
 {
     const struct aggregation *plan = whole->aggregator.aggregation;
-    struct sample fields[COLUMNS], samples[2 * COLUMNS];
+    struct sample fields[COLUMNS], samples[3 * COLUMNS];
 
     buffer_set(record, text_of(""));
     for (size_t i = 0; i < COLUMNS; i++)

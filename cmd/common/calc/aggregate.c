@@ -65,16 +65,29 @@ size_t group_size(const struct aggregation *aggregation)
     return sizeof(struct group) + aggregation->tallies_size;
 }
 
+static bool uses_sets(const struct aggregation *aggregation)
+{
+    for (size_t i = 0; i < TALLY_COUNT(aggregation); i++)
+        if (TALLIES(aggregation)[i].type->uses_sets)
+            return true;
+    return false;
+}
+
 void aggregator_start(struct aggregator *aggregator, const struct aggregation *aggregation,
                       const struct table *table, size_t memory)
 {
+    /* The sets' hash table gets as much as all the spools. */
+    struct spill spill =
+        spill_with(table->settings->tmpdir, uses_sets(aggregation) ? memory / 2 : memory);
+
     *aggregator =
-        (struct aggregator){aggregation, table, spill_with(table->settings->tmpdir, memory)};
+        (struct aggregator){aggregation, table, spill, .sets = {&aggregator->spill, spill.budget}};
 }
 
 void aggregator_free(struct aggregator *aggregator)
 {
     assert(aggregator->spelling_memory == 0); /* each group has been released */
+    text_sets_free(&aggregator->sets);
     spill_free(&aggregator->spill);
     splitter_free(&aggregator->splitter);
     rank_finder_free(&aggregator->ranks);

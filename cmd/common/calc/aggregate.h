@@ -9,6 +9,7 @@
 #define CALC_AGGREGATE_H
 
 #include "calc/percentile.h"
+#include "calc/text_set.h"
 #include "io/spool.h"
 #include "table/table.h"
 #include "value/decimal.h"
@@ -36,6 +37,7 @@ struct result {
     size_t measure;                   /* NO_MEASURE for the number of rows */
     size_t offset;                    /* of its tally */
     struct decimal argument;          /* from the function's name: 0.95 for p95 */
+    size_t name_start, name_size;     /* in the aggregation's names, if the item has one */
     char ending[24];                  /* of the column's name */
 };
 
@@ -43,7 +45,7 @@ struct result {
 struct aggregation {
     struct words lists; /* as --agg gives them */
     CACHE_GAP(before_measures);
-    struct buffer measures, tallies, results;
+    struct buffer measures, tallies, results, names;
     size_t tallies_size; /* in each group */
     CACHE_GAP(after_measures);
 };
@@ -55,6 +57,7 @@ struct aggregator {
     struct spill spill;
     struct splitter splitter;
     struct rank_finder ranks;
+    struct text_sets sets;
     size_t spelling_memory; /* what the long spellings of all groups take */
 
     /*
@@ -78,7 +81,7 @@ struct group {
 /* For a table's bind function. */
 struct lookup aggregation_bind(struct aggregation *aggregation, struct columns columns);
 
-/* Call it once the table is open. Percentiles may hold memory bytes before they spill. */
+/* Call it once the table is open. Percentiles and sets may hold memory bytes before they spill. */
 void aggregator_start(struct aggregator *aggregator, const struct aggregation *aggregation,
                       const struct table *table, size_t memory);
 
@@ -102,7 +105,7 @@ void group_add(struct aggregator *aggregator, struct group *group, const char *r
 /*
  * Adds the rows of another group, which stays as it is. It may belong to another aggregator of the
  * same plan, if that is idle. At equal positions, the other's rows count as the later ones. The
- * order of combining shows only in the rounding of stddev, and of sums beyond 38 digits.
+ * order of combining shows only in the rounding of stddev and var, and of sums beyond 38 digits.
  */
 void group_combine(struct aggregator *aggregator, struct group *group, const struct group *other);
 
@@ -122,6 +125,12 @@ void result_print_exact(const struct aggregator *aggregator, struct buffer *out,
 INLINE struct text sample_field(const struct sample *sample, const char *record)
 {
     return (struct text){record + sample->start, sample->size};
+}
+
+/* Blanks, which may precede a quote, are smaller bytes than it. */
+INLINE bool field_may_be_quoted(const struct aggregator *aggregator, struct text field)
+{
+    return aggregator->table->header.dialect.quotes && (unsigned char)field.data[0] <= '"';
 }
 
 #define MEASURES(aggregation) BUFFER_ITEMS(&(aggregation)->measures, const struct measure)

@@ -122,16 +122,41 @@ static struct lookup add_item(struct aggregation *aggregation, struct columns co
     return lookup;
 }
 
-/* add_item for an item that may be in quotes as a whole, such as "sum:net, EUR". */
+/* add_item for an item that may begin with NAME=. None of the bytes in enders is part of a name. */
+static struct lookup add_named_item(struct aggregation *aggregation, struct columns columns,
+                                    struct text *rest, const char *enders)
+{
+    size_t size = strcspn(rest->data, enders), first = RESULT_COUNT(aggregation);
+
+    if (rest->data[size] != '=')
+        return add_item(aggregation, columns, rest);
+    struct text name = text_trim((struct text){rest->data, size});
+    if (name.size == 0)
+        die("an item of --agg has no name before its '='; write it as in hits=count");
+    *rest = text_from(*rest, size + 1);
+
+    struct lookup lookup = add_item(aggregation, columns, rest);
+    for (size_t i = first; i < RESULT_COUNT(aggregation); i++) {
+        struct result *result = BUFFER_ITEMS(&aggregation->results, struct result) + i;
+        result->name_start = aggregation->names.size;
+        result->name_size = name.size;
+        if (RESULT_COUNT(aggregation) == first + 1) /* those of ohlc keep their endings */
+            result->ending[0] = '\0';
+    }
+    buffer_add(&aggregation->names, name);
+    return lookup;
+}
+
+/* The same for an item that may be in quotes as a whole, such as "sum:net, EUR". */
 static struct lookup add_listed_item(struct aggregation *aggregation, struct columns columns,
                                      struct text *rest)
 {
     if (rest->data[strspn(rest->data, " \t")] != '"')
-        return add_item(aggregation, columns, rest);
+        return add_named_item(aggregation, columns, rest, "=:,");
 
     struct buffer value = {0};
     struct text item = list_first(*rest, &value), bare = text_of(buffer_string(&value));
-    struct lookup lookup = {add_item(aggregation, columns, &bare).status, item};
+    struct lookup lookup = {add_named_item(aggregation, columns, &bare, "=:").status, item};
 
     if (!lookup.status && bare.size)
         lookup.status = LOOKUP_NO_SUCH_NAME;
@@ -144,7 +169,7 @@ struct lookup aggregation_bind(struct aggregation *aggregation, struct columns c
 {
     struct lookup lookup = {LOOKUP_OK, {0}};
 
-    aggregation->measures.size = aggregation->results.size = 0;
+    aggregation->measures.size = aggregation->results.size = aggregation->names.size = 0;
     aggregation->tallies.size = aggregation->tallies_size = 0;
     for (size_t i = 0; i < aggregation->lists.count && !lookup.status; i++) {
         struct text rest = text_of(aggregation->lists.items[i]);

@@ -4,17 +4,26 @@
 #include "calc/functions.h"
 #include "table/compose.h"
 
+/* What the result's name has before its ending. */
+static struct text name_stem(const struct aggregation *aggregation, const struct header *header,
+                             const struct result *result)
+{
+    if (result->name_size)
+        return (struct text){aggregation->names.data + result->name_start, result->name_size};
+    if (result->measure == NO_MEASURE)
+        return text_of("");
+    return header_name(header, result_column(aggregation, result));
+}
+
 void aggregation_print_names(const struct aggregation *aggregation, const struct header *header,
                              struct buffer *out)
 {
     for (size_t i = 0; i < RESULT_COUNT(aggregation); i++) {
         const struct result *result = &RESULTS(aggregation)[i];
-        struct text name = result->measure == NO_MEASURE
-                               ? text_of("")
-                               : header_name(header, MEASURES(aggregation)[result->measure].column);
         if (i)
             buffer_add_byte(out, header->dialect.delimiter);
-        add_column_name(out, &header->dialect, name, result->ending);
+        add_column_name(out, &header->dialect, name_stem(aggregation, header, result),
+                        result->ending);
     }
 }
 

@@ -52,8 +52,7 @@ static void spelling_print(struct aggregator *aggregator, struct buffer *out,
 
     if (raw.data == spelling->small)
         raw.data = memcpy(padded, spelling->small, sizeof spelling->small);
-    /* Quotes stay only if needed. Blanks, which may precede a quote, are smaller bytes than it. */
-    if (dialect->quotes && (unsigned char)raw.data[0] <= '"')
+    if (field_may_be_quoted(aggregator, raw)) /* quotes stay only if they are needed */
         field_encode(out, dialect, field_decode(&aggregator->splitter, raw));
     else
         buffer_add_padded(out, raw);

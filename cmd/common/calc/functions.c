@@ -2,6 +2,7 @@
 #include "calc/functions.h"
 
 #include "calc/choice.h"
+#include "calc/distinct.h"
 #include "calc/sum.h"
 
 #include <math.h>
@@ -128,7 +129,7 @@ static void print_weighted_mean(struct aggregator *aggregator, struct buffer *ou
 static const struct tally_type weighted_tally = {sizeof(struct weighted), add_weighted,
                                                  combine_weighted};
 
-/* stddev */
+/* var and stddev */
 
 /* Measured from the first value, large numbers that differ little keep their precision. */
 struct spread {
@@ -165,16 +166,31 @@ static void combine_spreads(struct aggregator *aggregator, void *tally, const vo
     spread->squares += more->squares + shift * (2 * more->deviations + shifts);
 }
 
+/* Of a sample, which must have two values or more. */
+static long double variance(const struct spread *spread)
+{
+    long double count = (long double)spread->count;
+    long double squares = spread->squares - spread->deviations * spread->deviations / count;
+
+    return squares < 0 ? 0 : squares / (count - 1);
+}
+
+static void print_variance(struct aggregator *aggregator, struct buffer *out, const void *tally,
+                           const struct result *result)
+{
+    const struct spread *spread = tally;
+
+    if (spread->count > 1)
+        result_print_rounded(aggregator, out, result, variance(spread));
+}
+
 static void print_stddev(struct aggregator *aggregator, struct buffer *out, const void *tally,
                          const struct result *result)
 {
     const struct spread *spread = tally;
-    long double count = (long double)spread->count;
-    long double squares = spread->squares - spread->deviations * spread->deviations / count;
 
     if (spread->count > 1)
-        result_print_rounded(aggregator, out, result,
-                             squares < 0 ? 0 : sqrtl(squares / (count - 1)));
+        result_print_rounded(aggregator, out, result, sqrtl(variance(spread)));
 }
 
 static const struct tally_type spread_tally = {sizeof(struct spread), add_spread, combine_spreads};
@@ -285,13 +301,16 @@ static const struct aggregate_part ohlc[] = {
 
 static const struct aggregate aggregates[] = {
     {"count", OPERAND_ANY, OUTCOME_COUNT, &count_tally, print_count, .column_optional = true},
+    {"distinct", OPERAND_ANY, OUTCOME_COUNT, &distinct_tally, print_distinct},
     {"sum", OPERAND_NUMBER, OUTCOME_TOTAL, &total_tally, print_sum},
     {"mean", OPERAND_NUMBER, OUTCOME_COMPUTED, &total_tally, print_mean},
+    {"avg", OPERAND_NUMBER, OUTCOME_COMPUTED, &total_tally, print_mean},
     {"min", OPERAND_NUMBER_OR_TIME, OUTCOME_FIELD, &min_tally, print_choice},
     {"max", OPERAND_NUMBER_OR_TIME, OUTCOME_FIELD, &max_tally, print_choice},
     {"first", OPERAND_ANY, OUTCOME_FIELD, &first_tally, print_choice},
     {"last", OPERAND_ANY, OUTCOME_FIELD, &last_tally, print_choice},
     {"stddev", OPERAND_NUMBER, OUTCOME_COMPUTED, &spread_tally, print_stddev},
+    {"var", OPERAND_NUMBER, OUTCOME_COMPUTED, &spread_tally, print_variance},
     {"median", OPERAND_NUMBER, OUTCOME_COMPUTED, &values_tally, print_percentile,
      .read_name = read_median},
     {"p0 to p100", OPERAND_NUMBER, OUTCOME_COMPUTED, &values_tally, print_percentile,

@@ -22,6 +22,7 @@ struct tally_type {
 
     void (*clear)(void *tally);                        /* optional: between groups */
     void (*release)(struct aggregator *, void *tally); /* optional: frees what it holds */
+    bool uses_sets;                                    /* so the aggregator must give them memory */
 };
 
 /* What a function's column must hold. */
