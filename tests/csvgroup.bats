@@ -37,7 +37,7 @@ of() {
 @test "agg: min, max, first and last keep the spelling, and take times and text" {
     of min:v,max:v 010 '"9.50"' 1e2 | gives 9.50,1e2
     of min:v,max:v '2 Jan 2024' 2023-12-31T23:00-05:00 2024-01-01 | gives 2024-01-01,'2 Jan 2024'
-    of first:v,last:v '' '"x,y"' 'a value of well over thirty-two bytes' null | gives '"x,y",a value of well over thirty-two bytes'
+    of first:v,last:v '' '"x,y"' 'a value of well over thirty-two bytes' '' | gives '"x,y",a value of well over thirty-two bytes'
     refuses 'mixes plain numbers with dates' of min:v 1 2024-01-01
     refuses 'not a number' of max:v pear
 }
@@ -131,5 +131,24 @@ of() {
     awk 'BEGIN { print "id,t,v"; for (n = 0; n < 60000; n++) print n % 2 "," n "," n % 20002 }' |
         csvresample --interleaved -S 100K -k id --time t --every 100000 --agg distinct:v |
         gives id,t,v_distinct 0,0,10001 1,0,10001
+    no_temporary_files
+}
+
+@test "agg: NA is empty only if --na lists it, or its column begins with a number or a time" {
+    lines k,c,n,t,none a,,,,NA a,NA,NA,null,NA a,ZA,5,2024-01-31,NA a,7,x,NA,NA >in.csv
+    csvgroup --agg count:c,first:c,distinct:c,count:n,first:n,last:t,count:none,sum:none in.csv |
+        tail -n 1 | gives 3,NA,3,2,5,2024-01-31,4,
+    csvgroup --na NA --agg count:c,first:c,first:t,count:none in.csv | tail -n 1 | gives 2,ZA,null,0
+}
+
+@test "agg: the value that decides about NA may be far on, in a file or a pipe" {
+    awk 'BEGIN { print "k,n,c"; for (i = 0; i < 200000; i++) print int(i / 9) (i < 50000 ? ",," : ",NA,NA") }' >a.csv
+    awk 'BEGIN { print "k,n,c\n30000,1,x"; for (i = 0; i < 100000; i++) print "30000,x,1" }' >b.csv
+    for jobs in 1 4; do
+        counts() { csvgroup -j $jobs -S 1M --agg count:n,count:c "$@" | gives n_count,c_count 100001,250001; }
+        counts a.csv b.csv
+        counts <(cat a.csv) <(cat b.csv)
+        tail -n +2 b.csv | cat a.csv - | counts
+    done
     no_temporary_files
 }

@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-static struct request request = {.head = NO_LIMIT, .tail = NO_LIMIT};
+static struct request request = {
+    .aggregation.table = &request.table, .head = NO_LIMIT, .tail = NO_LIMIT};
 
 static const char *read_spans(void *target, const char *argument)
 {

@@ -3,7 +3,7 @@
 #include "io/output.h"
 #include "io/start.h"
 
-static struct request request;
+static struct request request = {.aggregation.table = &request.table};
 static const char *keep;
 
 static const char *read_repeated(void *target, const char *argument)

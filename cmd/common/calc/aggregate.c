@@ -42,14 +42,18 @@ bool aggregation_extract(const struct aggregation *aggregation, struct parser *p
     const struct value_rules *rules = &parser->layout->rules;
 
     for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
-        const struct measure *measure = &MEASURES(aggregation)[i];
+        struct measure *measure = BUFFER_ITEMS(&aggregation->measures, struct measure) + i;
         struct text raw = field_raw(fields, measure->column),
                     value = field_value(fields, measure->column);
         enum fault fault = FAULT_NONE;
         unsigned clues = 0;
 
         samples[i].start = (uint32_t)(raw.data - fields_record(fields).data);
-        samples[i].size = value_is_missing(rules, value) ? 0 : (uint32_t)raw.size;
+        bool empty =
+            measure_takes_text(measure)
+                ? is_empty_value(&measure->na_words, aggregation->table, measure->column, value)
+                : value_is_missing(rules, value);
+        samples[i].size = empty ? 0 : (uint32_t)raw.size;
         if (samples[i].size && measure->numeric)
             fault = decimal_parse(&samples[i].value, &clues, rules, value);
         else if (samples[i].size && measure->ordered)

@@ -8,6 +8,7 @@
 #ifndef CALC_AGGREGATE_H
 #define CALC_AGGREGATE_H
 
+#include "calc/na_words.h"
 #include "calc/percentile.h"
 #include "calc/text_set.h"
 #include "io/spool.h"
@@ -20,7 +21,13 @@ struct measure {
     size_t weight; /* for a weighted function its second column, which is the next measure */
     bool numeric;  /* each value must be a number */
     bool ordered;  /* or else, if this is set, a number or a time */
+    struct na_words na_words; /* if neither is set */
 };
+
+INLINE bool measure_takes_text(const struct measure *measure)
+{
+    return !measure->numeric && !measure->ordered;
+}
 
 /* A tally that each group has. */
 struct tally_slot {
@@ -41,9 +48,10 @@ struct result {
     char ending[24];                  /* of the column's name */
 };
 
-/* The plan. Once it is bound it is only read, so threads can share it. */
+/* The plan. Set the first two fields. Once it is bound, threads can share it. */
 struct aggregation {
     struct words lists; /* as --agg gives them */
+    struct table *table;
     CACHE_GAP(before_measures);
     struct buffer measures, tallies, results, names;
     size_t tallies_size; /* in each group */

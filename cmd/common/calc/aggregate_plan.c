@@ -10,12 +10,19 @@
 #define NO_WEIGHT SIZE_MAX
 #define IS_WEIGHT (SIZE_MAX - 1)
 
-/* Results on one column share a measure. A weighted mean has two of its own: value, then weight. */
-static size_t find_measure(struct aggregation *aggregation, size_t column, size_t weight)
+/*
+ * Results on one column share a measure, except that those which take any text have their own,
+ * since NA may be a value there. A weighted mean has two of its own: value, then weight.
+ */
+static size_t find_measure(struct aggregation *aggregation, const struct aggregate *function,
+                           size_t column, size_t weight)
 {
-    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++)
-        if (MEASURES(aggregation)[i].column == column && MEASURES(aggregation)[i].weight == weight)
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
+        const struct measure *measure = &MEASURES(aggregation)[i];
+        if (measure->column == column && measure->weight == weight &&
+            measure_takes_text(measure) == (function->operand == OPERAND_ANY))
             return i;
+    }
     *BUFFER_PUSH(&aggregation->measures, struct measure) = (struct measure){column, weight};
     return MEASURE_COUNT(aggregation) - 1;
 }
@@ -77,7 +84,7 @@ static struct lookup add_weighted(struct aggregation *aggregation, struct result
         if (!lookup.status &&
             !(lookup = column_find_listed(columns, weight_name, &weight)).status) {
             size_t count = MEASURE_COUNT(aggregation),
-                   measure = find_measure(aggregation, value, weight);
+                   measure = find_measure(aggregation, result.function, value, weight);
             if (measure == count)
                 *BUFFER_PUSH(&aggregation->measures, struct measure) =
                     (struct measure){weight, IS_WEIGHT, .numeric = true};
@@ -118,7 +125,8 @@ static struct lookup add_item(struct aggregation *aggregation, struct columns co
     *rest = text_from(*rest, word.size);
     struct lookup lookup = column_find_listed(columns, word, &column);
     if (!lookup.status)
-        add_result(aggregation, result, find_measure(aggregation, column, NO_WEIGHT), name);
+        add_result(aggregation, result,
+                   find_measure(aggregation, result.function, column, NO_WEIGHT), name);
     return lookup;
 }
 
