@@ -165,7 +165,7 @@ first_by() {
 @test "a date that reads two ways needs --dates" {
     rejects "'03/04/2024'.*two ways.*--dates.*flag s" '-k k' 03/04/2024
     rejects 'two ways' '-k k' 20.10.24
-    rejects 'in.csv:3: .*day first and with the month first.*--dates' '-k k' 31/01/2024 1/31/24
+    rejects 'in.csv:3: .*no one order.*--dates' '-k k' 31/01/2024 1/31/24
     rejects 'does not fit --dates' '-k k --dates mdy' 31/01/2024
     ascends '-k k --dates dmy' 04/03/2024 03/04/2024
     ascends '-k k --dates mdy' 03/04/2024 04/03/2024

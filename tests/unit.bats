@@ -11,6 +11,10 @@ load helpers
     "$BUILD/unit/keys"
 }
 
+@test "a settled column reads as it does under the option" {
+    "$BUILD/unit/clues"
+}
+
 @test "the calendar and time zones agree with the C library" {
     "$BUILD/unit/calendar"
 }

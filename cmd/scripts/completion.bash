@@ -42,7 +42,7 @@ _csvtape() {
     --keep) choices='first last' ;;
     --fill) choices='empty previous linear' ;;
     --repeated) choices='first' ;;
-    --dates) choices='dmy mdy' ;;
+    --dates) choices='dmy mdy ymd' ;;
     --epoch) choices='s ms us ns' ;;
     *) [[ $cur == -* && $split == false ]] && choices=$("$1" --help | sed -n 's/^  .\{4\}\(--[a-z-]*\).*/\1/p') ;;
     esac

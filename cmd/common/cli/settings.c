@@ -29,10 +29,10 @@ static const char *read_decimal(void *target, const char *argument)
 
 static const char *read_dates(void *target, const char *argument)
 {
-    int choice = find_choice("dmy|mdy", argument);
+    int choice = find_choice("dmy|mdy|ymd", argument);
 
-    *(enum date_order *)target = choice == 0 ? DATES_DAY_FIRST : DATES_MONTH_FIRST;
-    return choice < 0 ? "dmy or mdy" : NULL;
+    *(enum date_order *)target = (enum date_order)(DATES_DAY_FIRST + choice);
+    return choice < 0 ? "dmy, mdy or ymd" : NULL;
 }
 
 static const char *read_missing(void *target, const char *argument)
@@ -109,7 +109,7 @@ static const struct option_spec shared[] = {
      "convert the input from NAME to UTF-8", OPTIONS_ORIGINAL},
     {0, "decimal", ".|,", read_decimal, &settings.rules.decimal,
      "the decimal mark", OPTIONS_VALUES},
-    {0, "dates", "dmy|mdy", read_dates, &settings.rules.dates,
+    {0, "dates", "dmy|mdy|ymd", read_dates, &settings.rules.dates,
      "how to read 03/04/2024", OPTIONS_VALUES},
     {0, "na", "LIST", read_missing, &settings.rules,
      "the words for an empty number or time", OPTIONS_VALUES},

@@ -24,10 +24,9 @@ bool parser_fault(struct parser *parser, const struct fields *fields, size_t col
 void parser_note_new_clues(struct parser *parser, const struct fields *fields, size_t column,
                            unsigned clues)
 {
-    assert(clues <= UINT8_MAX);
-    while (parser->clues.size <= column)
-        buffer_add_byte(&parser->clues, 0);
-    parser->clues.data[column] = (char)(parser->clues.data[column] | (char)clues);
+    while (BUFFER_COUNT(&parser->clues, unsigned) <= column)
+        *BUFFER_PUSH(&parser->clues, unsigned) = 0;
+    BUFFER_ITEMS(&parser->clues, unsigned)[column] |= clues;
     add_finding(parser, fields_record(fields),
                 (struct finding){.clues = clues, .column = (uint32_t)column});
 }

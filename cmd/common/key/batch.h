@@ -68,7 +68,7 @@ struct parser {
     const struct layout *layout;
     struct splitter splitter;
     struct key_encoder encoder;
-    struct buffer clues; /* a byte for each column: the clues met so far */
+    struct buffer clues; /* an unsigned for each column: the clues met so far */
     struct batch *batch;
     size_t key;   /* where the current record's key starts */
     size_t lead;  /* the size of its first part, while batch.c builds it */
@@ -98,7 +98,9 @@ void parser_note_new_clues(struct parser *parser, const struct fields *fields, s
 /* The clues that the parser has met in a column. */
 INLINE unsigned parser_clues(const struct parser *parser, size_t column)
 {
-    return column < parser->clues.size ? (unsigned)parser->clues.data[column] : 0;
+    return column < BUFFER_COUNT(&parser->clues, unsigned)
+               ? BUFFER_ITEMS(&parser->clues, unsigned)[column]
+               : 0;
 }
 
 /* Notes the fault or the clues that parsing a value gave. False if there was a fault. */

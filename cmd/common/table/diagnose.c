@@ -76,11 +76,11 @@ static const struct complaint record_complaints[] = {
     [FAULT_TWO_WAY_NUMBER] = {"reads two ways",
                               "say which is the decimal mark with --decimal . or --decimal ,"},
     [FAULT_TWO_WAY_DATE] = {"reads two ways",
-                            "give --dates dmy or --dates mdy, or the key flag s if it is text"},
+                            "give --dates dmy, mdy or ymd, or the key flag s if it is text"},
     [FAULT_OTHER_DECIMAL] = {"does not fit --decimal",
                              "give the other mark, or the key flag s if it is text"},
     [FAULT_OTHER_DATE_ORDER] = {"does not fit --dates",
-                                "give the other order, or the key flag s if it is text"},
+                                "give another order, or the key flag s if it is text"},
     [FAULT_OUT_OF_RANGE] = {"is too large to compute with", "correct it"},
 };
 
@@ -116,22 +116,22 @@ static void settle_clues(struct table *table, const struct batch *batch,
                          const struct finding *finding, struct place place)
 {
     assert(is_locked(&lock));
-    while (table->clues.size <= finding->column)
-        buffer_add_byte(&table->clues, 0);
-    char *clues = &table->clues.data[finding->column];
-    *clues = (char)(*clues | (char)finding->clues);
+    while (BUFFER_COUNT(&table->clues, unsigned) <= finding->column)
+        *BUFFER_PUSH(&table->clues, unsigned) = 0;
+    unsigned *clues = &BUFFER_ITEMS(&table->clues, unsigned)[finding->column];
+    *clues |= finding->clues;
 
-    unsigned conflict = clues_in_conflict((unsigned)*clues);
+    unsigned conflict = clues_in_conflict(*clues);
     if (!conflict)
         return;
     die("%s: with %s, column %s %s", WHERE(place),
         excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
         table_column_label(table, finding->column).string,
-        conflict & CLUE_POINT
+        conflict == CLUES_OF_MARK
             ? "has both decimal marks; make it use one and name that with --decimal, "
               "or give the key flag s if it is text"
-        : conflict & CLUE_DAY_FIRST
-            ? "has dates with the day first and with the month first; make it use "
+        : conflict == CLUES_OF_ORDER
+            ? "has dates that no one order of day, month and year fits; make it use "
               "one order and name that with --dates, or give the key flag s"
             : "mixes plain numbers with dates; make it use one or the other, "
               "or read the numbers with --time-format");

@@ -37,7 +37,7 @@ struct table {
     CACHE_GAP(before_layout);
     struct layout layout;
     CACHE_GAP(after_layout);
-    struct buffer clues; /* a byte for each column: the decimal marks and date orders seen in it */
+    struct buffer clues; /* an unsigned for each column: the clues that it has given */
 };
 
 /* Frees what opening inputs has put in the table. */

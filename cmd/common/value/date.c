@@ -18,6 +18,11 @@ INLINE bool take_one_or_two(struct reading *in, int *value)
     return true;
 }
 
+INLINE int year_of_two_digits(int year)
+{
+    return year + (year >= 69 ? 1900 : 2000);
+}
+
 INLINE bool take_year(struct reading *in)
 {
     size_t digits = digits_ahead(in);
@@ -26,7 +31,7 @@ INLINE bool take_year(struct reading *in)
         return false;
     in->date.year = take_number(in, digits);
     if (digits == 2)
-        in->date.year += in->date.year >= 69 ? 1900 : 2000;
+        in->date.year = year_of_two_digits(in->date.year);
     return true;
 }
 
@@ -109,46 +114,108 @@ static bool take_year_first_date(struct reading *in, enum moment_context context
     return separator != '.' || context == MOMENT_EXPECTED || (day[-4] == '.' && in->at == day + 2);
 }
 
-/* in->date holds the day-first reading of a date such as 03/04/2024. */
-static enum fault settle_order(struct reading *in, enum date_order stated, bool dotted)
-{
-    struct date swapped = {in->date.year, in->date.day, in->date.month};
-    bool day_first = date_is_valid(in->date), month_first = date_is_valid(swapped);
+/* A date such as 03/04/24, as each order reads it. Bit n of a set of orders stands for dates[n]. */
+struct readings {
+    struct date dates[3];
+    unsigned real; /* the orders that give a real date */
+};
 
-    if (in->date.day == in->date.month || (!day_first && !month_first))
-        return day_first ? FAULT_NONE : FAULT_NOT_TIME;
-    if (stated && !(stated == DATES_DAY_FIRST ? day_first : month_first))
-        return FAULT_OTHER_DATE_ORDER;
-    if (!stated && day_first && month_first && !dotted)
+enum { DMY = 1, MDY = 2, YMD = 4, ANY_ORDER = 7 };
+
+INLINE unsigned clues_against_all_but(unsigned orders)
+{
+    return (orders ^ ANY_ORDER) * CLUE_NOT_DMY;
+}
+
+INLINE bool readings_agree(const struct readings *readings, unsigned orders)
+{
+    const struct date *first = &readings->dates[lowest_bit(orders)];
+
+    while ((orders &= orders - 1))
+        if (memcmp(first, &readings->dates[lowest_bit(orders)], sizeof *first) != 0)
+            return false;
+    return true;
+}
+
+/* Takes the three numbers. A year has two digits, or four if it comes last. */
+INLINE bool take_readings(struct reading *in, struct readings *readings, size_t digits)
+{
+    int first = take_number(in, digits), second;
+    char separator = *in->at++;
+
+    if (!take_one_or_two(in, &second) || !take(in, separator))
+        return false;
+    size_t last_digits = digits_ahead(in);
+    if (last_digits != 1 && last_digits != 2 && last_digits != 4)
+        return false;
+    int last = take_number(in, last_digits);
+    int year = last_digits == 2 ? year_of_two_digits(last) : last;
+    *readings = (struct readings){
+        {{year, second, first}, {year, first, second}, {year_of_two_digits(first), second, last}}};
+    if (last_digits > 1)
+        readings->real = (date_is_valid(readings->dates[0]) ? DMY : 0) |
+                         (date_is_valid(readings->dates[1]) ? MDY : 0);
+    if (digits == 2 && last_digits <= 2 && date_is_valid(readings->dates[2]))
+        readings->real |= YMD;
+    return true;
+}
+
+/* A date with points has its day first where it can, and its year first only on request. */
+static unsigned orders_of_dotted(const struct readings *readings)
+{
+    unsigned orders = readings->real & (DMY | MDY);
+
+    return orders == (DMY | MDY) && !readings_agree(readings, orders) ? DMY : orders;
+}
+
+/*
+ * Reads a date that is in doubt as its column has been settled. If that order does not fit it, the
+ * clues that it gives contradict each other.
+ */
+INLINE enum fault follow_column(struct reading *in, const struct readings *readings,
+                                unsigned orders, unsigned settled)
+{
+    if (!clues_settle(settled, FAULT_TWO_WAY_DATE))
         return FAULT_TWO_WAY_DATE;
-    if (stated == DATES_MONTH_FIRST || !day_first)
-        in->date = swapped;
-    in->moment.clues = stated ? 0 : day_first ? CLUE_DAY_FIRST : CLUE_MONTH_FIRST;
+    unsigned fitting = orders & ~settled / CLUE_NOT_DMY;
+    in->date = readings->dates[lowest_bit(fitting ? fitting : orders)];
+    in->moment.clues = clues_against_all_but(fitting);
     return FAULT_NONE;
 }
 
-/* 31/01/2024, 1/31/24, 31.01.2024. */
+/* 31/01/2024, 1/31/24, 24-01-31, 31.01.2024. digits is the length of the first number. */
 static enum fault take_numeric_date(struct reading *in, const struct value_rules *rules,
-                                    enum moment_context context)
+                                    enum moment_context context, size_t digits)
 {
     const char *start = in->at;
+    bool dotted = start[digits] == '.';
+    struct readings readings;
 
-    take_one_or_two(in, &in->date.day);
-    char separator = *in->at++;
-    if (!take_one_or_two(in, &in->date.month) || !take(in, separator))
+    if (!take_readings(in, &readings, digits))
         return FAULT_NOT_TIME;
-    bool short_year = digits_ahead(in) == 2;
-    if (!take_year(in))
-        return FAULT_NOT_TIME;
-    if (separator == '.' && short_year && context == MOMENT_POSSIBLE && !rules->dates &&
-        in->at == in->end) {
-        /* 1.2.24 is a version, 01.02.24 a date, and 20.10.24 may be either. */
-        if (in->at - start != 8 || !date_is_valid(in->date))
-            return FAULT_NOT_TIME;
-        if (in->date.day >= 10 && in->date.month >= 10)
-            return FAULT_TWO_WAY_DATE;
+    unsigned orders = readings.real;
+    if (rules->dates) {
+        orders &= dotted && rules->dates != DATES_YEAR_FIRST ? DMY | MDY : ANY_ORDER;
+        in->date = readings.dates[rules->dates - DATES_DAY_FIRST];
+        return orders >> (rules->dates - DATES_DAY_FIRST) & 1 ? FAULT_NONE
+               : orders                                       ? FAULT_OTHER_DATE_ORDER
+                                                              : FAULT_NOT_TIME;
     }
-    return settle_order(in, rules->dates, separator == '.');
+    if (dotted && context == MOMENT_POSSIBLE && in->at == in->end && in->at[-3] == '.') {
+        /* 1.2.24 is a version, 01.02.24 a date, and 20.10.24 may be either. */
+        if (in->at - start != 8 || !(orders & DMY))
+            return FAULT_NOT_TIME;
+        if (start[0] != '0' && start[3] != '0')
+            return follow_column(in, &readings, orders, rules->settled);
+    }
+    orders = dotted ? orders_of_dotted(&readings) : orders;
+    if (!orders)
+        return FAULT_NOT_TIME;
+    in->moment.clues = clues_against_all_but(orders);
+    if (!readings_agree(&readings, orders))
+        return follow_column(in, &readings, orders, rules->settled);
+    in->date = readings.dates[lowest_bit(orders)];
+    return FAULT_NONE;
 }
 
 enum fault take_date(struct reading *in, const struct value_rules *rules,
@@ -170,6 +237,6 @@ enum fault take_date(struct reading *in, const struct value_rules *rules,
     if (digits > 2)
         return FAULT_NOT_TIME;
     if (digits && (after == '/' || after == '-' || after == '.') && is_digit(next(in, digits + 1)))
-        return take_numeric_date(in, rules, context);
+        return take_numeric_date(in, rules, context, digits);
     return take_named_date(in) ? FAULT_NONE : FAULT_NOT_TIME;
 }

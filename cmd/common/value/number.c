@@ -169,8 +169,11 @@ static enum fault read_marks(struct number *number, const struct value_rules *ru
     if (groups->separators == 1 && is_mark) {
         grouped = leads_groups && groups->last == 3 && !has_exponent &&
                   mark_may_group(rules, groups->final);
-        if (grouped && !rules->decimal)
-            return FAULT_TWO_WAY_NUMBER;
+        if (grouped && !rules->decimal) {
+            if (!clues_settle(rules->settled, FAULT_TWO_WAY_NUMBER))
+                return FAULT_TWO_WAY_NUMBER;
+            grouped = !(rules->settled & clue_of_mark(groups->final));
+        }
         is_mark = !grouped;
     } else if (groups->separators) {
         grouped = true;
@@ -187,7 +190,7 @@ static enum fault read_marks(struct number *number, const struct value_rules *ru
     number->whole = groups->digits - number->fraction;
     number->clues = clue_of_mark(number->mark);
     if (grouped && clue_of_mark(groups->separator))
-        number->clues = clue_of_mark(groups->separator) ^ (CLUE_POINT | CLUE_COMMA);
+        number->clues = clue_of_mark(groups->separator) ^ CLUES_OF_MARK;
     number->bare &= !grouped && number->whole && (number->fraction || !is_mark);
     if (rules->decimal && (number->clues & ~clue_of_mark(rules->decimal)))
         return FAULT_OTHER_DECIMAL;

@@ -99,7 +99,9 @@ INLINE bool short_number_parse(struct short_number *number, const struct value_r
     char mark = start[whole];
     if ((others & (others - 1)) || !whole || !fraction || !clue_of_mark(mark))
         return false;
-    if (mark_may_group(rules, mark) && (rules->decimal || (fraction == 3 && whole <= 3)))
+    if (mark_may_group(rules, mark) &&
+        (rules->decimal ||
+         (fraction == 3 && whole <= 3 && (rules->settled & CLUES_OF_MARK) != clue_of_mark(mark))))
         return false;
     digits = (digits & top_digits(whole)) | (digits << 4 & ~top_digits(whole));
     *number = (struct short_number){digits, whole, fraction, mark, negative};

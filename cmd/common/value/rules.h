@@ -1,11 +1,10 @@
-/* How values are to be read, and what a value tells about the rest of its column. */
+/* How values are to be read. */
 #ifndef VALUE_RULES_H
 #define VALUE_RULES_H
 
-#include "lib/fault.h"
-#include "sys/bytes.h"
+#include "value/clues.h"
 
-enum date_order { DATES_UNSTATED, DATES_DAY_FIRST, DATES_MONTH_FIRST };
+enum date_order { DATES_UNSTATED, DATES_DAY_FIRST, DATES_MONTH_FIRST, DATES_YEAR_FIRST };
 
 struct zone;
 
@@ -17,25 +16,10 @@ struct value_rules {
     const struct zone *zone;     /* of times with no offset; NULL for UTC */
     const char *missing;         /* words for an empty value: strings end to end, then "" */
     bool numbers_may_be_missing; /* some of those have digits, such as -999 */
+    unsigned settled; /* the column's known clues, for values that would otherwise read two ways */
 };
 
 #define DEFAULT_MISSING "NA\0N/A\0#N/A\0NaN\0null\0\\N\0"
-
-/* What a value shows about its column. A column must not give both clues of a pair. */
-enum clue {
-    CLUE_POINT = 1,
-    CLUE_COMMA = 2,
-    CLUE_DAY_FIRST = 4,
-    CLUE_MONTH_FIRST = 8,
-    CLUE_NUMERIC_TIME = 16,
-    CLUE_DATED_TIME = 32,
-};
-
-/* For each pair of which both clues are set, its first. */
-INLINE unsigned clues_in_conflict(unsigned clues)
-{
-    return clues & clues >> 1 & (CLUE_POINT | CLUE_DAY_FIRST | CLUE_NUMERIC_TIME);
-}
 
 enum { NARROWED_SIZE = 64 };
 

@@ -186,8 +186,10 @@ static enum fault read_moment(struct moment *moment, const struct value_rules *r
     /* Text that only begins like 03/04/2024 is text, and not an ambiguous date. */
     if (in.at < in.end && !take_time_of_day(&in))
         return FAULT_NOT_TIME;
-    if (fault)
+    if (fault) {
+        moment->clues = in.moment.clues;
         return fault;
+    }
     return reading_finish(&in, rules, moment) ? FAULT_NONE : FAULT_NOT_TIME;
 }
 

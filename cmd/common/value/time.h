@@ -35,7 +35,7 @@ enum moment_context {
     MOMENT_POSSIBLE, /* not those, which could be versions and codes */
 };
 
-/* These take padded text. */
+/* These take padded text. After FAULT_TWO_WAY_DATE, the clues alone are set. */
 enum fault moment_parse(struct moment *moment, const struct value_rules *rules, struct text text,
                         enum moment_context context);
 
