@@ -2,6 +2,7 @@
 import csv
 import io
 import random
+import statistics
 import subprocess
 from decimal import Decimal
 from fractions import Fraction
@@ -46,3 +47,12 @@ for row, group in zip(rows, groups):
     assert abs(got[6] ** 2 - variance) <= variance * Fraction(2, 10**14), row
     assert abs(got[7] * 10**4 - variance) <= variance * Fraction(1, 10**14), row
     assert int(row[-1]) == len(set(group)), row
+
+# The variance of long numbers that differ little, on both sides of the limit of exact sums.
+for digits in range(15, 37):
+    group = [f"{-(10**digits) + random.randrange(999)}.{random.randrange(10)}" for _ in range(50)]
+    printed = subprocess.run(
+        ["csvgroup", "-H", "--agg", "var:1"], input="\n".join(group), text=True, capture_output=True, check=True
+    ).stdout
+    variance = statistics.variance(map(Fraction, group))
+    assert abs(Fraction(printed) - variance) <= variance * Fraction(1, 10**14), (digits, printed)

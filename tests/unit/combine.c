@@ -4,7 +4,6 @@
 
 enum { SHARES = 3, COLUMNS = 2 };
 
-/* Its numbers are halves, so that stddev is exact in binary whatever the order. */
 #define LIST                                                                                       \
     "count,count:1,sum:1,mean:1,min:1,max:1,first:1,last:1,stddev:1,median:1,p90:2,ohlc:2,wmean:"  \
     "1:2,var:1,distinct:2"
@@ -17,11 +16,11 @@ struct share {
 /* Equal values get different spellings, some of them too long to lie within the tally. */
 static struct sample add_field(struct buffer *record)
 {
-    int halves = (int)below(9) - 4, zeros = (int)(below(8) ? below(4) : 40);
-    struct sample sample = {{halves * 5, 1, false}, (uint32_t)record->size};
+    int steps = (int)below(9) - 4, zeros = (int)(below(8) ? below(4) : 40);
+    struct sample sample = {{steps * 7, 1, false}, (uint32_t)record->size};
 
     if (below(4))
-        buffer_format(record, "%0*.1f", 4 + zeros, halves / 2.0);
+        buffer_format(record, "%0*.1f", 4 + zeros, steps * 0.7);
     sample.size = (uint32_t)record->size - sample.start;
     return sample;
 }

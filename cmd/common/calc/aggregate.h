@@ -113,7 +113,8 @@ void group_add(struct aggregator *aggregator, struct group *group, const char *r
 /*
  * Adds the rows of another group, which stays as it is. It may belong to another aggregator of the
  * same plan, if that is idle. At equal positions, the other's rows count as the later ones. The
- * order of combining shows only in the rounding of stddev and var, and of sums beyond 38 digits.
+ * order of combining shows only in the rounding of stddev and var beyond the limit in spread.c, and
+ * of sums beyond 38 digits.
  */
 void group_combine(struct aggregator *aggregator, struct group *group, const struct group *other);
 

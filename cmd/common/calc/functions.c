@@ -3,9 +3,9 @@
 
 #include "calc/choice.h"
 #include "calc/distinct.h"
+#include "calc/spread.h"
 #include "calc/sum.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* count */
@@ -128,72 +128,6 @@ static void print_weighted_mean(struct aggregator *aggregator, struct buffer *ou
 
 static const struct tally_type weighted_tally = {sizeof(struct weighted), add_weighted,
                                                  combine_weighted};
-
-/* var and stddev */
-
-/* Measured from the first value, large numbers that differ little keep their precision. */
-struct spread {
-    uint64_t count;
-    struct decimal origin;
-    real deviations, squares; /* the sums of value - origin, and of its square */
-};
-
-static void add_spread(struct aggregator *aggregator, void *tally, const struct sample *sample,
-                       const char *record)
-{
-    struct spread *spread = tally;
-
-    (void)aggregator, (void)record;
-    if (spread->count++ == 0)
-        *spread = (struct spread){1, sample->value};
-    long double deviation = decimal_difference(&sample->value, &spread->origin);
-    spread->deviations += deviation;
-    spread->squares += deviation * deviation;
-}
-
-/* Moves the other's sums to this origin: each of its deviations d becomes d + shift. */
-static void combine_spreads(struct aggregator *aggregator, void *tally, const void *other)
-{
-    struct spread *spread = tally;
-    const struct spread *more = other;
-
-    (void)aggregator;
-    if (spread->count == 0)
-        *spread = (struct spread){0, more->origin};
-    long double shift = decimal_difference(&more->origin, &spread->origin),
-                shifts = shift * (long double)more->count;
-    spread->deviations += more->deviations + shifts;
-    spread->squares += more->squares + shift * (2 * more->deviations + shifts);
-}
-
-/* Of a sample, which must have two values or more. */
-static long double variance(const struct spread *spread)
-{
-    long double count = (long double)spread->count;
-    long double squares = spread->squares - spread->deviations * spread->deviations / count;
-
-    return squares < 0 ? 0 : squares / (count - 1);
-}
-
-static void print_variance(struct aggregator *aggregator, struct buffer *out, const void *tally,
-                           const struct result *result)
-{
-    const struct spread *spread = tally;
-
-    if (spread->count > 1)
-        result_print_rounded(aggregator, out, result, variance(spread));
-}
-
-static void print_stddev(struct aggregator *aggregator, struct buffer *out, const void *tally,
-                         const struct result *result)
-{
-    const struct spread *spread = tally;
-
-    if (spread->count > 1)
-        result_print_rounded(aggregator, out, result, sqrtl(variance(spread)));
-}
-
-static const struct tally_type spread_tally = {sizeof(struct spread), add_spread, combine_spreads};
 
 /* median and percentiles */
 
