@@ -18,6 +18,7 @@ enum fault {
 
     /* These concern one record, which can be set aside. */
     FAULT_WIDE_ROW,
+    FAULT_SHORT_ROW,
     FAULT_NOT_NUMBER,
     FAULT_NOT_TIME,
     FAULT_NO_TIME,

@@ -12,7 +12,7 @@ teardown() {
 @test "join: columns, clashing names, and the left's delimiter and line end" {
     printf 'v;id;v_right\r\n"a";1;x\r\nb;2\r\n' >l.csv
     lines v,key 'p;q,2' r,3 >r.csv
-    csvmjoin -k id --right-key key --type full l.csv r.csv |
+    csvmjoin -k id --right-key key --type full --left-ragged l.csv r.csv |
         cmp - <(printf 'v;id;v_right;v_right_right\r\n"a";1;x;\r\nb;2;;"p;q"\r\n;3;;r\r\n')
     csvmjoin -H -k 1 <(lines 1,a 2,b) <(lines 2,c) | gives 2,b,c
     csvmjoin -k k --ragged <(lines k,a 1,x,more) <(lines k,b 1,y,) | gives k,a,b 1,x,y,more

@@ -79,7 +79,7 @@ rejects() {
 }
 
 @test "titles are dropped only for a column given by name" {
-    sorts 'Sales, by month\n\nMarch;;\nk;v;w\n2;b\n1;a\n' 'k;v;w\n1;a\n2;b\n' -k k
+    sorts 'Sales, by month\n\nMarch;;\nk;v;w\n2;b;\n1;a;\n' 'k;v;w\n1;a;\n2;b;\n' -k k
     sorts 'Sales,\nk,v\n2,b\n' 'Sales,\n2,b\nk,v\n' -k 1
     lines 'Sales,' k,v 1,a | csvsortrun -k k 2>&1 >/dev/null | grep 'took line 2 for the header'
     rejects 'Sales\nk,v\n1,a\n' 'in.csv:2: 2 fields.*--skip'
@@ -100,9 +100,9 @@ rejects() {
     sorts 'k\tv\n\t\n1\ta\n' 'k\tv\n1\ta\n\t\n' -k k
 }
 
-@test "a short row has empty fields; a wide one needs --ragged" {
-    sorts 'k,v\n1\n2,b,,""\n3,a\n' 'k,v\n3,a\n2,b,,""\n1\n' -k v
-    sorts 'k,v\n1,\n1\n' 'k,v\n1,\n' -u
+@test "under --ragged a short row has empty fields, and a wide one passes" {
+    sorts 'k,v\n1\n2,b,,""\n3,a\n' 'k,v\n3,a\n2,b,,""\n1\n' -k v --ragged
+    sorts 'k,v\n1,\n1\n' 'k,v\n1,\n' -u --ragged
     rejects 'k,v\n1,a\n2,b,c\n' 'in.csv:3: 3 fields, but the header has 2.*--ragged'
     sorts 'k,v\n2,b,c\n1,a\n' 'k,v\n1,a\n2,b,c\n' -k k --ragged
 }
@@ -182,7 +182,7 @@ rejects() {
 @test "a quote after a character that is not the delimiter is part of a name" {
     sorts 'a,b;"c,d\n2,x,y\n1,x,y\n' 'a,b;"c,d\n1,x,y\n2,x,y\n' -k a
     sorts 'a,b;"c,d\n2;;;;,"x",y\n1,\0,y\n' 'a,b;"c,d\n1,\0,y\n2;;;;,"x",y\n' -k a
-    sorts 'a,b,c;"x\ny";e;f\n1;2\n2;1\n' 'a,b,c;"x\ny";e;f\n2;1\n1;2\n' -k 2
+    sorts 'a,b,c;"x\ny";e;f\n1;2\n2;1\n' 'a,b,c;"x\ny";e;f\n2;1\n1;2\n' -k 2 --ragged
     { echo 'a,b;"c,d' && seq -f 1,x,%01000.0f 68000; } | csvgroup -k a --agg count | gives a,count 1,68000
 }
 

@@ -37,7 +37,7 @@ def row(n):
     return (a == "", a.encode(), -b), record.encode()
 def write(name, rows):
     with open(name, "wb") as file:
-        file.write(b"a,b,n\n" + b"".join(record for _, record in rows))
+        file.write((b"a,b\n" if shape == "tiny" else b"a,b,n\n") + b"".join(record for _, record in rows))
 def key(row):
     return row[0]
 
@@ -123,9 +123,9 @@ check_shape() {
     awk 'BEGIN { srand(1); split("7|007|-1.5|2024-01-31|x|\"x\"|a long name|", values, "|"); print "a,b,c"
         for (n = 0; n < 20000; n++) print values[int(rand() * 7) + 1] "," values[int(rand() * 8) + 1] \
             (n % 50 ? "," values[int(rand() * 8) + 1] : "") }' >in.csv
-    csvsortrun -k a,b,c in.csv >expected
-    csvsortrun in.csv | cmp - expected
-    csvxsort --run-rows 3000 in.csv | cmp - expected
+    csvsortrun --ragged -k a,b,c in.csv >expected
+    csvsortrun --ragged in.csv | cmp - expected
+    csvxsort --ragged --run-rows 3000 in.csv | cmp - expected
 }
 
 @test "invariance: sorted input" {

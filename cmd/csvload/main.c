@@ -32,9 +32,6 @@ int main(int argc, char **argv)
 
     if (!load.name || operands->count < 1 || operands->count > 2)
         die("give --table NAME, a target and one file");
-    if (settings->ragged)
-        die("a field beyond the header has no column to go to; set such records aside with "
-            "--rejects, not --ragged");
     load.target = operands->items[0];
     load.path = operands->count == 2 ? operands->items[1] : "-";
     load.backend = backend_for(load.target);

@@ -69,7 +69,8 @@ static void cut_pieces(struct load *load, struct cursor *cursor)
     }
 }
 
-/* Every run meets the too-wide rows again, so they go the way that writes each only once. */
+/* Every run meets the rows of a wrong width again, so they go the way that writes each only once.
+ */
 struct wide_rows {
     const struct settings *settings;
     struct refusals waiting;
@@ -97,10 +98,10 @@ bool survey_file(struct load *load)
     struct wide_rows wide_rows = {load->settings};
     struct tap tap;
 
-    load->table = (struct table){load->settings, .never_ragged = true};
+    load->table = (struct table){load->settings, .never_wide = true};
     if (!feed_open(&feed))
         return false;
-    /* With -H too, since a further field has no column. */
+    /* With -H or --ragged too, since a further field has no column. */
     load->table.layout.width = load->table.header.columns;
     start_tap(&tap, load, &feed.stream.input);
     load->table.set_aside = set_aside;

@@ -122,11 +122,15 @@ static void print_plan(struct table *table, struct settings *settings, const cha
     struct merge_files files = {table, settings};
     struct sink out = standard_output();
 
+    for (size_t i = 0; settings->unite && i < settings->inputs.count; i++)
+        if (!source_is_file(words_at(&settings->inputs, i)))
+            die("a plan for --union must read every header, so it needs regular files; save the "
+                "pipe to one, or drop --plan");
     out.holds_names = true;
     open_leader(&files, true);
     struct schedule schedule = make_schedule(&files);
     check_headers(&files);
-    write_plan(&(struct plan){&schedule, settings, self, &versions, expected_version}, &out);
+    write_plan(&(struct plan){&schedule, settings, self, &versions, expected_version, table}, &out);
     output_finish(settings, &out);
     finish(STATUS_DONE);
 }

@@ -88,6 +88,21 @@ static bool replaces_input(const struct plan *plan)
     return plan->expected_version || version_to_replace(plan->settings, &plan->settings->inputs);
 }
 
+#define UNION_FILE " \"$work\"/columns" SCRATCH_ENDING
+
+/* A step sees only some of the inputs, so under --union it first gets a run with all the columns.
+ */
+static void add_union_header(struct buffer *script, const struct table *table)
+{
+    struct sink header = sink_in_memory();
+
+    table_write_run_header(table, &header);
+    buffer_format(script, "printf %%s");
+    add_word(script, buffer_string(&header.pending));
+    buffer_format(script, " >" UNION_FILE " || exit 2\n");
+    buffer_free(&header.pending);
+}
+
 static void add_step(struct buffer *script, const struct plan *plan, const struct words *options,
                      size_t index)
 {
@@ -98,6 +113,8 @@ static void add_step(struct buffer *script, const struct plan *plan, const struc
 
     if (last && !settings->output)
         buffer_format(script, "printing=yes\n");
+    if (settings->unite)
+        add_union_header(script, plan->table);
     buffer_format(script, "csvmerge");
     add_words(script, options);
     buffer_format(script, " --scratch");
@@ -116,7 +133,7 @@ static void add_step(struct buffer *script, const struct plan *plan, const struc
         buffer_format(script, " -o");
         add_word(script, settings->output);
     }
-    buffer_format(script, " --");
+    buffer_format(script, settings->unite ? " --union --" UNION_FILE : " --");
     for (size_t i = 0; i < step->count; i++)
         add_file(script, schedule, settings, step_file(schedule, step, i));
     buffer_add_byte(script, '\n');

@@ -3,7 +3,7 @@
 #define CSVMERGE_PLAN_H
 
 #include "csvmerge/schedule.h"
-#include "io/sink.h"
+#include "table/table.h"
 
 struct plan {
     const struct schedule *schedule;
@@ -11,6 +11,7 @@ struct plan {
     const char *self;               /* argv[0] */
     const struct buffer *removable; /* a uint64_t for each input, not 0 if it is to go; or none */
     const char *expected_version;   /* --if-unchanged, or NULL */
+    const struct table *table;
 };
 
 void write_plan(const struct plan *plan, struct sink *out);

@@ -18,8 +18,8 @@ static const struct option_spec options[] = {
 static const struct tool tool = {
     "csvmjoin",
     "usage: csvmjoin -k KEYS [--type TYPE] [--asof DIRECTION] [OPTION...] LEFT RIGHT\n"
-    "Join two sorted CSV files of any size.",
-    OPTIONS_KEY | OPTIONS_FILTER,
+    "Join two sorted CSV files of any size." SIDES_USAGE,
+    OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_SIDES,
     options,
 };
 

@@ -62,8 +62,12 @@ static void write_header(struct join *join)
             buffer_add_byte(&join->nothing, delimiter_of(join));
         }
     }
+    if (only_filters(join)) {
+        table_write_header(&pair->left.table, &pair->out);
+        return;
+    }
     table_begin_output(&pair->left.table, &pair->out);
-    if (pair->settings->no_header)
+    if (pair->left.settings.no_header)
         return;
     buffer_add(&pair->out.pending, buffer_text(&pair->left.table.header.record));
     add_right_names(join, &pair->out.pending);
@@ -88,8 +92,10 @@ void join_take_tail(struct joiner *joiner, struct buffer *tail)
     if (only_filters(join))
         return;
     struct fields fields = side_fields(right);
-    bool alike = right->table->header.dialect.delimiter == delimiter_of(join) &&
-                 fields.count >= right->table->header.columns;
+    bool alike =
+        right->table->header.dialect.delimiter == delimiter_of(join) &&
+        right->table->header.dialect.quotes == join->pair.left.table.header.dialect.quotes &&
+        fields.count >= right->table->header.columns;
     for (size_t i = 0; i < count; i++) {
         size_t first = carried[i];
         buffer_add_byte(tail, delimiter_of(join));

@@ -68,7 +68,7 @@ static void write_cell(struct reconciler *reconciler, const struct fields *old,
     struct buffer *row = &reconciler->walk.out->pending;
 
     add_keys(reconciler, change_names[CHANGE_CHANGED], old);
-    if (recon->pair.settings->no_header || column >= recon->columns)
+    if (recon->pair.left.settings.no_header || column >= recon->columns)
         buffer_format(row, "%zu", column + 1);
     else
         field_encode(row, dialect_of(recon), header_name(&recon->pair.left.table.header, column));

@@ -183,6 +183,7 @@ void link_columns(struct recon *recon)
     apply_tolerances(recon);
 
     recon->same_bytes_agree = left->header.dialect.delimiter == right->header.dialect.delimiter &&
+                              left->header.dialect.quotes == right->header.dialect.quotes &&
                               recon->columns == right->header.columns;
     for (size_t column = 0; column < recon->columns; column++)
         recon->same_bytes_agree &=

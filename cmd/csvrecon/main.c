@@ -24,8 +24,9 @@ static const struct option_spec options[] = {
 static const struct tool tool = {
     "csvrecon",
     "usage: csvrecon [-k KEYS] [--cells | --summary] [OPTION...] LEFT RIGHT\n"
-    "Compare two sorted CSV files by key. Exit 0 if they agree, 1 if they differ, 2 on trouble.",
-    OPTIONS_KEY | OPTIONS_FILTER,
+    "Compare two sorted CSV files by key. Exit 0 if they agree, 1 if they differ, 2 on "
+    "trouble." SIDES_USAGE,
+    OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_SIDES,
     options,
 };
 

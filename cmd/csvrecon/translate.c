@@ -89,7 +89,7 @@ void apply_translations(struct recon *recon)
             if (left->layout.keys.parts[key].column == column)
                 die("translating the key column %s changes its order; give --sort",
                     table_column_label(left, column).string);
-        translation_load(&recon->links[column].translation, recon->pair.settings, path);
+        translation_load(&recon->links[column].translation, &recon->pair.left.original, path);
     }
 }
 

@@ -50,7 +50,8 @@ static void read_bounds(struct bounds *bounds, const struct split *split)
 {
     struct settings settings = settings_for_bounds(split->settings);
     const char *path = split->request->bounds, *key_list = NULL;
-    struct table table = {&settings, .sorted_by = &(struct words){&key_list, 1}};
+    struct table table = {&settings, .sorted_by = &(struct words){&key_list, 1},
+                          .no_comments = true};
     struct feed feed = {.stream = {&table, &(struct words){&path, 1}}, .ordered = true};
 
     if (feed_open(&feed)) {

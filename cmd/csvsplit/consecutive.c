@@ -46,7 +46,8 @@ static struct cutter cutter_for(const struct split *split, uint64_t overhead)
 
     if ((split->request->count || split->request->ranges) &&
         source_plain_file(stream->input.source) < 0)
-        die("%s: -n and --ranges need a file that is neither compressed nor converted",
+        die("%s: -n and --ranges need a file that is neither compressed nor converted; save it as "
+            "plain CSV first, with csvcalc",
             stream->input.reader.name);
     return (struct cutter){
         split->request, overhead, stream->size - min_size(stream->size, header), 0, 0, 0, 0};

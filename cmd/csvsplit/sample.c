@@ -118,10 +118,10 @@ static void thin_out(struct sample *sample)
 static void take_sample(struct sample *sample, const struct split *split)
 {
     struct settings settings = *split->settings;
-    struct table table = {.settings = &settings, .keys = &settings.keys};
+    struct table table = {.settings = &settings, .keys = &settings.keys, .told_of_repeats = true};
     uint64_t ranges = split->request->by_range, read = 0, start = 0, target = 0;
 
-    settings.ragged = true; /* a wide row is reported when the input is split */
+    settings.ragged = true; /* a row of a wrong width is reported when the input is split */
     struct feed feed = {.stream = {&table, &settings.inputs}};
     feed_open(&feed);
     key_spec_free(&table.layout.keys);

@@ -200,6 +200,9 @@ static void check_dsort(const struct settings *settings)
         die("-n is at most 1000, which already makes a million pieces");
     if (settings->encoding)
         die("byte ranges cannot be converted; run iconv on the file first, and drop --encoding");
+    if (settings->comment || settings->backslash)
+        die("byte ranges cannot be converted; run csvcalc with --comment or --backslash on the "
+            "file first, and sort its output");
     if (parts && (settings->output || settings->limit != NO_LIMIT))
         die("--parts goes with neither -o nor --limit");
     if (settings->rejects && same_file(settings->rejects, operands->items[0]))
@@ -217,8 +220,7 @@ static void check_titles(const struct settings *settings)
     reading.rejects = NULL;
     if (input_open(&input, &table, settings->line.operands.items[0]))
         input_close(&input);
-    header_free(&table.header);
-    key_spec_free(&table.layout.keys);
+    table_free(&table);
 }
 
 /* version is that of -o, if that is the input. */
@@ -232,7 +234,7 @@ static void assign_stages(const struct settings *settings, const char *input, ui
     /* With -H, a key range may have only records that are too short for some key column. */
     const char *short_rows = settings->no_header ? "--ragged" : NULL;
 
-    /* Wide rows are the cut tasks' business, which can set them aside. */
+    /* Rows of a wrong width are the cut tasks' business, which can set them aside. */
     assign_stage("survey_arguments", settings, OPTIONS_ORIGINAL | OPTIONS_TALK,
                  (struct extra_words){{"--ragged", input}});
     assign_stage("cut_arguments", settings, OPTIONS_ORIGINAL, (struct extra_words){{input}});

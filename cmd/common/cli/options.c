@@ -79,6 +79,8 @@ static const char *show_help(void *target, const char *argument)
     printf("%s\n\n", line->usage);
     for (size_t i = 0; i < spec_count(line); i++) {
         const struct option_spec *spec = spec_at(line, i);
+        if (!spec->help)
+            continue;
         int width = spec->letter ? printf("  -%c, ", spec->letter) : printf("      ");
         width += printf("--%s %s", spec->name, spec->argument ? spec->argument : "");
         printf("%*s%s\n", width < 28 ? 28 - width : 1, "", spec->help);
@@ -117,12 +119,13 @@ static noreturn void refuse(const struct command_line *line, int code, const cha
         program_name());
 }
 
-static void apply(struct command_line *line, const struct option_spec *spec, const char *argument)
+void options_apply(struct command_line *line, const struct option_spec *spec, void *target,
+                   const char *name, const char *argument)
 {
-    const char *wanted = spec->read(spec->target, argument);
+    const char *wanted = spec->read(target, argument);
 
     if (wanted)
-        die("--%s needs %s, not %s", spec->name, wanted, QUOTED(text_of(argument)));
+        die("--%s needs %s, not %s", name, wanted, QUOTED(text_of(argument)));
     *BUFFER_PUSH(&line->given, struct given_option) = (struct given_option){
         spec, argument,
         spec->letter ? format_string("-%c", spec->letter) : format_string("--%s", spec->name)};
@@ -154,10 +157,11 @@ void options_parse(struct command_line *line, int argc, char **argv)
     *BUFFER_PUSH(&line->specs, const struct option_spec *) = &line->version;
     struct option *options = describe_for_getopt(line, &letters);
     for (int code; (code = getopt_long(argc, argv, letters.data, options, NULL)) != -1;) {
+        const struct option_spec *spec = find_spec(line, code);
         if (code == OPERAND)
             words_add(&line->operands, optarg);
-        else if (find_spec(line, code))
-            apply(line, find_spec(line, code), optarg ? optarg : "");
+        else if (spec)
+            options_apply(line, spec, spec->target, spec->name, optarg ? optarg : "");
         else
             refuse(line, code, argv[optind - 1]);
     }

@@ -13,8 +13,8 @@ struct option_spec {
     const char *argument; /* its name in --help, or NULL if it takes none */
     option_reader *read;
     void *target;
-    const char *help;
-    unsigned group; /* for an option that tools share, its enum option_group; else 0 */
+    const char *help; /* or NULL, to leave it out of --help */
+    unsigned group;   /* for an option that tools share, its enum option_group; else 0 */
 };
 
 option_reader read_flag;     /* bool */
@@ -40,6 +40,10 @@ struct command_line {
 
 /* Set usage and specs first. Dies of a bad option, and exits after --help or --version. */
 void options_parse(struct command_line *line, int argc, char **argv);
+
+/* Takes one option as if it had been typed last. Dies of a bad argument, calling it by name. */
+void options_apply(struct command_line *line, const struct option_spec *spec, void *target,
+                   const char *name, const char *argument);
 
 /* Adds the options given from some groups to words, for another tool. */
 void options_forward(const struct command_line *line, unsigned groups, struct words *words);

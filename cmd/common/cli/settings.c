@@ -1,5 +1,6 @@
 #include "cli/settings.h"
 
+#include "cli/output_name.h"
 #include "sys/threads.h"
 #include "value/zone.h"
 
@@ -37,8 +38,17 @@ static const char *read_dates(void *target, const char *argument)
 
 static const char *read_missing(void *target, const char *argument)
 {
-    value_rules_set_missing(target, &settings.missing_words, argument);
+    struct settings *own = target;
+
+    value_rules_set_missing(&own->rules, &own->missing_words, argument);
     return NULL;
+}
+
+static const char *read_comment(void *target, const char *argument)
+{
+    return read_string(target, argument) || strpbrk(argument, "\"\r\n")
+               ? "a prefix such as #, with no quote or line end"
+               : NULL;
 }
 
 static const char *read_zone(void *target, const char *argument)
@@ -99,19 +109,31 @@ static const struct option_spec shared[] = {
      "a byte, or tab (default: as in the header)", OPTIONS_FORMAT},
     {'H', "no-header", NULL, read_flag, &settings.no_header,
      "the first line is a record", OPTIONS_FORMAT},
+    {0, "header", NULL, read_flag, &settings.has_header,
+     "the first line is the header, even if of numbers", OPTIONS_FORMAT},
     {0, "no-quotes", NULL, read_flag, &settings.no_quotes,
      "a quote is a byte like any other", OPTIONS_FORMAT},
     {0, "ragged", NULL, read_flag, &settings.ragged,
-     "allow rows wider than the header", OPTIONS_FORMAT},
+     "allow rows shorter or wider than the header", OPTIONS_FORMAT},
     {0, "skip", "N", read_natural, &settings.skip,
      "drop N lines above the header", OPTIONS_ORIGINAL},
+    {0, "footer", "N", read_natural, &settings.footer,
+     "drop the last N lines of each input", OPTIONS_ORIGINAL},
+    {0, "comment", "PREFIX", read_comment, &settings.comment,
+     "drop the lines that begin with PREFIX", OPTIONS_ORIGINAL},
+    {0, "units-row", NULL, read_flag, &settings.units_row,
+     "drop the line below the header", OPTIONS_ORIGINAL},
+    {0, "names", "LIST", read_string, &settings.names,
+     "the header of an input that has none", OPTIONS_ORIGINAL},
+    {0, "backslash", NULL, read_flag, &settings.backslash,
+     "read \\\" and \\\\ inside quotes", OPTIONS_ORIGINAL},
     {0, "encoding", "NAME", read_string, &settings.encoding,
      "convert the input from NAME to UTF-8", OPTIONS_ORIGINAL},
     {0, "decimal", ".|,", read_decimal, &settings.rules.decimal,
      "the decimal mark", OPTIONS_VALUES},
     {0, "dates", "dmy|mdy|ymd", read_dates, &settings.rules.dates,
      "how to read 03/04/2024", OPTIONS_VALUES},
-    {0, "na", "LIST", read_missing, &settings.rules,
+    {0, "na", "LIST", read_missing, &settings,
      "the words for an empty number or time", OPTIONS_VALUES},
     {0, "time-format", "FORMAT", read_string, &settings.rules.time_format,
      "a strptime(3) format to try first", OPTIONS_VALUES},
@@ -125,6 +147,8 @@ static const struct option_spec shared[] = {
      "for temporary files (default $TMPDIR or /var/tmp)", OPTIONS_TMPDIR},
     {'j', "jobs", "N", read_positive, &settings.jobs,
      "work on N things at once (default: the CPUs)", OPTIONS_JOBS},
+    {0, "union", NULL, read_flag, &settings.unite,
+     "match the inputs' columns by name", OPTIONS_LIST},
     {0, "files-from", "LIST", read_string, &settings.files_from,
      "read the names of the inputs from LIST", OPTIONS_LIST},
     {'0', "null", NULL, read_flag, &settings.nul,
@@ -135,6 +159,69 @@ static const struct option_spec shared[] = {
      "report statistics", OPTIONS_TALK},
 };
 /* clang-format on */
+
+/* An option for one side. Its spec's target is the shared option that it stands for. */
+static const char *read_later(void *target, const char *argument)
+{
+    (void)target, (void)argument;
+    return NULL;
+}
+
+static void add_side_options(enum option_group side, const char *prefix)
+{
+    for (size_t i = 0; i < COUNT_OF(shared); i++) {
+        if (!(shared[i].group & OPTIONS_READING))
+            continue;
+        struct option_spec *spec = allocate(1, sizeof *spec);
+        *spec = (struct option_spec){.name = format_string("%s-%s", prefix, shared[i].name),
+                                     .argument = shared[i].argument,
+                                     .read = read_later,
+                                     .target = (void *)&shared[i],
+                                     .group = side};
+        *BUFFER_PUSH(&settings.line.specs, const struct option_spec *) = spec;
+    }
+}
+
+static void check_header_options(const struct settings *given)
+{
+    const char *other = given->has_header  ? "--header"
+                        : given->names     ? "--names"
+                        : given->units_row ? "--units-row"
+                        : given->unite     ? "--union"
+                                           : NULL;
+
+    if (given->no_header && other)
+        die("%s is for a table with a header; drop it, or -H", other);
+}
+
+struct settings settings_of_side(const struct settings *both, enum option_group side)
+{
+    const struct given_option *given = BUFFER_ITEMS(&both->line.given, struct given_option);
+    struct settings own = *both;
+
+    own.line.given = own.missing_words = (struct buffer){0};
+    buffer_add(&own.line.given, buffer_text(&both->line.given));
+    for (size_t i = 0; i < BUFFER_COUNT(&both->line.given, struct given_option); i++) {
+        if (given[i].spec->group != side)
+            continue;
+        const struct option_spec *spec = given[i].spec->target;
+        void *same_field = (char *)&own + ((char *)spec->target - (char *)&settings);
+        options_apply(&own.line, spec, same_field, given[i].spec->name, given[i].argument);
+    }
+    check_header_options(&own);
+    return own;
+}
+
+struct settings settings_for_copy(const struct settings *original)
+{
+    struct settings copy = *original;
+
+    copy.skip = copy.footer = 0;
+    copy.encoding = copy.comment = copy.names = NULL;
+    copy.units_row = copy.backslash = false;
+    copy.has_header = !copy.no_header;
+    return copy;
+}
 
 struct settings *settings_parse(const struct tool *tool, int argc, char **argv)
 {
@@ -149,8 +236,15 @@ struct settings *settings_parse(const struct tool *tool, int argc, char **argv)
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         if (shared[i].group & tool->groups)
             *BUFFER_PUSH(&settings.line.specs, const struct option_spec *) = &shared[i];
+    if (tool->groups & OPTIONS_SIDES) {
+        add_side_options(OPTIONS_LEFT, "left");
+        add_side_options(OPTIONS_RIGHT, "right");
+    }
     options_parse(&settings.line, argc, argv);
 
+    check_header_options(&settings);
+    if (settings.output)
+        check_output_name(settings.output, tool->name);
     if (settings.tapes && settings.fan_in)
         die("--tapes T merges T-1 files at once; drop --fan-in");
     settings.jobs = min_size(settings.jobs, MAX_JOBS);

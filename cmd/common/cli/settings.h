@@ -26,8 +26,11 @@ enum option_group {
     OPTIONS_SCHEDULE = 1 << 14,
     OPTIONS_RANGE = 1 << 15,
     OPTIONS_PIECE = 1 << 16,
+    OPTIONS_LEFT = 1 << 24, /* each option of reading again, as --left-skip and so on */
+    OPTIONS_RIGHT = 1 << 25,
 
     OPTIONS_READING = OPTIONS_FORMAT | OPTIONS_ORIGINAL | OPTIONS_VALUES,
+    OPTIONS_SIDES = OPTIONS_LEFT | OPTIONS_RIGHT,
     OPTIONS_RESOURCES = OPTIONS_MEMORY | OPTIONS_TMPDIR | OPTIONS_JOBS,
     OPTIONS_FILTER =
         OPTIONS_READING | OPTIONS_REJECTS | OPTIONS_OUTPUT | OPTIONS_RESOURCES | OPTIONS_TALK,
@@ -46,9 +49,10 @@ struct settings {
 
     struct words keys;
     char delimiter; /* 0: guess */
-    bool no_header, no_quotes, ragged;
-    uint64_t skip;
-    const char *encoding;
+    bool no_header, has_header, no_quotes, ragged;
+    uint64_t skip, footer;
+    const char *encoding, *comment, *names;
+    bool units_row, backslash, unite;
     struct value_rules rules;
     struct buffer missing_words; /* holds rules.missing, after --na */
     const char *rejects;
@@ -74,5 +78,11 @@ struct tool {
 
 /* Only parses the command line. A tool that reads inputs calls tool_start, in io/start.h. */
 struct settings *settings_parse(const struct tool *tool, int argc, char **argv);
+
+/* The settings for one of two inputs, OPTIONS_LEFT or OPTIONS_RIGHT: --left-skip is then --skip. */
+struct settings settings_of_side(const struct settings *both, enum option_group side);
+
+/* The settings for a file that a tool wrote from the user's: without OPTIONS_ORIGINAL. */
+struct settings settings_for_copy(const struct settings *original);
 
 #endif

@@ -8,7 +8,8 @@ void source_close(struct source *source)
 {
     while (source) {
         struct source *below = source->below;
-        source->release(source);
+        if (source->release)
+            source->release(source);
         buffer_free(&source->held);
         free(source);
         source = below;

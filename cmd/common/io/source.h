@@ -12,7 +12,7 @@
 struct source {
     /* Returns 0 at the end, and dies on failure. */
     size_t (*read)(struct source *, char *to, size_t room);
-    void (*release)(struct source *); /* what the layer holds, other than its own struct */
+    void (*release)(struct source *); /* optional: frees what else the layer holds */
     const char *name;                 /* for messages */
     struct source *below;             /* NULL for the file itself */
     struct buffer held;               /* bytes from below, or those that were read to sniff */

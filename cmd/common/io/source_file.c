@@ -193,6 +193,11 @@ bool source_stalled(const struct source *source)
     return !source_await(source, 0);
 }
 
+bool source_has_given_bytes(const struct source *source)
+{
+    return file_under(source)->offset > 0;
+}
+
 bool source_was_empty_pipe(const struct source *source)
 {
     return file_under(source)->piped && file_under(source)->offset == 0;

@@ -22,6 +22,9 @@ void source_file_mark_encoded(struct source *file);
 /* Whether the path names a regular file, which can be read again. Dies if there is none. */
 bool source_is_file(const char *path);
 
+/* Whether any byte has been read from the file. */
+bool source_has_given_bytes(const struct source *source);
+
 /* At the end: whether it was a pipe that gave no byte. */
 bool source_was_empty_pipe(const struct source *source);
 

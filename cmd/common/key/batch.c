@@ -58,17 +58,28 @@ static bool add_whole_record(struct parser *parser, const struct fields *fields,
     return true;
 }
 
-/* False for a blank line or a row of bare delimiters that is to be dropped, or a row too wide. */
+/* False for a line that is to be dropped, and for a row of the wrong width. */
 static bool is_record(struct parser *parser, const struct fields *fields)
 {
     const struct layout *layout = parser->layout;
 
     if (fields->count == 1 && text_trim(fields_record(fields)).size == 0)
         return parser->batch->block.dialect.keep_blank;
+    if (layout->comment && text_equal(fields_record(fields), text_of(layout->comment)))
+        return false;
+    if (layout->header && fields->count > 1 &&
+        (fields->count > layout->width || may_repeat_header(&layout->header_probe, fields)) &&
+        repeats_header(layout->header, fields)) {
+        add_finding(parser, fields_record(fields), (struct finding){.repeats_header = true});
+        return false;
+    }
     if (layout->drop_unfilled && fields->count > 1 && fields_blank_from(fields, 0))
         return false;
     if (fields->count > layout->width && !fields_blank_from(fields, layout->width))
         return parser_fault(parser, fields, fields->count, FAULT_WIDE_ROW);
+    if (fields->count < layout->least_width &&
+        (fields->count == 1 || !fields_blank_from(fields, 0)))
+        return parser_fault(parser, fields, fields->count, FAULT_SHORT_ROW);
     return true;
 }
 

@@ -7,7 +7,7 @@
 #define KEY_BATCH_H
 
 #include "key/encode.h"
-#include "key/record.h"
+#include "key/repeated_header.h"
 
 /* A record and its key. */
 struct row {
@@ -19,10 +19,12 @@ struct row {
     };
 };
 
-/* A fault in a record, or else clues that its parser had not met in that column before. */
+/* A fault in a record, a repeat of the header, or else clues that its parser had not met in that
+ * column before. */
 struct finding {
     enum fault fault;
     unsigned clues;
+    bool repeats_header;
     uint32_t column;
     uint32_t start, size; /* of the record; after a fault of quoting, start is the field's */
     uint32_t wording;     /* if the tool has worded the fault: 1 + its offset in wordings */
@@ -52,10 +54,14 @@ struct parser;
 struct layout {
     struct key_spec keys;
     struct value_rules rules;
-    size_t width;       /* filled fields beyond this many are a fault */
-    bool drop_unfilled; /* rows of bare delimiters are not records */
-    bool keep_going;    /* after a fault in one record */
-    bool keep_fields;   /* save the offsets of each row's fields; see batch_fields.h */
+    size_t width;                /* filled fields beyond this many are a fault */
+    size_t least_width;          /* fewer fields than this are one too, unless all are blank */
+    const struct header *header; /* if records that repeat it are dropped */
+    struct header_probe header_probe;
+    const char *comment; /* what io/standardize.h leaves of a comment, or NULL */
+    bool drop_unfilled;  /* rows of bare delimiters are not records */
+    bool keep_going;     /* after a fault in one record */
+    bool keep_fields;    /* save the offsets of each row's fields; see batch_fields.h */
 
     /* Optional: reads extra_size bytes' worth of further values from each record. */
     bool (*extract)(const void *context, struct parser *, const struct fields *, void *extra);

@@ -10,7 +10,8 @@ struct fast_plan fast_plan_for(const struct parser *parser)
         .whole_record = layout->keys.whole_record,
         .drop_unfilled = layout->drop_unfilled,
         .delimiter = parser->batch->block.dialect.delimiter,
-        .least_fields = 2,
+        .least_fields = max_size(2, layout->least_width),
+        .header_probe = layout->header ? layout->header_probe : NO_HEADER_PROBE,
         .rules = layout->rules,
         .count = layout->keys.whole_record && scan->records ? scan->ends[1] : layout->keys.count};
 
@@ -34,7 +35,8 @@ INLINE bool has_plain_shape(const struct fast_plan *plan, const struct fields *f
 {
     const char *start = fields_record(fields).data;
 
-    if (UNLIKELY(fields->count - plan->least_fields > plan->spare_fields))
+    if (UNLIKELY(fields->count - plan->least_fields > plan->spare_fields) ||
+        UNLIKELY(may_repeat_header(&plan->header_probe, fields)))
         return false;
     if (!plan->drop_unfilled)
         return true;

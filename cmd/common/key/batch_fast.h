@@ -19,6 +19,7 @@ struct fast_plan {
     char delimiter;
     size_t least_fields,
         spare_fields; /* a record must have least_fields, and may have spare_fields more */
+    struct header_probe header_probe;
     struct value_rules rules;
     size_t count; /* of parts */
     struct fast_part {

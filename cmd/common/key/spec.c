@@ -2,6 +2,7 @@
 
 #include "key/fold.h"
 #include "value/list.h"
+#include "value/scalar.h"
 
 #include <stdlib.h>
 
@@ -52,13 +53,33 @@ static enum lookup_status find(struct columns columns, struct text word, enum ma
     return find_name(columns.header, word, match == MATCH_LOOSE, column);
 }
 
+bool is_number_or_time(const struct value_rules *rules, struct text text)
+{
+    struct scalar scalar;
+
+    return text_trim(text).size &&
+           scalar_parse(&scalar, rules, text, SCALAR_POSSIBLE) != FAULT_NOT_TIME;
+}
+
+/* Checks a column that was found. In the line 1,5 the word 1 is a name, but a number as well. */
+static struct lookup check_name(struct columns columns, struct lookup lookup, const size_t *column)
+{
+    size_t numbered;
+
+    if (lookup.status || !columns.doubting || find_number(columns, lookup.word, &numbered) ||
+        numbered != *column ||
+        !is_number_or_time(columns.doubting, header_name(columns.header, numbered)))
+        return lookup;
+    return (struct lookup){LOOKUP_NAME_IS_VALUE, header_name(columns.header, numbered)};
+}
+
 struct lookup column_find(struct columns columns, struct text word, size_t *column)
 {
     enum lookup_status status = LOOKUP_NO_SUCH_NAME;
 
     for (enum match match = 0; match <= MATCH_NUMBER && status == LOOKUP_NO_SUCH_NAME; match++)
         status = find(columns, word, match, column);
-    return (struct lookup){status, word};
+    return check_name(columns, (struct lookup){status, word}, column);
 }
 
 /* Tries the item as a name alone, then less its flags, its leading '-', and both. */
@@ -93,7 +114,7 @@ static struct lookup read_item_any_way(struct columns columns, struct text item,
     for (enum match match = 0; match <= MATCH_NUMBER && lookup.status == LOOKUP_NO_SUCH_NAME;
          match++)
         lookup = read_item(columns, item, match, part);
-    return lookup;
+    return check_name(columns, lookup, &part->column);
 }
 
 /* Looks the item up as it is written, and failing that without its quotes. */

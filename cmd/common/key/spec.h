@@ -17,6 +17,7 @@ enum lookup_status {
     LOOKUP_NO_SUCH_NUMBER,
     LOOKUP_AMBIGUOUS,
     LOOKUP_BAD_FLAGS,
+    LOOKUP_NAME_IS_VALUE, /* the word is that name */
 };
 
 struct lookup {
@@ -29,7 +30,15 @@ struct lookup {
 struct columns {
     const struct header *header;
     size_t count;
+    /*
+     * Optional: the header may really be a record, so a column given by number is refused if its
+     * name is a number or a time under these rules.
+     */
+    const struct value_rules *doubting;
 };
+
+/* Whether a padded name or field reads as one, in one way or in two. */
+bool is_number_or_time(const struct value_rules *rules, struct text text);
 
 /* By exact name; else by a name that differs only in case and outer blanks; else by number. */
 struct lookup column_find(struct columns columns, struct text word, size_t *column);

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <strings.h>
 
 /* Over the rejects and every table's clues. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -39,9 +40,10 @@ void complain_of_framing(struct place place, enum fault fault)
 {
     static const char *const complaints[] = {
         [FAULT_TEXT_AFTER_QUOTE] = "text follows the closing quote of the field that begins here; "
-                                   "double the quotes inside it, or give --no-quotes",
-        [FAULT_OPEN_QUOTE] =
-            "the quote that opens here is never closed; close it, or give --no-quotes",
+                                   "double the quotes inside it, or give --backslash if they are "
+                                   "written \\\", or else --no-quotes",
+        [FAULT_OPEN_QUOTE] = "the quote that opens here is never closed; close it, or give "
+                             "--no-quotes (or --backslash, if a quote is written \\\")",
         [FAULT_ENDLESS_QUOTE] = "the quote that opens here is not closed within 64 MiB, the limit "
                                 "for a record; close it, or give --no-quotes",
         [FAULT_LONG_RECORD] = "this record is longer than the limit of 64 MiB; check its quotes "
@@ -99,11 +101,15 @@ static const char *describe(struct buffer *what, const struct table *table,
         buffer_format(what, "%s", reason);
         return reason + what->size + 1;
     }
-    if (finding->fault == FAULT_WIDE_ROW) {
-        buffer_format(what, "%" PRIu32 " fields, but the header has %zu", finding->column,
-                      table->layout.width);
-        return table->header.columns == 1 ? "check -d and --skip"
-                                          : "quote the field that holds a delimiter";
+    if (finding->fault == FAULT_WIDE_ROW || finding->fault == FAULT_SHORT_ROW) {
+        bool wide = finding->fault == FAULT_WIDE_ROW;
+        buffer_format(what, "%" PRIu32 " field%s, but the header has %zu", finding->column,
+                      finding->column == 1 ? "" : "s",
+                      wide ? table->layout.width : table->header.columns);
+        return !wide ? "the file may be cut off, or a line break lack its quotes; if it is sound, "
+                       "let such rows through with --ragged, or drop last lines with --footer N"
+               : table->header.columns == 1 ? "check -d and --skip"
+                                            : "quote the field that holds a delimiter";
     }
     buffer_format(what, "%s in column %s %s",
                   excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
@@ -137,6 +143,41 @@ static void settle_clues(struct table *table, const struct batch *batch,
               "or read the numbers with --time-format");
 }
 
+static bool begins_with_word(struct text record, const char *word)
+{
+    record = text_from(record, record.size && record.data[0] == '"');
+    return record.size >= strlen(word) && strncasecmp(record.data, word, strlen(word)) == 0;
+}
+
+/* An option of reading that may cure the fault, to judge by the record and its place; or "". */
+static const char *further_remedy(const struct table *table, const struct finding *finding,
+                                  struct text record, struct place place)
+{
+    bool first = place.line == table->first_line && !table->settings->no_header;
+    bool wide = finding->fault == FAULT_WIDE_ROW;
+    bool no_value = finding->fault == FAULT_NOT_NUMBER || finding->fault == FAULT_NOT_TIME ||
+                    finding->fault == FAULT_NO_TIME;
+
+    if (begins_with_word(record, "#") || begins_with_word(record, "//"))
+        return "; if it is a comment, give --comment and its prefix";
+    if (wide && first && finding->column == table->header.columns + 1)
+        return "; if each row begins with a name that has no cell in the header, give --skip 1 "
+               "and all the --names";
+    if (wide && memchr(record.data, '\\', record.size))
+        return "; if quotes are written \\\", give --backslash";
+    if (no_value && (begins_with_word(record, "total") || begins_with_word(record, "sum")))
+        return "; if it is a footer, give --footer N";
+    return first && no_value ? "; if this line gives units, give --units-row" : "";
+}
+
+static void tell_of_repeat(struct table *table, struct place place)
+{
+    if (!table->told_of_repeats)
+        notice("%s: this line repeats the header, so it is dropped, as are any more like it",
+               WHERE(place));
+    table->told_of_repeats = true;
+}
+
 static void set_aside(const struct table *table, struct place place, struct text reason,
                       struct text record)
 {
@@ -160,6 +201,10 @@ void settle_findings(struct table *table, struct batch *batch, size_t end)
          count--, finding++) {
         place = place_after(place, batch, at, finding->start);
         at = finding->start;
+        if (finding->repeats_header) {
+            tell_of_repeat(table, place);
+            continue;
+        }
         if (!finding->fault) {
             settle_clues(table, batch, finding, place);
             continue;
@@ -167,10 +212,11 @@ void settle_findings(struct table *table, struct batch *batch, size_t end)
         if (finding->fault < FIRST_RECORD_FAULT)
             complain_of_framing(place, finding->fault);
         const char *remedy = describe(&what, table, batch, finding);
-        bool ragged_helps = finding->fault == FAULT_WIDE_ROW && !table->never_ragged;
+        bool ragged_helps = finding->fault == FAULT_WIDE_ROW && !table->never_wide;
         if (!table->layout.keep_going)
-            die("%s: %s; %s%s (--rejects FILE sets such records aside)", WHERE(place), what.data,
-                remedy, ragged_helps ? ", or let such rows through with --ragged" : "");
+            die("%s: %s; %s%s%s (--rejects FILE sets such records aside)", WHERE(place), what.data,
+                remedy, ragged_helps ? ", or let such rows through with --ragged" : "",
+                further_remedy(table, finding, record_of(batch, finding), place));
         set_aside(table, place, buffer_text(&what), record_of(batch, finding));
     }
     if (table->settings->rejects)
@@ -198,12 +244,25 @@ static void add_inputs_to_sort(struct words *command, const struct table *table,
     words_add_all(command, files);
 }
 
+/* The sort will have done what these options ask, so they must not be given again. */
+static void name_original_options(struct buffer *advice, const struct command_line *line)
+{
+    const struct given_option *given = BUFFER_ITEMS(&line->given, struct given_option);
+
+    for (size_t i = 0; i < BUFFER_COUNT(&line->given, struct given_option); i++)
+        if (given[i].spec->group == OPTIONS_ORIGINAL)
+            buffer_format(advice, "%s %s", advice->size ? " and" : ", and read the result without",
+                          given[i].spelling);
+}
+
 void complain_of_disorder(const struct table *table, const struct batch *batch,
                           const struct row *row, enum status status)
 {
     const struct settings *settings = table->settings;
     struct words command = {0};
+    struct buffer without = {0};
 
+    name_original_options(&without, &settings->line);
     words_add(&command, "csvxsort");
     words_add_options(&command, "-k", table->sorted_by ? table->sorted_by : table->keys);
     options_forward(&settings->line, OPTIONS_READING | OPTIONS_REJECTS, &command);
@@ -211,8 +270,5 @@ void complain_of_disorder(const struct table *table, const struct batch *batch,
     die_with(status, "%s: %s is out of order; %ssort the input first%s: %s",
              WHERE(place_in(batch, row->start)), QUOTED(row_record(batch, row)),
              table->order_remedy ? table->order_remedy : "",
-             settings->skip || settings->encoding
-                 ? ", and read the result without --skip and --encoding"
-                 : "",
-             shell_line(&command));
+             buffer_text(&without).size ? without.data : "", shell_line(&command));
 }

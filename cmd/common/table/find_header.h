@@ -2,12 +2,10 @@
 #ifndef TABLE_FIND_HEADER_H
 #define TABLE_FIND_HEADER_H
 
-#include "table/table.h"
+#include "table/header_search.h"
+#include "table/input.h"
 
 /* Reads up to the first record, and sets the dialect. Returns false if there is no header. */
-bool find_header(struct table *table, struct reader *reader, const char *path);
-
-/* Dies of a failed lookup, with a list of the columns that there are. */
-noreturn void refuse_column(const char *file, struct columns columns, struct lookup lookup);
+bool find_header(struct table *table, struct input *input, const char *path);
 
 #endif

@@ -1,11 +1,14 @@
 #include "table/input.h"
 
+#include "io/footer.h"
 #include "io/rejects.h"
 #include "io/source_open.h"
 #include "table/diagnose.h"
 #include "table/find_header.h"
+#include "table/header_line.h"
 #include "table/held_pipe.h"
 #include "table/lookahead.h"
+#include "table/union.h"
 
 #include <assert.h>
 
@@ -30,17 +33,23 @@ static void check_range_edge(int fd, const char *name, uint64_t offset)
 }
 
 /* For --range: goes on from the header to just those bytes. Line numbers are then unknown. */
-static void narrow_to_range(struct input *input, const char *path, struct byte_range range)
+static void narrow_to_range(struct input *input, const char *path, const struct settings *settings)
 {
+    struct byte_range range = settings->range;
     struct reader *reader = &input->reader;
     int fd = source_plain_file(input->source);
 
     if (fd < 0)
-        die("%s: --range needs a regular file, neither compressed nor converted", reader->name);
+        die("%s: --range needs a regular file, neither compressed nor converted by --encoding, "
+            "--comment or --backslash; save it as plain CSV first, with csvcalc",
+            reader->name);
     uint64_t size = source_size(path), first = reader->offset;
     if (range.end > size)
         die("%s: --range ends past the file's %" PRIu64 " bytes; take it from csvsplit --ranges",
             reader->name, size);
+    if (settings->footer)
+        range = (struct byte_range){min_size(range.start, input->footer_start),
+                                    min_size(range.end, input->footer_start), true};
     const uint64_t edges[] = {max_size(range.start, first), max_size(range.end, first)};
     for (size_t i = 0; i < COUNT_OF(edges); i++)
         if (edges[i] > first && edges[i] < size)
@@ -64,6 +73,13 @@ static void lay_out(struct table *table)
     layout->rules = settings->rules;
     layout->rules.point_may_group = table->header.dialect.delimiter == ';';
     layout->width = settings->ragged || settings->no_header ? MAX_COLUMNS : table->header.columns;
+    size_t named = settings->no_header ? 0 : header_least_fields(&table->header);
+    layout->least_width = settings->ragged ? 0 : named;
+    layout->comment = settings->comment;
+    if (named && table->header.columns > 1) {
+        layout->header = &table->header;
+        layout->header_probe = header_probe_for(&table->header);
+    }
     layout->keep_going = settings->rejects != NULL;
     rejects_open(settings);
 }
@@ -79,10 +95,33 @@ static void refuse_empty_pipe(const struct settings *settings, const struct sour
     if (!settings->output || !source_was_empty_pipe(source))
         return;
     /* With no header, nothing is how a table of no records looks. */
-    if (!settings->no_header || (stat(settings->output, &old) == 0 && old.st_size > 0))
+    if (!(settings->no_header || settings->names) ||
+        (stat(settings->output, &old) == 0 && old.st_size > 0))
         die("%s: the pipe gave no bytes, so the command before it has likely failed; %s is left as "
             "it was",
             source->name, settings->output);
+}
+
+void input_add_layer(struct input *input, struct source *layer)
+{
+    buffer_add(&layer->held, reader_ahead(&input->reader));
+    reader_free(&input->reader);
+    input->reader.ended = false;
+    input->reader.context = input->source = layer;
+}
+
+/* A plain file just ends earlier, and so can still be read by ranges. */
+static void drop_footer(struct input *input, const char *path, uint64_t lines)
+{
+    int fd = is_stdin(path) ? -1 : source_plain_file(input->source);
+
+    if (fd < 0) {
+        input->footer_start = UINT64_MAX;
+        input_add_layer(input, footer_layer(input->source, lines));
+        return;
+    }
+    input->footer_start = footer_offset(fd, path, source_size(path), lines);
+    source_narrow(input->source, 0, input->footer_start);
 }
 
 bool input_open_again(struct input *input, struct table *table, const char *path)
@@ -90,25 +129,32 @@ bool input_open_again(struct input *input, struct table *table, const char *path
     const struct settings *settings = table->settings;
     bool scratch = is_scratch(settings, path);
 
+    if (settings->unite)
+        return union_open(input, table, path);
     input->source = source_open(path, scratch ? NULL : settings->encoding, scratch);
     input->reader =
         (struct reader){read_source, stalled, input->source, input->source->name, .line = 1};
-    return find_header(table, &input->reader, path);
+    if (settings->footer && !scratch)
+        drop_footer(input, path, settings->footer);
+    return find_header(table, input, path);
 }
 
 bool input_open_directly(struct input *input, struct table *table, const char *path)
 {
-    bool first = !table->first_name;
+    bool first = !table->first_name, found = input_open_again(input, table, path);
 
-    if (!input_open_again(input, table, path)) {
-        refuse_empty_pipe(table->settings, input->source);
+    refuse_empty_pipe(table->settings, input->source);
+    /* Under --union, an empty first input too gives the table its header. */
+    if (first && table->first_name) {
+        table->first_line = input->reader.line;
+        lay_out(table);
+    }
+    if (!found) {
         input_close(input);
         return false;
     }
-    if (first)
-        lay_out(table);
     if (table->settings->range.given)
-        narrow_to_range(input, path, table->settings->range);
+        narrow_to_range(input, path, table->settings);
     return true;
 }
 

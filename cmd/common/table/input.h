@@ -7,6 +7,7 @@
 struct input {
     struct source *source;
     struct reader reader;
+    uint64_t footer_start; /* in a plain file, under --footer */
 };
 
 /*
@@ -25,6 +26,9 @@ bool input_open_again(struct input *input, struct table *table, const char *path
  */
 void input_open_range(struct input *input, const struct table *table, struct file_range range,
                       uint64_t line);
+
+/* Puts a layer on the input's source. What the reader had read ahead goes back into its held. */
+void input_add_layer(struct input *input, struct source *layer);
 
 /* Closing it again does nothing. */
 void input_close(struct input *input);

@@ -1,21 +1,11 @@
 #include "table/piece.h"
 
 #include "io/source_open.h"
+#include "table/header_line.h"
 
 #include <stdlib.h>
 
-#define BEFORE_COLUMNS "#csvtape columns="
 #define BEFORE_DELIMITER " delimiter="
-
-static size_t read_text(void *context, char *to, size_t room)
-{
-    struct text *rest = context;
-    size_t size = min_size(room, rest->size);
-
-    memcpy(to, rest->data, size);
-    *rest = text_from(*rest, size);
-    return size;
-}
 
 static bool starts_with(const char *string, const char *prefix)
 {
@@ -25,14 +15,14 @@ static bool starts_with(const char *string, const char *prefix)
 /* Reads the records as the top of a file, and compares what comes of it. */
 static bool would_be_misread(const struct header *table, struct text records)
 {
-    struct reader reader = {read_text, .context = &records};
+    struct reader reader = reader_on_text(&records);
     struct preamble preamble = header_skip_preamble(&reader, 0);
     struct header first = {0};
     struct dialect asked = {table->dialect.delimiter, table->dialect.quotes};
     bool misread = preamble.bom || preamble.separator || header_peek(&first, &reader, asked, 0) ||
                    first.start || !text_equal(first.line_end, table->line_end) ||
                    (first.columns == 1) != (table->columns == 1) ||
-                   starts_with(buffer_string(&first.record), BEFORE_COLUMNS) ||
+                   starts_with(buffer_string(&first.record), PIECE_LINE_START) ||
                    (first.columns == 1 && strpbrk(first.record.data, GUESSED_DELIMITERS));
 
     header_free(&first);
@@ -42,7 +32,7 @@ static bool would_be_misread(const struct header *table, struct text records)
 
 static void add_line(const struct header *header, struct buffer *line)
 {
-    buffer_format(line, BEFORE_COLUMNS "%zu" BEFORE_DELIMITER "%d", header->columns,
+    buffer_format(line, PIECE_LINE_START "%zu" BEFORE_DELIMITER "%d", header->columns,
                   (unsigned char)header->dialect.delimiter);
     buffer_add(line, header->line_end);
 }
@@ -58,7 +48,7 @@ void piece_preface(const void *context, struct text records, struct buffer *line
 
 void table_write_piece_header(const struct table *table, struct sink *sink)
 {
-    table_write_header(table, sink);
+    (sink->temporary ? table_write_run_header : table_write_header)(table, sink);
     if (!table->first_name || !table->settings->no_header)
         return;
     /* Only the job's merge reads its runs, and need not look far into each for its key columns. */
@@ -75,9 +65,9 @@ static bool parse_line(const char *line, size_t *columns, char *delimiter)
 {
     char *rest;
 
-    if (!starts_with(line, BEFORE_COLUMNS))
+    if (!starts_with(line, PIECE_LINE_START))
         return false;
-    *columns = strtoul(line + strlen(BEFORE_COLUMNS), &rest, 10);
+    *columns = strtoul(line + strlen(PIECE_LINE_START), &rest, 10);
     if (!starts_with(rest, BEFORE_DELIMITER))
         return false;
     *delimiter = (char)strtoul(rest + strlen(BEFORE_DELIMITER), &rest, 10);

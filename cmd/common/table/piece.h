@@ -10,6 +10,8 @@
 
 #include "table/table.h"
 
+#define PIECE_LINE_START "#csvtape columns="
+
 /* Appends that line if the piece needs it. records is the piece's start, with line ends. */
 void piece_preface(const void *table, struct text records, struct buffer *line);
 

@@ -1,5 +1,7 @@
 #include "table/table.h"
+#include "table/comments.h"
 #include "table/lookahead.h"
+#include "table/union.h"
 
 #include <stdio.h>
 
@@ -14,6 +16,8 @@ bool is_scratch(const struct settings *settings, const char *path)
 void table_free(struct table *table)
 {
     lookahead_free(table);
+    union_free(table);
+    buffer_free(&table->comments);
     header_free(&table->header);
     key_spec_free(&table->layout.keys);
     buffer_free(&table->clues);
@@ -47,9 +51,29 @@ void table_begin_output(const struct table *table, struct sink *sink)
     }
 }
 
-void table_write_header(const struct table *table, struct sink *sink)
+static void write_top(const struct table *table, struct sink *sink, bool marked)
 {
     table_begin_output(table, sink);
-    if (table->first_name && !table->settings->no_header)
-        sink_record(sink, buffer_text(&table->header.record));
+    if (!table->first_name || table->settings->no_header)
+        return;
+    for (struct text rest = buffer_text(&table->comments); rest.size;) {
+        size_t size = (size_t)((const char *)memchr(rest.data, '\n', rest.size) - rest.data);
+        sink_record(sink, (struct text){rest.data, size});
+        rest = text_from(rest, size + 1);
+    }
+    if (marked && (table->comments.size || table->header.record.data[0] == '#')) {
+        buffer_add(&sink->pending, text_of(END_OF_COMMENTS));
+        sink_end_record(sink);
+    }
+    sink_record(sink, buffer_text(&table->header.record));
+}
+
+void table_write_header(const struct table *table, struct sink *sink)
+{
+    write_top(table, sink, false);
+}
+
+void table_write_run_header(const struct table *table, struct sink *sink)
+{
+    write_top(table, sink, true);
 }

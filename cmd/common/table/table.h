@@ -23,7 +23,9 @@ struct table {
     void *context;                 /* for bind and set_aside */
     const struct words *sorted_by; /* the keys that a message about disorder names; default keys */
     const char *order_remedy;      /* optional: a further way out of disorder */
-    bool never_ragged;             /* the tool refuses --ragged */
+    bool never_wide;               /* --ragged lets only short rows through */
+    bool no_comments;              /* the first line is the header, even if it begins with # */
+    bool may_lack_columns;         /* it is one input of a --union */
 
     bool merged; /* the inputs are merged, not read end to end, so each is sorted on its own */
     /* Optional: takes the bad records that would go to --rejects, one call at a time. */
@@ -32,7 +34,12 @@ struct table {
     struct lookahead *lookahead;
     const char *first_name; /* NULL until an input has had a header */
     struct preamble preamble;
+    struct buffer comments; /* the first input's # lines, each ending in LF */
     struct header header;
+    uint64_t first_line;           /* the one below the first input's header */
+    bool told_of_repeats;          /* the notice about a repeated header has been given */
+    bool surveyed;                 /* --union has read all the headers */
+    struct buffer waiting_members; /* see union.c */
     struct line_end line_end;
     CACHE_GAP(before_layout);
     struct layout layout;
@@ -57,7 +64,11 @@ struct excerpt table_column_label(const struct table *table, size_t column);
 /* Writes the BOM and the sep= line, if the first input had them, and takes its line end. */
 void table_begin_output(const struct table *table, struct sink *sink);
 
-/* table_begin_output, then the header. A run or a piece takes table_write_piece_header. */
+/* table_begin_output, the comments and the header. A run or a piece takes table_write_piece_header.
+ */
 void table_write_header(const struct table *table, struct sink *sink);
+
+/* The same for a job's own run, in which a line marks the end of the comments. */
+void table_write_run_header(const struct table *table, struct sink *sink);
 
 #endif

@@ -25,6 +25,11 @@ static void take_operands(struct pair *pair)
         die("standard input is named twice");
     pair->left.keys = settings->keys;
     pair->right.keys = pair->right_keys.count ? pair->right_keys : settings->keys;
+    pair->left.original = settings_of_side(settings, OPTIONS_LEFT);
+    pair->right.original = settings_of_side(settings, OPTIONS_RIGHT);
+    if (pair->left.original.no_header != pair->right.original.no_header)
+        die("only one file has a header; name the other's columns with --%s-names instead",
+            pair->left.original.no_header ? "left" : "right");
 }
 
 size_t pair_memory(const struct pair *pair)
@@ -119,7 +124,7 @@ static void read_unsorted_header(struct pair *pair, struct side *side)
     bool read_again = !side->relay && source_is_file(side->path);
 
     side->unsorted_paths = (struct words){&side->path, 1, {0}};
-    side->unsorted_table = (struct table){settings, &side->keys};
+    side->unsorted_table = (struct table){&side->original, &side->keys};
     side->unsorted = (struct feed){.stream = {&side->unsorted_table, &side->unsorted_paths}};
     if (read_again) /* the sort will give any notice about titles */
         report_as(program_name(), LOUDNESS_QUIET);
@@ -153,7 +158,7 @@ static void start_sort(const struct pair *pair, struct side *side)
     int sorted[2], unsorted[2] = {INHERITED, INHERITED};
 
     words_add(&command, tool);
-    options_forward(&pair->settings->line,
+    options_forward(&side->original.line,
                     OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_REJECTS | OPTIONS_TMPDIR |
                         OPTIONS_JOBS | OPTIONS_TALK | (side->relay ? 0 : OPTIONS_ORIGINAL),
                     &command);
@@ -194,14 +199,12 @@ static void open_side(struct pair *pair, struct side *side)
 {
     const char *name = source_name(side->path);
 
-    side->settings = *pair->settings;
+    side->settings = pair->sort ? settings_for_copy(&side->original) : side->original;
     side->settings.memory =
         budget_share(pair->settings->memory, pair->sort ? SHARE_SORTED_PAIR_SIDE : SHARE_PAIR_SIDE);
     words_add(&side->paths, pair->sort ? format_string("%s (sorted)", name) : side->path);
     side->settings.inputs = side->paths;
     if (pair->sort) {
-        side->settings.skip = 0;
-        side->settings.encoding = NULL;
         side->pipe =
             (struct attachment){side->paths.items[0], side->pipe.fd, await_sort, side, NULL};
         source_attach(&side->pipe);

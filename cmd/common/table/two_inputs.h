@@ -10,6 +10,7 @@ struct side {
     const char *path;
     struct words keys;         /* as they were asked for */
     struct words settled_keys; /* with all their flags, once the header has been read */
+    struct settings original;  /* with this side's own options, for the file as the user has it */
     struct settings settings;  /* a copy, with this input alone and its share of memory */
     struct words paths;        /* only one: path, or a name for the output of its sort */
     struct table table;
@@ -43,6 +44,10 @@ struct pair {
     struct sink out;
     bool may_be_spelled; /* some key has no flag, so it may tell 1 from 1.0 */
 };
+
+/* For the usage of both tools, which take OPTIONS_SIDES. */
+#define SIDES_USAGE                                                                                \
+    "\nEach option of reading also comes for one file, as --left-skip or --right-decimal."
 
 /* The options that both tools have. */
 #define PAIR_OPTIONS(pair)                                                                         \

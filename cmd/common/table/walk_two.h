@@ -96,12 +96,13 @@ INLINE void walk_add_field(const struct walk *walk, struct buffer *row, const st
                            size_t column)
 {
     const struct dialect *dialect = &walk->left.table->header.dialect;
+    const struct dialect *right = &walk->right.table->header.dialect;
     unsigned char delimiter = (unsigned char)dialect->delimiter;
     struct text raw = field_raw(fields, column);
 
     if (fields->splitter == &walk->right.splitter &&
-        dialect->delimiter != walk->right.table->header.dialect.delimiter &&
-        text_has_between(raw, delimiter, delimiter))
+        (dialect->quotes != right->quotes ||
+         (dialect->delimiter != right->delimiter && text_has_between(raw, delimiter, delimiter))))
         field_encode(row, dialect, field_value(fields, column));
     else
         buffer_add_padded(row, raw);
