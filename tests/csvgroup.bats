@@ -30,7 +30,7 @@ of() {
     of stddev:v 5 | gives ''
     of p0:v,p25:v,median:v,p99.9:v,p100:v 4 1 3 2.0 | gives 1,1.75,2.5,3.997,4
     of median:v 1700000000000000001 1700000000000000002 | gives 1700000000000000001.5
-    lines 'k;v' 'a;1,5' 'a;2' | csvgroup -k k --agg mean:v | gives 'k;v_mean' 'a;1.75'
+    lines 'k;v' 'a;1,5' 'a;2' | csvgroup -k k --agg mean:v | gives 'k;v_mean' 'a;1,75'
     lines k,v 'a,"1,5"' a,2 | csvgroup -k k --agg mean:v --decimal , | gives k,v_mean 'a,"1,75"'
 }
 

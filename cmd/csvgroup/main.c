@@ -71,8 +71,10 @@ int main(int argc, char **argv)
     request.feed = (struct feed){
         .stream = {&request.table, &settings->inputs}, .ordered = true, .flushed = &request.out};
     request.out = output_open(settings);
-    if (feed_open(&request.feed))
+    if (feed_open(&request.feed)) {
+        aggregation_settle_marks(&request.aggregation);
         work_through_groups(&request);
+    }
     output_finish(settings, &request.out);
     statistic("%" PRIu64 " rows", request.feed.rows);
     finish(STATUS_DONE);

@@ -3,16 +3,18 @@
 #include "csvmerge/polyphase.h"
 #include "csvmerge/sequence.h"
 #include "csvmerge/steps.h"
+#include "io/input_list.h"
 #include "io/output.h"
 #include "io/start.h"
 #include "sys/version.h"
+#include "table/lookahead.h"
 #include "table/piece.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 static bool check, concatenate, plan, remove_inputs;
-static const char *scratch, *expected_version;
+static const char *scratch, *expected_version, *look_in;
 
 static const struct option_spec options[] = {
     {'c', "check", NULL, read_flag, &check, "only check the order; exit 1 at the first disorder",
@@ -24,6 +26,8 @@ static const struct option_spec options[] = {
      0},
     {0, "scratch", "DIR", read_string, &scratch, "DIR has the job's own runs, removed when merged",
      0},
+    {0, "look-in", "LIST", read_string, &look_in,
+     "more files that may settle a column, ended by NULs", 0},
     {0, "if-unchanged", "VERSION", read_string, &expected_version,
      "replace -o only if it still has VERSION", 0},
     {0},
@@ -34,7 +38,7 @@ static const struct tool tool = {
     "usage: csvmerge [-k KEYS] [OPTION...] [FILE...]\n"
     "Merge sorted CSV files, checking their order.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_SCHEDULE |
-        OPTIONS_COMPRESS | OPTIONS_PIECE,
+        OPTIONS_COMPRESS | OPTIONS_PIECE | OPTIONS_SETTLED,
     options,
 };
 
@@ -160,8 +164,15 @@ int main(int argc, char **argv)
 {
     struct settings *settings = tool_start(&tool, argc, argv);
     struct table table = {.settings = settings, .keys = &settings->keys};
+    struct words more_files;
 
     settings->scratch = scratch;
+    lookahead_start(&table, &settings->inputs, true);
+    if (look_in) {
+        more_files = list_inputs(
+            &(struct settings){.files_from = look_in, .nul = true, .tmpdir = settings->tmpdir});
+        lookahead_add_files(&table, &more_files);
+    }
     check_options(settings);
     table.merged = !concatenate;
     if (expected_version)

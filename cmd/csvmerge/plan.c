@@ -103,6 +103,26 @@ static void add_union_header(struct buffer *script, const struct table *table)
     buffer_free(&header.pending);
 }
 
+/* A step has only some of the inputs, and another may have the value that settles a column. */
+static bool needs_list(const struct plan *plan)
+{
+    return step_count(plan->schedule) > 1 && !plan->settings->settled;
+}
+
+static void add_list(struct sink *out, const struct words *inputs)
+{
+    buffer_format(&out->pending,
+                  "list() { printf '%%s\\0' \"$1\" >>\"$work\"/inputs || exit 2; }\n");
+    buffer_format(&out->pending, "list /dev/null\n"); /* so that it is never empty */
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (!source_is_file(words_at(inputs, i)))
+            continue;
+        buffer_format(&out->pending, "list");
+        add_word(&out->pending, inputs->items[i]);
+        sink_write(out, text_of("\n"));
+    }
+}
+
 static void add_step(struct buffer *script, const struct plan *plan, const struct words *options,
                      size_t index)
 {
@@ -122,6 +142,8 @@ static void add_step(struct buffer *script, const struct plan *plan, const struc
         add_word(script, settings->scratch);
     else
         buffer_format(script, " \"$work\"");
+    if (needs_list(plan))
+        buffer_format(script, " --look-in \"$work\"/inputs");
     if (last && settings->piece)
         buffer_format(script, " --piece");
     if (last && replaces_input(plan))
@@ -195,8 +217,8 @@ void write_plan(const struct plan *plan, struct sink *out)
     struct words options = {0};
 
     options_forward(&plan->settings->line,
-                    OPTIONS_KEY | OPTIONS_READING | OPTIONS_REJECTS | OPTIONS_SELECT |
-                        OPTIONS_MEMORY | OPTIONS_JOBS | OPTIONS_TALK,
+                    OPTIONS_KEY | OPTIONS_SETTLED | OPTIONS_READING | OPTIONS_REJECTS |
+                        OPTIONS_SELECT | OPTIONS_MEMORY | OPTIONS_JOBS | OPTIONS_TALK,
                     &options);
     add_prologue(&out->pending, plan->settings, plan->self);
     if (plan->expected_version) {
@@ -206,6 +228,8 @@ void write_plan(const struct plan *plan, struct sink *out)
     } else if (replaces_input(plan)) {
         add_version(&out->pending, "version", plan->settings->output);
     }
+    if (needs_list(plan))
+        add_list(out, &plan->settings->inputs);
     if (plan->removable->size)
         buffer_add(&out->pending, text_of(removing));
     add_removals(out, plan, NOTE_VERSIONS);

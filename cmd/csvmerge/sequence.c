@@ -4,7 +4,6 @@
 #include "io/pipes.h"
 #include "table/diagnose.h"
 #include "table/feed.h"
-#include "table/lookahead.h"
 #include "table/piece.h"
 
 void check_order(struct table *table)
@@ -12,7 +11,6 @@ void check_order(struct table *table)
     const struct words *inputs = &table->settings->inputs;
 
     pipes_open_all(inputs, table->settings->tmpdir);
-    lookahead_start(table, inputs, true);
     for (size_t i = 0; i < inputs->count; i++) {
         struct words path = {(const char *[]){words_at(inputs, i)}, 1};
         struct feed feed = {.stream = {table, &path}, .ordered = true, .disorder_is_no = true};

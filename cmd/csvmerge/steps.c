@@ -6,7 +6,6 @@
 #include "sort/merge.h"
 #include "table/diagnose.h"
 #include "table/input.h"
-#include "table/lookahead.h"
 #include "table/piece.h"
 
 #include <fcntl.h>
@@ -64,7 +63,6 @@ void open_leader(struct merge_files *files, bool planning)
 
     if (!planning)
         pipes_open_all(inputs, files->settings->tmpdir);
-    lookahead_start(files->table, inputs, true);
     for (; files->leader < inputs->count; files->leader++) {
         const char *path = words_at(inputs, files->leader);
         if ((!planning || source_is_file(path)) && input_open(&files->leading, files->table, path))

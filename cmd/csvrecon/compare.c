@@ -85,7 +85,10 @@ struct text record_essence(struct reconciler *reconciler, struct walk_side *side
                                  : field_value(&fields, right_column(recon, column));
         size_t start = essence->size;
         if (is_tolerant(recon, column))
-            add_number_essence(reconciler, side, value);
+            add_number_essence(
+                reconciler,
+                layout_rules(&side->table->layout, left ? column : right_column(recon, column)),
+                value);
         else
             buffer_add_padded(essence, value);
         const uint32_t label[] = {(uint32_t)(essence->size - start), (uint32_t)column};

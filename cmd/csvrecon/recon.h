@@ -75,7 +75,7 @@ bool numbers_differ(struct reconciler *reconciler, struct text old, struct text 
                     const struct link *link);
 
 /* Appends to the essence bytes that are equal just for equal numbers. */
-void add_number_essence(struct reconciler *reconciler, const struct walk_side *side,
+void add_number_essence(struct reconciler *reconciler, const struct value_rules *rules,
                         struct text value);
 
 /* translate.c. Under --sort none is applied, since the left file is translated on its way there. */

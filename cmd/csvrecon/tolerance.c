@@ -55,10 +55,10 @@ void apply_tolerances(struct recon *recon)
 }
 
 /* A number's key is the same in every spelling, and keeps every digit. */
-void add_number_essence(struct reconciler *reconciler, const struct walk_side *side,
+void add_number_essence(struct reconciler *reconciler, const struct value_rules *rules,
                         struct text value)
 {
-    reconciler->encoder.rules = &side->table->layout.rules;
+    reconciler->encoder.rules = rules;
     key_append(&reconciler->encoder, &reconciler->essence, &(struct key_part){.type = KEY_NUMBER},
                value);
 }
@@ -83,8 +83,9 @@ bool numbers_differ(struct reconciler *reconciler, struct text old, struct text 
                     const struct link *link)
 {
     const struct recon *recon = reconciler->recon;
-    const struct value_rules *left = &recon->pair.left.table.layout.rules,
-                             *right = &recon->pair.right.table.layout.rules;
+    const struct value_rules *left = layout_rules(&recon->pair.left.table.layout,
+                                                  (size_t)(link - recon->links)),
+                             *right = layout_rules(&recon->pair.right.table.layout, link->right);
     bool no_old = value_is_missing(left, old), no_new = value_is_missing(right, new);
     struct decimal gap;
 

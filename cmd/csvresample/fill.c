@@ -61,13 +61,13 @@ static bool read_number(const struct gap *gap, const struct fields *fields, size
                         struct decimal *number)
 {
     const struct result *result = &RESULTS(gap->aggregation)[index];
-    struct value_rules rules = gap->aggregator->table->layout.rules;
+    size_t column = result_column(gap->aggregation, result);
+    struct value_rules rules = *layout_rules(&gap->aggregator->table->layout, column);
     struct text text = field_value(fields, index);
     unsigned clues;
 
     if (result->function->outcome != OUTCOME_FIELD) /* our own spelling */
-        rules.decimal =
-            output_mark(gap->aggregator->table, result_column(gap->aggregation, result));
+        rules.decimal = output_mark(gap->aggregator->table, column);
     return text.size && !decimal_parse(number, &clues, &rules, text);
 }
 

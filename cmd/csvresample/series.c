@@ -5,6 +5,7 @@
 #include "key/extract.h"
 #include "key/keylist.h"
 #include "table/compose.h"
+#include "table/settle.h"
 
 static struct lookup bind(void *context, struct columns columns)
 {
@@ -69,6 +70,9 @@ bool series_open(struct request *request, const struct settings *settings)
                                    request->epoch, &request->table, request->time_column},
                                   request->origin};
     words_add(&request->wanted_order, wanted_order(request));
+    aggregation_settle_marks(&request->aggregation);
+    if (request->every.text)
+        settle_output_mark(&request->table, request->time_column);
 
     struct layout *layout = &request->table.layout;
     layout->drop_unfilled = true;

@@ -18,7 +18,7 @@ static const struct tool tool = {
     "usage: csvsortrun [-k KEYS] [--runs DIR] [OPTION...] [FILE...]\n"
     "Sort CSV records in memory, or into sorted runs for csvmerge.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_RUN_ROWS |
-        OPTIONS_COMPRESS | OPTIONS_RANGE,
+        OPTIONS_COMPRESS | OPTIONS_RANGE | OPTIONS_SETTLED,
     options,
 };
 

@@ -5,6 +5,7 @@
 #include "key/keylist.h"
 #include "table/compose.h"
 #include "table/piece.h"
+#include "table/settle.h"
 
 #include <stdlib.h>
 
@@ -46,15 +47,37 @@ static struct settings settings_for_bounds(const struct settings *input)
     return settings;
 }
 
-static void read_bounds(struct bounds *bounds, const struct split *split)
+struct borrowed_columns {
+    struct table *bounds, *input;
+};
+
+/* The bounds are a few of the input's values, and must be read as the input's columns are. */
+static bool settle_as_input(void *context, size_t column, enum fault doubt)
+{
+    const struct borrowed_columns *tables = context;
+    size_t key = 0;
+
+    while (tables->bounds->layout.keys.parts[key].column != column)
+        key++;
+    size_t input_column = tables->input->layout.keys.parts[key].column;
+    if (!settle_column(tables->input, input_column, doubt))
+        return settle_column(tables->bounds, column, doubt);
+    settle_like(tables->bounds, column, tables->input, input_column);
+    return true;
+}
+
+static void read_bounds(struct bounds *bounds, struct split *split)
 {
     struct settings settings = settings_for_bounds(split->settings);
     const char *path = split->request->bounds, *key_list = NULL;
     struct table table = {&settings, .sorted_by = &(struct words){&key_list, 1},
                           .no_comments = true};
     struct feed feed = {.stream = {&table, &(struct words){&path, 1}}, .ordered = true};
+    struct borrowed_columns tables = {&table, &split->table};
 
     if (feed_open(&feed)) {
+        table.layout.settler = (struct column_settler){settle_as_input, NULL, &tables};
+        table.layout.rules = split->table.layout.rules;
         take_key_columns(&table, &split->table);
         key_list = keylist_of(&table.layout.keys, table_columns(&table));
     }
@@ -66,7 +89,7 @@ static void read_bounds(struct bounds *bounds, const struct split *split)
     buffer_free(&settings.line.given);
 }
 
-void bounds_make(struct bounds *bounds, const struct split *split)
+void bounds_make(struct bounds *bounds, struct split *split)
 {
     if (split->request->bounds)
         read_bounds(bounds, split);
@@ -85,8 +108,7 @@ size_t bounds_find(const struct bounds *bounds, struct text key)
 }
 
 /* With -H the first bound is the top of its file, where it could pass for a BOM or a sep= line. */
-static void state_dialect(const struct bounds *bounds, const struct split *split,
-                          struct buffer *out)
+static void state_dialect(const struct bounds *bounds, struct split *split, struct buffer *out)
 {
     const struct table table = {
         split->settings,

@@ -11,7 +11,7 @@ struct bounds {
 };
 
 /* Reads --bounds, or else samples the input. */
-void bounds_make(struct bounds *bounds, const struct split *split);
+void bounds_make(struct bounds *bounds, struct split *split);
 
 /* The number of a key's piece, from 0. */
 size_t bounds_find(const struct bounds *bounds, struct text key);

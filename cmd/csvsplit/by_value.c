@@ -93,7 +93,7 @@ static void name_by_value(void *context, struct text key, struct buffer *out)
 
     for (size_t i = 0; i < layout->keys.count; i++) {
         const struct key_part *part = &layout->keys.parts[i];
-        whole &= add_canonical(&namer->canonical, part, &layout->rules,
+        whole &= add_canonical(&namer->canonical, part, layout_rules(layout, part->column),
                                field_value(&fields, part->column));
         if (i)
             buffer_add_byte(out, ',');

@@ -46,7 +46,7 @@ static const struct tool tool = {
     "       csvsplit -k KEYS (--by-value | --by-hash COUNT | --by-range COUNT | --by-width W) "
     "[OPTION...] [FILE...]\n"
     "Cut CSV into pieces that each have the header, and print their names.",
-    OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_RANGE,
+    OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_RANGE | OPTIONS_SETTLED,
     options,
 };
 

@@ -7,6 +7,7 @@
 
 #include "cli/budget.h"
 #include "table/compose.h"
+#include "table/settle.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -68,16 +69,31 @@ static void add_row(struct sample *sample, const struct key_spec *keys, const st
     }
 }
 
+static bool add_key_part(struct sample *sample, struct table *table, const struct key_part *part,
+                         struct text value)
+{
+    struct key_encoder *encoder = &sample->encoder;
+
+    do {
+        encoder->rules = layout_rules(&table->layout, part->column);
+        if (key_append(encoder, &sample->key, part, value))
+            return true;
+    } while (is_doubt(encoder->fault) && settle_column(table, part->column, encoder->fault) &&
+             layout_rules(&table->layout, part->column) != encoder->rules);
+    return false;
+}
+
 /* A bad key is passed over here, and reported when the input is split. */
-static void draw(struct sample *sample, const struct key_spec *keys, const struct cursor *cursor,
+static void draw(struct sample *sample, struct table *table, const struct cursor *cursor,
                  uint64_t weight)
 {
+    const struct key_spec *keys = &table->layout.keys;
     struct fields fields = cursor_fields(cursor, &sample->splitter);
 
     sample->key.size = 0;
     for (size_t i = 0; i < keys->count; i++) {
         struct text value = sampled_value(sample, keys, &fields, i);
-        if (!key_append(&sample->encoder, &sample->key, &keys->parts[i], value))
+        if (!add_key_part(sample, table, &keys->parts[i], value))
             return;
     }
     struct drawn *drawn = drawn_at(sample, keymap_add(&sample->keys, buffer_text(&sample->key)));
@@ -115,7 +131,7 @@ static void thin_out(struct sample *sample)
     sample->rows = kept.rows;
 }
 
-static void take_sample(struct sample *sample, const struct split *split)
+static void take_sample(struct sample *sample, struct split *split)
 {
     struct settings settings = *split->settings;
     struct table table = {.settings = &settings, .keys = &settings.keys, .told_of_repeats = true};
@@ -135,7 +151,7 @@ static void take_sample(struct sample *sample, const struct split *split)
         }
         if (!weight)
             continue;
-        draw(sample, &split->table.layout.keys, &feed.cursor, weight);
+        draw(sample, &split->table, &feed.cursor, weight);
         size_t memory = keymap_memory(&sample->keys) + sample->rows.size;
         if (memory > SAMPLE_MEMORY(ranges) && sample->keys.count > 2 * ranges)
             thin_out(sample);
@@ -174,10 +190,9 @@ static size_t fill_ranges(const struct sample *sample, const size_t *order, uint
     return ranges;
 }
 
-void bounds_sample(struct bounds *bounds, const struct split *split)
+void bounds_sample(struct bounds *bounds, struct split *split)
 {
-    struct sample sample = {.keys.value_size = sizeof(struct drawn),
-                            .encoder.rules = &split->table.layout.rules};
+    struct sample sample = {.keys.value_size = sizeof(struct drawn)};
     uint64_t too_light = 0, enough = UINT64_MAX / 2;
 
     take_sample(&sample, split);

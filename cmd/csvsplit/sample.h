@@ -5,6 +5,6 @@
 #include "csvsplit/bounds.h"
 
 /* Adds bounds that make at most --by-range pieces of about equal size. */
-void bounds_sample(struct bounds *bounds, const struct split *split);
+void bounds_sample(struct bounds *bounds, struct split *split);
 
 #endif

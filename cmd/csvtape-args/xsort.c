@@ -20,7 +20,7 @@ const struct tool xsort = {
     "usage: csvxsort [-k KEYS] [OPTION...] [FILE...]\n"
     "Sort CSV files of any size, stably, keeping every record's bytes.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_RUN_ROWS |
-        OPTIONS_COMPRESS | OPTIONS_SCHEDULE | OPTIONS_RANGE | OPTIONS_PIECE,
+        OPTIONS_COMPRESS | OPTIONS_SCHEDULE | OPTIONS_RANGE | OPTIONS_PIECE | OPTIONS_SETTLED,
     xsort_options,
 };
 
@@ -42,9 +42,9 @@ static bool note_version(const struct settings *settings, char text[VERSION_SIZE
 /* Names pass between the stages ended by NULs, unless -0 would change the user's own list. */
 void describe_xsort(const struct settings *settings)
 {
-    const unsigned both = OPTIONS_KEY | OPTIONS_FORMAT | OPTIONS_VALUES | OPTIONS_MEMORY |
-                          OPTIONS_JOBS | OPTIONS_TALK | OPTIONS_SELECT | OPTIONS_COMPRESS |
-                          OPTIONS_OUTPUT;
+    const unsigned both = OPTIONS_SETTLED | OPTIONS_KEY | OPTIONS_FORMAT | OPTIONS_VALUES |
+                          OPTIONS_MEMORY | OPTIONS_JOBS | OPTIONS_TALK | OPTIONS_SELECT |
+                          OPTIONS_COMPRESS | OPTIONS_OUTPUT;
     struct words sort = {0}, merge = {0};
     char version[VERSION_SIZE];
 

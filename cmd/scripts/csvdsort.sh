@@ -8,6 +8,7 @@
 #   ranges       the byte ranges of the input, one for each cut task
 #   bounds.csv   the key ranges, one for each sort task
 #   cut/N/       the pieces of byte range N; removed once all parts are sorted
+#   settled      how the cut tasks read the columns that were in doubt
 #   sort/N.csv   key range N, sorted
 #   rejects-at   where in the file of --rejects this job's records begin
 #   sorted       the number of parts, once all are there
@@ -68,14 +69,14 @@ fi
 new=\$(mktemp -d cut/new.XXXXXX)
 if [ "\$1" = cut ]; then
     csvsplit -q \$jobs --range "\$(sed -n "\${number}p" ranges)" --bounds bounds.csv -p "\$new/" \\
-        $task_rejects $cut_arguments >/dev/null
+        --settled "\$new/settled" $task_rejects $cut_arguments >/dev/null
     sync "\$new"/*
     check cut
     [ -d "cut/\$number" ] || mv -T "\$new" "cut/\$number"
 else
     piece=\$(printf %09d.csv "\$number")
     awk -v piece="\$piece" '{ print "cut/" NR "/" piece }' ranges |
-        csvxsort -q \$jobs --piece --files-from - -o "\$new/\$piece" $sort_arguments
+        csvxsort -q \$jobs --piece --settled settled --files-from - -o "\$new/\$piece" $sort_arguments
     check sort
     mv -f "\$new/\$piece" sort/
 fi
@@ -174,7 +175,7 @@ publish_parts() {
             cmp -s -- "$part" "$name" || fail "$name exists; remove it, or give another --parts"
         else
             ln -- "$part" "$name" 2>/dev/null ||
-                stage "csvmerge --concatenate --piece -o \"\$name\" $join_arguments \"\$part\""
+                stage "csvmerge --concatenate --settled \"\$work/settled\" --piece -o \"\$name\" $join_arguments \"\$part\""
         fi
         print_line "$name"
     done
@@ -255,6 +256,9 @@ survey bounds.csv "csvsplit --by-range $tasks --print-bounds -o \"\$work/new\" $
 if [ ! -e "$work/sorted" ]; then
     byte_ranges=$(($(wc -l <"$work/ranges")))
     run_tasks cut "$byte_ranges"
+    # A key range may lack the value that settles a column, such as 31/01/2024 among 03/04/2024.
+    (cd "$work/cut" && find . -path './[0-9]*/settled' -exec cat {} +) >"$work/new"
+    keep settled
     key_ranges=$(count "$work"/cut/1/*.csv)
     unsorted_before=$(unfinished sort "$key_ranges")
     run_tasks sort "$key_ranges"
@@ -269,5 +273,5 @@ rm -rf "$work/cut"
 if [ "$parts" ]; then
     publish_parts
 else
-    printing_stage "csvmerge --concatenate $join_arguments \"\$work\"/sort/*.csv"
+    printing_stage "csvmerge --concatenate --settled \"\$work/settled\" $join_arguments \"\$work\"/sort/*.csv"
 fi

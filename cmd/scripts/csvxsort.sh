@@ -21,12 +21,15 @@ else
     make_tmp "$tmpdir"
 fi
 
+# A column in doubt, as with 03/04/2024, is read by the merge as the first stage settled it.
+shared="--scratch \"\$tmp\" --settled \"\$tmp/settled\""
+
 # 1. Cut the input into chunks, sort each in memory, and write it as a run. The runs' names are
 #    listed only if all the input was good.
-stage "csvsortrun --scratch \"\$tmp\" --list \"\$tmp/runs\" $sort_arguments"
+stage "csvsortrun $shared --list \"\$tmp/runs\" $sort_arguments"
 
 # 2. Merge the runs. Ties go to the earlier run, so the sort is stable.
-merge="csvmerge --scratch \"\$tmp\" --files-from \"\$tmp/runs\" $merge_arguments"
+merge="csvmerge $shared --files-from \"\$tmp/runs\" $merge_arguments"
 if [ "$tapes" ]; then
     # Polyphase: csvmerge writes the schedule as a script, with one small merge on each line.
     stage "$merge --plan >\"\$tmp/plan\""

@@ -39,10 +39,9 @@ static enum fault parse_ordered(struct decimal *value, unsigned *clues,
 bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
                          const struct fields *fields, struct sample *samples)
 {
-    const struct value_rules *rules = &parser->layout->rules;
-
     for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
         struct measure *measure = BUFFER_ITEMS(&aggregation->measures, struct measure) + i;
+        const struct value_rules *rules = layout_rules(parser->layout, measure->column);
         struct text raw = field_raw(fields, measure->column),
                     value = field_value(fields, measure->column);
         enum fault fault = FAULT_NONE;

@@ -89,6 +89,9 @@ struct group {
 /* For a table's bind function. */
 struct lookup aggregation_bind(struct aggregation *aggregation, struct columns columns);
 
+/* Finds the decimal marks of the results. Call it between the header and the first row. */
+void aggregation_settle_marks(const struct aggregation *aggregation);
+
 /* Call it once the table is open. Percentiles and sets may hold memory bytes before they spill. */
 void aggregator_start(struct aggregator *aggregator, const struct aggregation *aggregation,
                       const struct table *table, size_t memory);

@@ -3,6 +3,7 @@
 #include "value/list.h"
 
 #include "calc/functions.h"
+#include "table/settle.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -185,4 +186,13 @@ struct lookup aggregation_bind(struct aggregation *aggregation, struct columns c
             rest = text_from(rest, 1);
     }
     return lookup;
+}
+
+void aggregation_settle_marks(const struct aggregation *aggregation)
+{
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
+        const struct measure *measure = BUFFER_ITEMS(&aggregation->measures, struct measure) + i;
+        if (measure->numeric)
+            settle_output_mark(aggregation->table, measure->column);
+    }
 }

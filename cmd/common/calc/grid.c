@@ -17,7 +17,8 @@ static wide read_origin(const struct grid *grid)
     unsigned clues;
 
     buffer_add(&padded, text_of(origin));
-    if (timestamp_parse(&stamp, &clues, &timeline->table->layout.rules, buffer_text(&padded)) ||
+    if (timestamp_parse(&stamp, &clues, layout_rules(&timeline->table->layout, timeline->column),
+                        buffer_text(&padded)) ||
         stamp.kind == TIMESTAMP_EMPTY)
         die("--origin needs a time such as 2024-01-31T09:30, not %s", QUOTED(text_of(origin)));
     buffer_free(&padded);

@@ -103,6 +103,8 @@ static const struct option_spec shared[] = {
      "read the header and only these bytes", OPTIONS_RANGE},
     {'o', "output", "FILE", read_string, &settings.output,
      "write FILE, whole or not at all", OPTIONS_OUTPUT},
+    {0, "settled", "FILE", read_string, &settings.settled,
+     "keep in FILE how columns were settled", OPTIONS_SETTLED},
     {0, "piece", NULL, read_flag, &settings.piece,
      "with -H, the output is one piece of a table", OPTIONS_PIECE},
     {'d', "delimiter", "C", read_delimiter, &settings.delimiter,

@@ -26,6 +26,7 @@ enum option_group {
     OPTIONS_SCHEDULE = 1 << 14,
     OPTIONS_RANGE = 1 << 15,
     OPTIONS_PIECE = 1 << 16,
+    OPTIONS_SETTLED = 1 << 30,
     OPTIONS_LEFT = 1 << 24, /* each option of reading again, as --left-skip and so on */
     OPTIONS_RIGHT = 1 << 25,
 
@@ -55,6 +56,7 @@ struct settings {
     bool units_row, backslash, unite;
     struct value_rules rules;
     struct buffer missing_words; /* holds rules.missing, after --na */
+    const char *settled;
     const char *rejects;
     struct rejects *rejects_file; /* from tool_start; all copies of the settings share it */
     struct byte_range range;

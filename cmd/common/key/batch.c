@@ -10,14 +10,31 @@ static void add_finding(struct parser *parser, struct text record, struct findin
     finding.start = (uint32_t)(record.data - parser->batch->data.data);
     finding.size = (uint32_t)record.size;
     *BUFFER_PUSH(&parser->batch->findings, struct finding) = finding;
-    if (finding.fault && (finding.fault < FIRST_RECORD_FAULT || !parser->layout->keep_going))
+    if (finding.fault && (finding.fault < FIRST_RECORD_FAULT || is_doubt(finding.fault) ||
+                          !parser->layout->keep_going))
         parser->stopped = true;
+}
+
+bool parser_settle(struct parser *parser, const struct fields *fields, size_t column,
+                   enum fault fault)
+{
+    const struct column_settler *settler = &parser->layout->settler;
+
+    if (!is_doubt(fault) || !settler->settle || !settler->settle(settler->context, column, fault) ||
+        !clues_settle(layout_rules(parser->layout, column)->settled, fault))
+        return false;
+    /* The value that settled it may lie where no parser comes, and still be contradicted. */
+    parser_note(parser, fields, column, FAULT_NONE, layout_rules(parser->layout, column)->settled);
+    return true;
 }
 
 bool parser_fault(struct parser *parser, const struct fields *fields, size_t column,
                   enum fault fault)
 {
-    add_finding(parser, fields_record(fields), (struct finding){fault, .column = (uint32_t)column});
+    parser->again = parser_settle(parser, fields, column, fault);
+    if (!parser->again)
+        add_finding(parser, fields_record(fields),
+                    (struct finding){fault, .column = (uint32_t)column});
     return false;
 }
 
@@ -27,6 +44,8 @@ void parser_note_new_clues(struct parser *parser, const struct fields *fields, s
     while (BUFFER_COUNT(&parser->clues, unsigned) <= column)
         *BUFFER_PUSH(&parser->clues, unsigned) = 0;
     BUFFER_ITEMS(&parser->clues, unsigned)[column] |= clues;
+    if (parser->layout->settler.note)
+        parser->layout->settler.note(parser->layout->settler.context, column, clues);
     add_finding(parser, fields_record(fields),
                 (struct finding){.clues = clues, .column = (uint32_t)column});
 }
@@ -36,6 +55,7 @@ static bool add_part(struct parser *parser, const struct fields *fields,
                      const struct key_part *part, struct buffer *keys)
 {
     parser->encoder.clues = 0;
+    parser->encoder.rules = layout_rules(parser->layout, part->column);
     if (UNLIKELY(!key_append(&parser->encoder, keys, part, field_value(fields, part->column))))
         return parser_fault(parser, fields, part->column, parser->encoder.fault);
     parser->lead = parser->lead ? parser->lead : keys->size - parser->key;
@@ -120,8 +140,11 @@ static size_t add_scanned(struct batch *batch, struct parser *parser, const char
     while (window.done < window.records && !parser->stopped &&
            batch->keys.size < limits.key_bytes) {
         window.done = batch_add_fast(parser, &plan, &window);
-        if (window.done < window.records && !parser->stopped)
-            add_record(parser, base, window.done++);
+        if (window.done < window.records && !parser->stopped) {
+            parser->again = false;
+            add_record(parser, base, window.done);
+            window.done += !parser->again;
+        }
     }
     batch_rows(batch)[batch->count].key = (uint32_t)batch->keys.size;
     batch->rows.size = batch->count * sizeof(struct row);
@@ -137,7 +160,6 @@ size_t batch_parse(struct batch *batch, struct parser *parser, size_t from,
 
     assert(from <= batch->block.end && batch->block.end <= batch->data.size);
     parser->batch = batch;
-    parser->encoder.rules = &parser->layout->rules;
     buffer_room(&batch->keys, 0);
     while (from < batch->block.end && !parser->stopped && batch->keys.size < limits.key_bytes) {
         /* A rejected record counts as a row, since its finding takes memory too. */

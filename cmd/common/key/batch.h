@@ -50,6 +50,15 @@ struct batch {
 
 struct parser;
 
+/* How a column is settled is the table's business (table/settle.h). Any thread may call these. */
+struct column_settler {
+    /* Gives the column rules that end this kind of doubt, if it can. */
+    bool (*settle)(void *context, size_t column, enum fault doubt);
+    /* Takes the clues that a parser has met. */
+    void (*note)(void *context, size_t column, unsigned clues);
+    void *context;
+};
+
 /* How records are to be parsed. All threads share it. */
 struct layout {
     struct key_spec keys;
@@ -67,7 +76,20 @@ struct layout {
     bool (*extract)(const void *context, struct parser *, const struct fields *, void *extra);
     const void *context;
     size_t extra_size;
+
+    struct column_settler settler; /* optional */
+    /* NULL until a column is settled; then for each column its own rules, or NULL. */
+    const struct value_rules *_Atomic *_Atomic column_rules;
 };
+
+/* The rules by which to read a column's values. */
+INLINE const struct value_rules *layout_rules(const struct layout *layout, size_t column)
+{
+    const struct value_rules *_Atomic *by_column = layout->column_rules;
+    const struct value_rules *own = UNLIKELY(by_column) ? by_column[column] : NULL;
+
+    return own ? own : &layout->rules;
+}
 
 /* One thread's state. Set layout; the rest starts as zeros. */
 struct parser {
@@ -78,6 +100,7 @@ struct parser {
     struct batch *batch;
     size_t key;   /* where the current record's key starts */
     size_t lead;  /* the size of its first part, while batch.c builds it */
+    bool again;   /* the current record met a doubt that is now settled */
     bool stopped; /* by a fault */
 };
 
@@ -98,6 +121,10 @@ void parser_free(struct parser *parser);
 /* For extract functions. parser_fault returns false, which they pass on. */
 bool parser_fault(struct parser *parser, const struct fields *fields, size_t column,
                   enum fault fault);
+
+/* After a fault: whether it was a doubt, which layout_rules will now read in the column's way. */
+bool parser_settle(struct parser *parser, const struct fields *fields, size_t column,
+                   enum fault fault);
 void parser_note_new_clues(struct parser *parser, const struct fields *fields, size_t column,
                            unsigned clues);
 

@@ -113,7 +113,7 @@ INLINE size_t add_rows(struct parser *parser, struct fast_plan plan, struct wind
         if (UNLIKELY(!end))
             break;
         if (kind == EXTRACTING && UNLIKELY(!extract(parser, fields, row, end))) {
-            window.done++;
+            window.done += !parser->again;
             break;
         }
         out = end;

@@ -10,7 +10,7 @@ INLINE bool decimal_extract(struct decimal *value, struct parser *parser,
                             const struct fields *fields, size_t column, struct text text)
 {
     unsigned clues = 0;
-    enum fault fault = decimal_parse(value, &clues, &parser->layout->rules, text);
+    enum fault fault = decimal_parse(value, &clues, layout_rules(parser->layout, column), text);
 
     return parser_note(parser, fields, column, fault, clues);
 }
@@ -20,8 +20,8 @@ INLINE bool timestamp_extract(struct timestamp *stamp, struct parser *parser,
                               const struct fields *fields, size_t column)
 {
     unsigned clues = 0;
-    enum fault fault =
-        timestamp_parse(stamp, &clues, &parser->layout->rules, field_value(fields, column));
+    enum fault fault = timestamp_parse(stamp, &clues, layout_rules(parser->layout, column),
+                                       field_value(fields, column));
 
     return parser_note(parser, fields, column, fault, clues);
 }

@@ -13,10 +13,11 @@ INLINE void buffer_add_padded(struct buffer *out, struct text text)
 /* For a number that comes from no column. */
 #define NO_SOURCE_COLUMN SIZE_MAX
 
-/* The decimal mark of the numbers that are computed from a column. */
+/* The decimal mark of the numbers that are computed from a column; see settle_output_mark. */
 INLINE char output_mark(const struct table *table, size_t column)
 {
-    (void)column;
+    if (column < table->output_marks.size)
+        return table->output_marks.data[column];
     return table->layout.rules.decimal == ',' ? ',' : '.';
 }
 

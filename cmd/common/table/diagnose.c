@@ -213,6 +213,9 @@ void settle_findings(struct table *table, struct batch *batch, size_t end)
             complain_of_framing(place, finding->fault);
         const char *remedy = describe(&what, table, batch, finding);
         bool ragged_helps = finding->fault == FAULT_WIDE_ROW && !table->never_wide;
+        if (is_doubt(finding->fault))
+            die("%s: %s, and nothing else in the column settles it; %s", WHERE(place), what.data,
+                remedy);
         if (!table->layout.keep_going)
             die("%s: %s; %s%s%s (--rejects FILE sets such records aside)", WHERE(place), what.data,
                 remedy, ragged_helps ? ", or let such rows through with --ragged" : "",

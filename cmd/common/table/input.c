@@ -8,6 +8,7 @@
 #include "table/header_line.h"
 #include "table/held_pipe.h"
 #include "table/lookahead.h"
+#include "table/settle.h"
 #include "table/union.h"
 
 #include <assert.h>
@@ -81,6 +82,7 @@ static void lay_out(struct table *table)
         layout->header_probe = header_probe_for(&table->header);
     }
     layout->keep_going = settings->rejects != NULL;
+    settling_start(table);
     rejects_open(settings);
 }
 

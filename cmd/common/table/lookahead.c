@@ -134,6 +134,21 @@ void lookahead_block_parsed(struct table *table, const struct buffer *data)
     pthread_mutex_unlock(&lookahead->lock);
 }
 
+/* In a row of the wrong width, the column may hold another's value. */
+static bool is_aligned(const struct table *table, const struct fields *fields)
+{
+    size_t width = table->layout.width;
+
+    if (table->settings->ragged || table->settings->no_header)
+        return true;
+    if (fields->count >= width)
+        return fields_blank_from(fields, width);
+    for (size_t column = fields->count; column < width; column++)
+        if (header_name(&table->header, column).size)
+            return false;
+    return true;
+}
+
 static void visit_block(struct scout *scout, const struct buffer *data, const struct block *block)
 {
     const struct look *look = scout->look;
@@ -145,7 +160,8 @@ static void visit_block(struct scout *scout, const struct buffer *data, const st
         for (size_t i = 0; i < scan->records && !scout->done; i++) {
             struct fields fields = fields_at(scan, &scout->splitter, base, i);
             scout->bytes += fields_record(&fields).size + 1;
-            scout->done = !look->visit(look->context, field_value(&fields, look->column)) ||
+            scout->done = (is_aligned(scout->table, &fields) &&
+                           !look->visit(look->context, field_value(&fields, look->column))) ||
                           (look->most_bytes && scout->bytes > look->most_bytes);
         }
         if (scan->fault)

@@ -1,6 +1,7 @@
 #include "table/table.h"
 #include "table/comments.h"
 #include "table/lookahead.h"
+#include "table/settle.h"
 #include "table/union.h"
 
 #include <stdio.h>
@@ -15,6 +16,7 @@ bool is_scratch(const struct settings *settings, const char *path)
 
 void table_free(struct table *table)
 {
+    settling_free(table);
     lookahead_free(table);
     union_free(table);
     buffer_free(&table->comments);

@@ -32,7 +32,9 @@ struct table {
     void (*set_aside)(void *context, struct place, struct text reason, struct text record);
 
     struct lookahead *lookahead;
-    const char *first_name; /* NULL until an input has had a header */
+    struct settling *settling;
+    struct buffer output_marks; /* a byte for each column, up to the last that has one */
+    const char *first_name;     /* NULL until an input has had a header */
     struct preamble preamble;
     struct buffer comments; /* the first input's # lines, each ending in LF */
     struct header header;

@@ -29,6 +29,12 @@ INLINE bool is_one_clue(unsigned clues)
     return clues && !(clues & (clues - 1));
 }
 
+/* Whether the value reads two ways, so that its column may settle it. */
+INLINE bool is_doubt(enum fault fault)
+{
+    return fault == FAULT_TWO_WAY_NUMBER || fault == FAULT_TWO_WAY_DATE;
+}
+
 /* Whether the clues leave one reading of the values that give FAULT_TWO_WAY_NUMBER or _DATE. */
 INLINE bool clues_settle(unsigned clues, enum fault doubt)
 {
