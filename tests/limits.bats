@@ -52,10 +52,10 @@ peak_within() {
 
 @test "100,001 columns are refused, and 100,000 sort" {
     seq -s, 100001 >wide.csv
-    seq -s, 100000 >widest.csv
+    { seq -s, 100000 && seq -s, 2 100001; } >widest.csv
     for tool in csvsortrun csvmerge csvxsort; do
         refuses 'wide.csv:1: .*100,000 columns' capped $tool -j 2 -S 32M wide.csv
-        cat widest.csv widest.csv | capped $tool -j 2 -S 32M | cmp - <(cat widest.csv widest.csv)
+        capped $tool -j 2 -S 32M < <(cat widest.csv) | cmp - widest.csv
     done
 }
 
@@ -104,7 +104,7 @@ long_records() {
     peak_within 32 csvxsort -S 16M long.csv
     peak_within 32 csvsplit -S 16M -k v --by-range 100 --print-bounds long.csv
     seq -s, 50000 >row
-    yes row | head -n 400 | xargs cat >wide.csv || [ -s wide.csv ]
+    { seq -s, -f c%.0f 50000 && yes row | head -n 400 | xargs cat; } >wide.csv || [ -s wide.csv ]
     peak_within 32 csvxsort -S 16M -k 2 --run-rows 2 wide.csv
     lines k 1 >one.csv
     awk 'BEGIN { for (n = 0; n < 200000; n++) printf "%0100d\n", 0 }' | sed 's|00|./|g; s|$|one.csv|' >list

@@ -5,8 +5,8 @@
 loads_awkward_values() {
     printf '%s\n' 'id,"a ""b"" `c`; --",' '1,"two' 'lines",9"' '2,back\slash\n,\N' '3,"x' '\.' 'y",' \
         '4,"",' "5,tab	here,é'" '6' >in.csv
-    csvload --table "\"t \"\"1\"\"; DROP 'x'.y\"" --create "$TARGET" in.csv
-    csvload --table "t \"1\"; DROP 'x'.y" "$TARGET" in.csv
+    csvload --ragged --table "\"t \"\"1\"\"; DROP 'x'.y\"" --create "$TARGET" in.csv
+    csvload --ragged --table "t \"1\"; DROP 'x'.y" "$TARGET" in.csv
     sql "SELECT id, coalesce($(hex '"a ""b"" `c`; --"'), 'null'), coalesce($(hex column_3), 'null') FROM \"t \"\"1\"\"; DROP 'x'.y\" ORDER BY id" |
         tr A-F a-f | gives '1|74776f0a6c696e6573|3922' '2|6261636b5c736c6173685c6e|5c4e' '3|780a5c2e0a79|null' \
         '4||null' '5|7461620968657265|c3a927' '6|null|null'

@@ -101,6 +101,7 @@ sorts_to() {
     sorts_to 'n,"a,b"\n0,2024-01-04\n1,2024-01-05\n' f -k n --names 'n,"a,b"'
     printf 'id,2020\na,2\nb,1\n' >f
     sorts_to 'id,2020\nb,1\na,2\n' f -k 2020
+    refuses "no column '3'" csvxsort -k 3 <(printf 'a,b\n3,x\n')
     refuses 'drop it, or -H' csvxsort -H --names a,b f
 }
 
@@ -146,6 +147,12 @@ sorts_to() {
     sed '1d;$d' f | cmp - rows
     refuses 'plain CSV first' csvsplit --ranges -n 3 --comment '#' f
     refuses 'byte ranges' csvdsort -k k --work w --parallel : --backslash f
+}
+
+@test "csvdsort keeps comments, and drops a footer, a units row and repeated headers" {
+    { printf '##a\n#k,v\nm,s\n'; seq 900 -1 1 | sed 's/$/,x/; 400s/^/#k,v\n/'; echo end; } >f
+    PARALLEL_HOME=$TMPDIR csvdsort -q -k '#k:n' --work w --parallel : -n 3 --units-row --footer 1 f >got
+    { printf '##a\n#k,v\n'; seq 900 | sed 's/$/,x/'; } | cmp - got
 }
 
 @test "--union matches columns by name, in files, pipes and plans" {

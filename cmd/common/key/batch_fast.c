@@ -11,7 +11,7 @@ struct fast_plan fast_plan_for(const struct parser *parser)
         .drop_unfilled = layout->drop_unfilled,
         .delimiter = parser->batch->block.dialect.delimiter,
         .least_fields = max_size(2, layout->least_width),
-        .header_probe = layout->header ? layout->header_probe : NO_HEADER_PROBE,
+        .header_probe = layout->header_probe,
         .rules = layout->rules,
         .count = layout->keys.whole_record && scan->records ? scan->ends[1] : layout->keys.count};
 
@@ -130,6 +130,7 @@ INLINE size_t add_rows(struct parser *parser, struct fast_plan plan, struct wind
         (struct parser * parser, const struct fast_plan *plan, const struct window *window),       \
         (parser, plan, window), add_rows(parser, *plan, *window, parts, kind))
 
+DEFINE_LOOP(add_without_key, 0, KEYS_ALONE)
 DEFINE_LOOP(add_with_one_part, 1, KEYS_ALONE)
 DEFINE_LOOP(add_with_two_parts, 2, KEYS_ALONE)
 DEFINE_LOOP(add_with_any_parts, plan->count, KEYS_ALONE)
@@ -147,6 +148,8 @@ size_t batch_add_fast(struct parser *parser, const struct fast_plan *plan,
     if (parser->layout->extract)
         return (plan->count == 1 ? add_extracting_with_one_part : add_extracting)(parser, plan,
                                                                                   window);
+    if (plan->count == 0)
+        return add_without_key(parser, plan, window);
     return plan->count == 1   ? add_with_one_part(parser, plan, window)
            : plan->count == 2 ? add_with_two_parts(parser, plan, window)
                               : add_with_any_parts(parser, plan, window);

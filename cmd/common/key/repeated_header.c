@@ -19,6 +19,11 @@ static struct byte_pattern pattern_of(const struct header *header, struct text f
     return pattern;
 }
 
+static bool begins_with(struct byte_pattern pattern, size_t byte)
+{
+    return (byte & *(const unsigned char *)&pattern.mask) == *(const unsigned char *)&pattern.bytes;
+}
+
 struct header_probe header_probe_for(const struct header *header)
 {
     struct splitter splitter = {0};
@@ -32,6 +37,8 @@ struct header_probe header_probe_for(const struct header *header)
         buffer_add(&quoted, written);
     struct header_probe probe = {pattern_of(header, name),
                                  pattern_of(header, buffer_text(&quoted))};
+    for (size_t byte = 0; byte < COUNT_OF(probe.first_bytes); byte++)
+        probe.first_bytes[byte] = begins_with(probe.bare, byte) || begins_with(probe.quoted, byte);
     buffer_free(&quoted);
     splitter_free(&splitter);
     return probe;

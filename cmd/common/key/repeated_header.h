@@ -13,13 +13,12 @@ struct byte_pattern {
 /*
  * How the header's second field begins, without quotes and with them. That tells nearly every
  * record from the header at little cost. The first field would not do, since a BOM may precede it.
+ * All zeros is a probe that no record matches.
  */
 struct header_probe {
     struct byte_pattern bare, quoted;
+    bool first_bytes[256]; /* of those two; this test alone is cheaper still */
 };
-
-/* A probe that no record matches. */
-#define NO_HEADER_PROBE ((struct header_probe){{1, 0}, {1, 0}})
 
 /* The header must have two columns or more. */
 struct header_probe header_probe_for(const struct header *header);
@@ -27,11 +26,14 @@ struct header_probe header_probe_for(const struct header *header);
 /* The record must have two fields or more. */
 INLINE bool may_repeat_header(const struct header_probe *probe, const struct fields *fields)
 {
+    const char *field = fields->base + 1 + fields->marks[1];
     uint64_t start;
 
-    memcpy(&start, fields->base + fields->marks[1] + 1, sizeof start);
+    if (LIKELY(!probe->first_bytes[(unsigned char)*field]))
+        return false;
+    memcpy(&start, field, sizeof start);
     return (start & probe->bare.mask) == probe->bare.bytes ||
-           (fields->quoted && (start & probe->quoted.mask) == probe->quoted.bytes);
+           (start & probe->quoted.mask) == probe->quoted.bytes;
 }
 
 /* Whether the record has the header's names, in quotes or not, perhaps after a BOM. */

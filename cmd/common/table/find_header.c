@@ -66,7 +66,8 @@ static void pass_titles(struct search *search, struct lookup lookup)
     bool missing = lookup.status == LOOKUP_NO_SUCH_NAME || lookup.status == LOOKUP_NO_SUCH_NUMBER;
     struct header later = {0};
 
-    if (!missing || !find_later_header(search, &later)) {
+    if (!missing || !find_later_header(search, &later) ||
+        (lookup.status == LOOKUP_NO_SUCH_NUMBER && later.columns <= search->header.columns)) {
         header_free(&later);
         if (search->table->may_lack_columns)
             return;
