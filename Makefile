@@ -19,7 +19,10 @@ RELEASE = -DNDEBUG
 DEFINES = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCSVTAPE_VERSION='"$(VERSION)"' -I. -Icmd/common -Icmd
 COMPILE = $(CC) $(DEFINES) $(RELEASE) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthread
 LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
-LIBRARIES = -lcsv -lutf8proc -lzstd -lz -lxxhash -lm
+LIBRARIES = -lcsv -lutf8proc -lzstd $(if $(ISAL),-lisal) -lz -lxxhash -lm
+
+# ISA-L reads and writes gzip several times as fast as zlib, which stands in where it is missing.
+ISAL = $(shell $(PKG_CONFIG) --exists libisal 2>/dev/null && echo -DWITH_ISAL)
 
 # csvload gets a back end for each client library that is installed. These are asked only when they
 # are used, since "make deps" may have just installed them.
@@ -47,12 +50,13 @@ all: $(addprefix $(BIN)/,$(PROGRAMS) $(SCRIPTS) csvtape.sh)
 	@$(foreach each,$(filter-out $(FOUND),$(BACKENDS)), \
 		echo 'csvload is built without $(call library_of,$(each)), which is not installed.';) :
 
-# Rewritten only when the back ends change, which then rebuilds csvload.
+# Rewritten only when the optional libraries change, which then rebuilds their users.
 $(BUILD)/backends: FORCE | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
-	@echo $(FOUND) | cmp -s - $@ || echo $(FOUND) >$@
+	@echo $(FOUND) $(ISAL) | cmp -s - $@ || echo $(FOUND) $(ISAL) >$@
 
-$(call objects,cmd/csvload/*.c): $(BUILD)/backends
+$(call objects,cmd/csvload/*.c cmd/common/io/deflate_*.c): $(BUILD)/backends
+$(BUILD)/obj/cmd/common/io/deflate_%.o: DEFINES += $(ISAL)
 $(BUILD)/obj/cmd/csvload/%.o: DEFINES += $(BACKEND_CFLAGS)
 $(BIN)/csvload: LIBRARIES += $(call ask_pkg_config,--libs)
 
@@ -90,7 +94,7 @@ clean:
 # Packages
 
 BUILD_PACKAGES = gcc libc6-dev pkgconf libcsv-dev libutf8proc-dev libxxhash-dev libzstd-dev \
-	zlib1g-dev libsqlite3-dev libpq-dev libmariadb-dev tzdata
+	libisal-dev zlib1g-dev libsqlite3-dev libpq-dev libmariadb-dev tzdata
 TEST_PACKAGES = bats parallel python3 sqlite3 strace procps util-linux mount time zstd gzip \
 	acl mandoc gnuplot-nox bash-completion mksh busybox
 LINT_PACKAGES = clang libclang-rt-dev clang-tidy clang-format shellcheck

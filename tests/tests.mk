@@ -74,14 +74,14 @@ test-arm: $(ARM)/root
 	qemu-aarch64 $(ARM)/unit/keys
 
 test-portable:
-	CSVTAPE_SCANNER=portable $(MAKE) test BUILD=$(PORTABLE) CPPFLAGS=-DCSVTAPE_PORTABLE \
-		TESTS='tests/unit.bats tests/keys.bats tests/invariance.bats'
+	CSVTAPE_SCANNER=portable $(MAKE) test BUILD=$(PORTABLE) CPPFLAGS=-DCSVTAPE_PORTABLE ISAL= \
+		TESTS='tests/compression.bats tests/input.bats tests/unit.bats tests/keys.bats tests/invariance.bats'
 
 C_FILES = $(shell find cmd lib tests -name '*.c' | sort)
 H_FILES = $(shell find cmd lib tests -name '*.h' | sort)
 SHELL_FILES = $(shell find . \( -path ./.git -o -path ./$(BUILD) -o -path ./build \) -prune -o \
 	\( -name '*.sh' -o -name '*.bash' -o -name '*.bats' \) -print | sort) .ci/run
-LINT_FLAGS = $(DEFINES) $(BACKEND_CFLAGS)
+LINT_FLAGS = $(DEFINES) $(ISAL) $(BACKEND_CFLAGS)
 
 lint:
 	@$(MAKE) --no-print-directory --keep-going $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CPUS)) lint-parts

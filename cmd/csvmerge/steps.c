@@ -41,7 +41,7 @@ struct sink open_run(const char *path)
     if (sink.fd < 0)
         die_errno("%s: cannot create", path);
     cleanup_unlock();
-    sink.compressor = compressor_for(path, true);
+    sink.compressor = compressor_for_run(path);
     sink.temporary = true;
     return sink;
 }

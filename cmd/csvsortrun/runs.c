@@ -35,7 +35,7 @@ static void begin(struct run_store *store, struct run *run, size_t size)
     run->file = temp_create(files->stem, 0666, &fd);
     run->sink = sink_on_fd(fd, run->file->path);
     run->sink.pending = *run->spare;
-    run->sink.compressor = compressor_for(files->extension, true);
+    run->sink.compressor = compressor_for_run(files->extension);
     run->sink.temporary = files->table->settings->scratch != NULL;
     table_write_piece_header(files->table, &run->sink);
 }

@@ -12,6 +12,9 @@ static const struct fraction fractions[] = {
     /* The blocks that every tool but the sort and the merge reads ahead, with their rows. */
     [SHARE_READING]              = {1, 4},
 
+    /* In any tool whose -o is compressed. One thread fits in the 16 MiB allowed beyond -S. */
+    [SHARE_COMPRESSION]          = {1, 8},
+
     /* csvgroup, and csvresample on sorted input: 1/4 for reading + 1/2 = 3/4. */
     [SHARE_GROUP]                = {1, 2},           /* what is kept of the current groups */
 

@@ -1,45 +1,59 @@
 #include "io/compress.h"
 
+#include "cli/budget.h"
+#include "io/gzip_writer.h"
 #include "sys/report.h"
 #include "sys/tempfile.h"
 
 #include <stdlib.h>
-#define ZLIB_CONST
-#include <zlib.h>
 #include <zstd.h>
 
-enum { GZIP_LEVEL = 4, GZIP_MEMORY_LEVEL = 8, RUN_WINDOW_LOG = 17, STEP = 128 << 10 };
+enum { RUN_WINDOW_LOG = 17, STEP = 128 << 10, ZSTD_JOB_SIZE = 1 << 20 };
+
+#define ZSTD_THREAD_MEMORY (4 * MIB)
 
 struct compressor {
-    z_stream gzip;
+    struct gzip_writer *gzip;
     ZSTD_CCtx *zstd;
     struct buffer compressed;
 };
 
-static ZSTD_CCtx *zstd_new(bool run)
+static struct compressor *zstd_compressor(void)
 {
-    ZSTD_CCtx *zstd = ZSTD_createCCtx();
+    struct compressor *compressor = allocate(1, sizeof *compressor);
 
-    if (!zstd)
+    compressor->zstd = ZSTD_createCCtx();
+    if (!compressor->zstd)
         out_of_memory();
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
-    if (run) {
-        ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, 1);
-        ZSTD_CCtx_setParameter(zstd, ZSTD_c_windowLog, RUN_WINDOW_LOG);
-    }
-    return zstd;
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_checksumFlag, 1);
+    return compressor;
 }
 
-struct compressor *compressor_for(const char *name, bool run)
+struct compressor *compressor_for_run(const char *name)
 {
-    if (!has_ending(name, ".zst") && !has_ending(name, ".gz"))
+    if (!has_ending(name, ".zst"))
         return NULL;
-    struct compressor *compressor = allocate(1, sizeof *compressor);
-    if (has_ending(name, ".zst"))
-        compressor->zstd = zstd_new(run);
-    else if (deflateInit2(&compressor->gzip, GZIP_LEVEL, Z_DEFLATED, 16 + MAX_WBITS,
-                          GZIP_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-        out_of_memory();
+    struct compressor *compressor = zstd_compressor();
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_windowLog, RUN_WINDOW_LOG);
+    return compressor;
+}
+
+struct compressor *compressor_for_output(const char *name, size_t jobs, size_t memory)
+{
+    struct compressor *compressor = NULL;
+
+    memory = budget_share(memory, SHARE_COMPRESSION);
+    if (has_ending(name, ".gz")) {
+        compressor = allocate(1, sizeof *compressor);
+        compressor->gzip = gzip_writer_new(clamp_size(memory / GZIP_THREAD_MEMORY, 1, jobs));
+    } else if (has_ending(name, ".zst")) {
+        /* zstd gives the same bytes with any number of workers from 1 up. */
+        compressor = zstd_compressor();
+        ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_nbWorkers,
+                               (int)clamp_size(memory / ZSTD_THREAD_MEMORY, 1, jobs));
+        ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_jobSize, ZSTD_JOB_SIZE);
+    }
     return compressor;
 }
 
@@ -57,25 +71,11 @@ static void add_zstd(struct compressor *compressor, struct text text, ZSTD_EndDi
     } while (in.pos < in.size || (directive == ZSTD_e_end && left));
 }
 
-static void add_gzip(struct compressor *compressor, struct text text, int flush)
-{
-    z_stream *stream = &compressor->gzip;
-
-    stream->next_in = (const Bytef *)text.data;
-    stream->avail_in = (uInt)text.size;
-    do {
-        stream->next_out = (Bytef *)buffer_room(&compressor->compressed, STEP);
-        stream->avail_out = STEP;
-        deflate(stream, flush);
-        compressor->compressed.size += STEP - stream->avail_out;
-    } while (stream->avail_out == 0);
-}
-
 struct text compressor_add(struct compressor *compressor, struct text text, bool last)
 {
     compressor->compressed.size = 0;
     if (!compressor->zstd) {
-        add_gzip(compressor, text, last ? Z_FINISH : Z_NO_FLUSH);
+        gzip_writer_add(compressor->gzip, text, last, &compressor->compressed);
         return buffer_text(&compressor->compressed);
     }
     add_zstd(compressor, text, ZSTD_e_continue);
@@ -89,7 +89,7 @@ void compressor_free(struct compressor *compressor)
     if (compressor->zstd)
         ZSTD_freeCCtx(compressor->zstd);
     else
-        deflateEnd(&compressor->gzip);
+        gzip_writer_free(compressor->gzip);
     buffer_free(&compressor->compressed);
     free(compressor);
 }

@@ -1,9 +1,9 @@
 /* The layers that read gzip and zstd. Either may have several members, one after another. */
 #include "io/decompress.h"
 
+#include "io/deflate.h"
 #include "sys/report.h"
 
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -13,9 +13,10 @@ struct decompressor {
     size_t (*step)(struct decompressor *, char *to, size_t room);
     bool in_member;
     bool lacks_end_mark; /* bgzip has written members, and not yet the empty one that ends them */
-    z_stream gzip;
-    gz_header header;
-    unsigned char extra[256]; /* the header's extra field */
+    struct inflater *gzip;
+    unsigned char header[256]; /* the start of the current gzip member */
+    size_t header_size;
+    bool member_has_text;
     ZSTD_DCtx *zstd;
 };
 
@@ -42,22 +43,16 @@ static noreturn void refuse_damaged(const struct source *source, const char *cau
     die("%s: the compressed data is damaged (%s); get a good copy", source->name, cause);
 }
 
-static void start_member(struct decompressor *decompressor)
+/* The extra field's subfields have two letters, a size in two bytes, and data. bgzip's are BC. */
+static bool is_bgzip(const unsigned char *header, size_t size)
 {
-    inflateReset(&decompressor->gzip);
-    decompressor->header =
-        (gz_header){.extra = decompressor->extra, .extra_max = sizeof decompressor->extra};
-    inflateGetHeader(&decompressor->gzip, &decompressor->header);
-}
+    enum { FLAGS = 3, HAS_EXTRA = 4, EXTRA_SIZE = 10, EXTRA = 12 };
 
-/* Each subfield has two letters, a size in two bytes, and its data. bgzip's letters are BC. */
-static bool is_bgzip(const gz_header *header)
-{
-    const unsigned char *extra = header->extra;
-    size_t size = extra ? min_size(header->extra_len, header->extra_max) : 0;
-
-    for (size_t at = 0; at + 4 <= size; at += 4 + extra[at + 2] + (size_t)256 * extra[at + 3])
-        if (memcmp(extra + at, "BC\2\0", 4) == 0)
+    if (size < EXTRA || !(header[FLAGS] & HAS_EXTRA))
+        return false;
+    size = min_size(size, EXTRA + header[EXTRA_SIZE] + (size_t)256 * header[EXTRA_SIZE + 1]);
+    for (size_t at = EXTRA; at + 4 <= size; at += 4 + header[at + 2] + (size_t)256 * header[at + 3])
+        if (memcmp(header + at, "BC\2\0", 4) == 0)
             return true;
     return false;
 }
@@ -65,33 +60,36 @@ static bool is_bgzip(const gz_header *header)
 /* bgzip writes whole members of 64 KiB, so only its end mark shows that it was not cut short. */
 static void end_member(struct decompressor *decompressor)
 {
-    if (is_bgzip(&decompressor->header))
-        decompressor->lacks_end_mark = decompressor->gzip.total_out > 0;
-    start_member(decompressor);
+    if (is_bgzip(decompressor->header, decompressor->header_size))
+        decompressor->lacks_end_mark = decompressor->member_has_text;
+    decompressor->header_size = 0;
+    decompressor->member_has_text = false;
+    inflater_reset(decompressor->gzip);
 }
 
 static size_t step_gzip(struct decompressor *decompressor, char *to, size_t room)
 {
     struct source *source = &decompressor->source;
-    z_stream *stream = &decompressor->gzip;
 
     /* Tapes and dd pad a file with zeros, which gzip(1) passes over too. */
     while (!decompressor->in_member && source->held.data[source->taken] == 0)
         if (++source->taken == source->held.size)
             return 0;
-    stream->next_in = (Bytef *)source->held.data + source->taken;
-    stream->avail_in = (uInt)(source->held.size - source->taken);
-    stream->next_out = (Bytef *)to;
-    stream->avail_out = (uInt)min_size(room, MIB);
-    int result = inflate(stream, Z_NO_FLUSH);
-    if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR)
-        refuse_damaged(source, stream->msg ? stream->msg : zError(result));
-    source->taken = source->held.size - stream->avail_in;
-    decompressor->in_member = result != Z_STREAM_END;
-    size_t got = (size_t)((char *)stream->next_out - to);
-    if (result == Z_STREAM_END)
+    struct text in = text_from(buffer_text(&source->held), source->taken);
+    if (!decompressor->in_member && in.data[0] != '\x1f')
+        refuse_damaged(source, "other bytes follow its end");
+    struct inflated step = inflate_some(decompressor->gzip, in, to, min_size(room, MIB));
+    if (step.damage)
+        refuse_damaged(source, step.damage);
+    size_t kept = min_size(step.used, sizeof decompressor->header - decompressor->header_size);
+    memcpy(decompressor->header + decompressor->header_size, in.data, kept);
+    decompressor->header_size += kept;
+    decompressor->member_has_text |= step.made > 0;
+    source->taken += step.used;
+    decompressor->in_member = !step.member_ended;
+    if (step.member_ended)
         end_member(decompressor);
-    return got;
+    return step.made;
 }
 
 static size_t step_zstd(struct decompressor *decompressor, char *to, size_t room)
@@ -118,7 +116,7 @@ static void release_decompressor(struct source *source)
     if (decompressor->zstd)
         ZSTD_freeDCtx(decompressor->zstd);
     else
-        inflateEnd(&decompressor->gzip);
+        inflater_free(decompressor->gzip);
 }
 
 static struct decompressor *decompressor_new(struct source *below)
@@ -135,9 +133,7 @@ struct source *gunzip_layer(struct source *below)
     struct decompressor *decompressor = decompressor_new(below);
 
     decompressor->step = step_gzip;
-    if (inflateInit2(&decompressor->gzip, 16 + MAX_WBITS) != Z_OK) /* 16: gzip's wrapper */
-        out_of_memory();
-    start_member(decompressor);
+    decompressor->gzip = inflater_new();
     return &decompressor->source;
 }
 

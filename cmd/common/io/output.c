@@ -25,7 +25,6 @@ static struct sink open_path(const char *path)
         sink.fd = replacement_open(&sink.replacement, path);
     else if (path && (sink.fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC)) < 0)
         die_errno("%s: cannot write", path);
-    sink.compressor = path ? compressor_for(path, false) : NULL;
     sink.terminal = isatty(sink.fd);
     sink.sharing = sink.replacement.destination ? SHARED_NOT : sharing_of(sink.fd);
     enlarge_pipe(sink.fd);
@@ -42,6 +41,8 @@ struct sink output_open(const struct settings *settings)
     struct sink sink = open_path(settings->output);
 
     sink.replacement.expected_version = settings->output_version;
+    if (settings->output)
+        sink.compressor = compressor_for_output(settings->output, settings->jobs, settings->memory);
     return sink;
 }
 
