@@ -131,3 +131,32 @@ teardown() {
     csvmjoin -H --sort -k 1 l.csv r.csv | gives sep=,,3 x,1,2
     csvmjoin -H --sort -k 1 --right-key 1 <(cat l.csv) r.csv | gives sep=,,3 x,1,2
 }
+
+@test "lookup: the rows and refusals of the merge join, on random tables" {
+    python3 -B "$ROOT/tests/models/lookups.py"
+}
+
+@test "lookup: many blocks keep the left's order, on any number of threads" {
+    numbered 200000 5000 >l.csv
+    numbered 6000 4000 >r.csv
+    csvmjoin --sort --type left -k k l.csv r.csv | csvxsort -k n >wanted
+    csvmjoin --lookup --type left -k k -j 5 l.csv r.csv | cmp - wanted
+    csvmjoin --lookup --type left -k k -j 1 -S 2M <(cat l.csv) <(gzip <r.csv) | cmp - wanted
+}
+
+@test "lookup: a second spelling names both records" {
+    lines id,a 2,z 1,x >l.csv
+    lines id,b '3,"two' 'lines"' 1,p 3.0,q 1.0,r >r.csv
+    refuses "l.csv:3: '1' in key column 'id' is spelled '1.0' at r.csv:6;" csvmjoin --lookup -k id l.csv r.csv
+    refuses "r.csv:6: '1.0' .* '1' at l.csv:3;" csvmjoin --lookup -k id r.csv l.csv
+    csvmjoin --lookup -k id:n l.csv r.csv | gives id,a,b 1,x,p 1,x,r
+}
+
+@test "lookup: what it cannot do names --sort" {
+    numbered 100000 100000 >big.csv
+    lines k,a 00007,x >small.csv
+    refuses 'big.csv: .*too large.*--sort' csvmjoin --lookup -S 1M -k k small.csv big.csv
+    csvmjoin --lookup -S 1M --type semi -k k big.csv small.csv | cut -d, -f1 | gives k 00007
+    refuses --sort csvmjoin --lookup --type full -k k small.csv small.csv
+    refuses --sort csvmjoin --lookup --asof backward -k k small.csv small.csv
+}

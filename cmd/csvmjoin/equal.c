@@ -1,14 +1,6 @@
 /* The join on equal keys. The right's group is held, and the left's streams past it. */
 #include "csvmjoin/join.h"
 
-static bool note_width(const void *context, struct parser *parser, const struct fields *fields,
-                       void *noted)
-{
-    (void)context, (void)parser;
-    ((struct noted *)noted)->width = fields->count;
-    return true;
-}
-
 static void join_groups(struct joiner *joiner)
 {
     struct walk *walk = &joiner->walk;
@@ -55,7 +47,6 @@ static void join_stretch(void *state)
 
 void join_equal(struct join *join)
 {
-    join->pair.left.table.layout.extract = note_width;
-    join->pair.left.table.layout.extra_size = sizeof(struct noted);
+    join_note_widths(join);
     join_run(join, join_stretch, walk_compare_units);
 }

@@ -1,4 +1,4 @@
-/* The rows of a join, and the two ways of finding matches. */
+/* The rows of a join, and the three ways of finding matches. */
 #ifndef CSVMJOIN_JOIN_H
 #define CSVMJOIN_JOIN_H
 
@@ -30,8 +30,9 @@ struct join {
     struct duration within;
     wide epoch;
 
-    struct buffer carried; /* of size_t: the right's columns that are not keys */
-    struct buffer nothing; /* their part of a row with no match */
+    struct buffer carried;               /* of size_t: the right's columns that are not keys */
+    struct buffer nothing;               /* their part of a row with no match */
+    const struct held_right *held_right; /* under --lookup */
 };
 
 /* What one thread needs to join its stretches. */
@@ -41,6 +42,21 @@ struct joiner {
     struct buffer tail; /* room for join_take_tail */
     struct held held;
 };
+
+INLINE bool join_only_filters(const struct join *join)
+{
+    return join->type == JOIN_SEMI || join->type == JOIN_ANTI;
+}
+
+/* Has the parsing threads fill in the left's struct noted, for a join without --asof. */
+void join_note_widths(struct join *join);
+
+/* It also finds the columns to carry, so it comes before any row. */
+void join_write_header(struct join *join);
+
+/* A pipeline_tool's begin and end. The context is the join. */
+void *joiner_begin(void *context, struct stretch *stretch);
+void joiner_end(void *state);
 
 /* Writes the header, and runs work on the stretches. With no compare_units there is just one. */
 void join_run(struct join *join, void (*work)(void *joiner),
@@ -56,6 +72,7 @@ void join_write_left(struct joiner *joiner, const struct text *tail);
 void join_write_right(struct joiner *joiner);
 
 void join_equal(struct join *join);
+void join_by_lookup(struct join *join);
 void join_as_of(struct join *join);
 
 #endif

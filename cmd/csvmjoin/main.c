@@ -1,4 +1,5 @@
-/* csvmjoin: the merge join and the as-of join of two sorted files. */
+/* csvmjoin: the merge join and the as-of join of two sorted files, and the look-up in a small one.
+ */
 #include "csvmjoin/join.h"
 #include "io/start.h"
 
@@ -11,6 +12,8 @@ static const struct option_spec options[] = {
      "match the last key backward, forward or nearest", 0},
     {0, "within", "DUR", read_duration, &join.within, "how far apart --asof's times may be", 0},
     {0, "epoch", "s|ms|us|ns", read_epoch, &join.epoch, "the unit of numeric times", 0},
+    {0, "lookup", NULL, read_flag, &join.pair.any_order,
+     "hold RIGHT in memory; neither need be sorted", 0},
     PAIR_OPTIONS(join.pair),
     {0},
 };
@@ -18,7 +21,7 @@ static const struct option_spec options[] = {
 static const struct tool tool = {
     "csvmjoin",
     "usage: csvmjoin -k KEYS [--type TYPE] [--asof DIRECTION] [OPTION...] LEFT RIGHT\n"
-    "Join two sorted CSV files of any size." SIDES_USAGE,
+    "Join two sorted CSV files of any size, or look up any file's keys in a small one." SIDES_USAGE,
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_SIDES,
     options,
 };
@@ -40,6 +43,11 @@ static void read_choices(void)
         die("--asof looks for each left record's match; use --type left, inner, semi or anti");
     if (join.within.text && !direction)
         die("--within goes with --asof");
+    if (join.pair.any_order && join.pair.sort)
+        die("give --lookup or --sort, not both");
+    if (join.pair.any_order && (direction || join.type == JOIN_RIGHT || join.type == JOIN_FULL))
+        die("--lookup is for the types inner, left, semi and anti, without --asof; give --sort "
+            "instead");
 }
 
 int main(int argc, char **argv)
@@ -53,6 +61,8 @@ int main(int argc, char **argv)
     pair_open(pair);
     if (direction)
         join_as_of(&join);
+    else if (pair->any_order)
+        join_by_lookup(&join);
     else
         join_equal(&join);
     pair_close(pair);

@@ -19,11 +19,6 @@ static char delimiter_of(const struct join *join)
     return join->pair.left.table.header.dialect.delimiter;
 }
 
-static bool only_filters(const struct join *join)
-{
-    return join->type == JOIN_SEMI || join->type == JOIN_ANTI;
-}
-
 static void add_right_names(struct join *join, struct buffer *row)
 {
     const struct header *left = &join->pair.left.table.header,
@@ -51,18 +46,18 @@ static void add_right_names(struct join *join, struct buffer *row)
     buffer_free(&name);
 }
 
-static void write_header(struct join *join)
+void join_write_header(struct join *join)
 {
     struct pair *pair = &join->pair;
 
-    for (size_t column = 0; column < pair->right.table.header.columns && !only_filters(join);
+    for (size_t column = 0; column < pair->right.table.header.columns && !join_only_filters(join);
          column++) {
         if (key_number(&pair->right, column) == NOT_A_KEY) {
             *BUFFER_PUSH(&join->carried, size_t) = column;
             buffer_add_byte(&join->nothing, delimiter_of(join));
         }
     }
-    if (only_filters(join)) {
+    if (join_only_filters(join)) {
         table_write_header(&pair->left.table, &pair->out);
         return;
     }
@@ -89,7 +84,7 @@ void join_take_tail(struct joiner *joiner, struct buffer *tail)
                  count = BUFFER_COUNT(&join->carried, size_t);
 
     tail->size = 0;
-    if (only_filters(join))
+    if (join_only_filters(join))
         return;
     struct fields fields = side_fields(right);
     bool alike =
@@ -108,6 +103,20 @@ void join_take_tail(struct joiner *joiner, struct buffer *tail)
     }
     if (UNLIKELY(fields.count > right->table->header.columns))
         walk_add_extra_fields(&joiner->walk, tail, &fields, right->table->header.columns);
+}
+
+static bool note_width(const void *context, struct parser *parser, const struct fields *fields,
+                       void *noted)
+{
+    (void)context, (void)parser;
+    ((struct noted *)noted)->width = fields->count;
+    return true;
+}
+
+void join_note_widths(struct join *join)
+{
+    join->pair.left.table.layout.extract = note_width;
+    join->pair.left.table.layout.extra_size = sizeof(struct noted);
 }
 
 /* A left record of another width than the header's must not shift the right's columns. */
@@ -134,8 +143,8 @@ void join_write_left(struct joiner *joiner, const struct text *tail)
 
     if (tail ? join->type == JOIN_ANTI : !wants_unmatched)
         return;
-    if (LIKELY(only_filters(join) || ((const struct noted *)cursor_extra(left))->width ==
-                                         join->pair.left.table.header.columns)) {
+    if (LIKELY(join_only_filters(join) || ((const struct noted *)cursor_extra(left))->width ==
+                                              join->pair.left.table.header.columns)) {
         buffer_add_padded(row, cursor_record(left));
         buffer_add_padded(row, tail ? *tail : buffer_text(&join->nothing));
     } else {
@@ -166,7 +175,7 @@ void join_write_right(struct joiner *joiner)
     sink_end_record(out);
 }
 
-static void *begin(void *context, struct stretch *stretch)
+void *joiner_begin(void *context, struct stretch *stretch)
 {
     const struct join *join = context;
     struct joiner *joiner = allocate(1, sizeof *joiner);
@@ -178,7 +187,7 @@ static void *begin(void *context, struct stretch *stretch)
     return joiner;
 }
 
-static void end(void *state)
+void joiner_end(void *state)
 {
     struct joiner *joiner = state;
 
@@ -194,6 +203,7 @@ static void end(void *state)
 void join_run(struct join *join, void (*work)(void *joiner),
               int (*compare_units)(void *, const struct cursor *, const struct cursor *))
 {
-    write_header(join);
-    walk_run(&join->pair, (struct pipeline_tool){begin, work, end, compare_units}, join);
+    join_write_header(join);
+    walk_run(&join->pair, (struct pipeline_tool){joiner_begin, work, joiner_end, compare_units},
+             join);
 }

@@ -220,6 +220,20 @@ def compare() -> None:
     ])
 
 
+def lookup() -> None:
+    events = generated("events", 20)
+    devices = made("devices.csv", "echo id,owner,model; seq 4900 | awk '{ printf \"device-%05d,owner %d,M%d\\n\", $1 * 2, $1 % 97, $1 % 13 }'")
+    check = rows_agree("id, timestamp, lat, lon, speed, owner, model")
+    polars = (f"import polars as pl; pl.scan_csv({events!r}, infer_schema=False)"
+              f".join(pl.scan_csv({devices!r}, infer_schema=False), on='id', how='left').sink_csv('out')")
+    race("look up each event in 4,900 rows", ROUNDS, [
+        Entrant("csvmjoin --lookup", f"csvmjoin --lookup --type left -k id {events} {devices} >out", check),
+        Entrant("DuckDB", duckdb(f"SET preserve_insertion_order = false; COPY (FROM {read_csv(events, ',', {})} "
+                                 f"LEFT JOIN {read_csv(devices, ',', {})} USING (id)) TO 'out'"), check, peer=True),
+        Entrant("Polars", f"python -c {shlex.quote(polars)}", check, peer=True),
+    ])
+
+
 def compare_large() -> None:
     reconcile(36, 1)
 
@@ -271,7 +285,7 @@ def load() -> None:
 
 
 def main() -> None:
-    suites = {each.__name__: each for each in [sort, cliffs, merge, pipeline, small, resample, compare, split, scale, compare_large, load]}
+    suites = {each.__name__: each for each in [sort, cliffs, merge, pipeline, small, resample, compare, lookup, split, scale, compare_large, load]}
     if not set(sys.argv[4:]) <= set(suites):
         raise SystemExit(f"the suites are: {' '.join(suites)}")
     os.makedirs(sys.argv[1], exist_ok=True)

@@ -32,6 +32,9 @@ static const struct fraction fractions[] = {
     [SHARE_SORTED_PAIR_SIDE]     = {1, 4},
     [SHARE_SORTED_PAIR_GROUP]    = {1, 8},
 
+    /* csvmjoin --lookup: 2 sides x 1/2 x 1/4 for reading + 3/4 = 1. */
+    [SHARE_LOOKUP]               = {3, 4, MIB},      /* the right's records */
+
     /* csvsplit by key: 1/4 for reading + 1/2 = 3/4. The sample is freed before that begins. */
     [SHARE_SPLIT_PIECES]         = {1, 2, 2 * MIB},  /* records on their way to their files */
     [SHARE_SPLIT_SAMPLE]         = {1, 1, 10 * MIB}, /* beyond this, --by-range is refused */

@@ -99,6 +99,15 @@ struct text key_before_spelling(const struct key_spec *spec, struct text key)
     return key;
 }
 
+struct key_span key_span_at(const struct key_part *part, struct text key, size_t start)
+{
+    const unsigned char *base = (const unsigned char *)key.data, *spelling;
+    const unsigned char *end = after_part(part, base + start, &spelling);
+
+    return (struct key_span){start, (size_t)((part->type == KEY_AUTO ? spelling : end) - base),
+                             (size_t)(end - base)};
+}
+
 bool key_has_empty_part(const struct key_spec *spec, struct text key)
 {
     const unsigned char *at = (const unsigned char *)key.data, *spelling;

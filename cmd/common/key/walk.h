@@ -34,6 +34,13 @@ INLINE bool key_may_be_spelling_at(const struct key_spec *spec, struct text key,
 /* The start of the key, up to the first spelling in it. */
 struct text key_before_spelling(const struct key_spec *spec, struct text key);
 
+/* Offsets in a key. Only the spelling of an unflagged part lies between value_end and end. */
+struct key_span {
+    size_t start, value_end, end;
+};
+
+struct key_span key_span_at(const struct key_part *part, struct text key, size_t start);
+
 bool key_has_empty_part(const struct key_spec *spec, struct text key);
 
 #endif

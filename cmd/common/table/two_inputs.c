@@ -211,7 +211,7 @@ static void open_side(struct pair *pair, struct side *side)
     }
     side->table = (struct table){&side->settings, keys_of(side), .sorted_by = &side->settled_keys,
                                  .order_remedy = "give --sort, or "};
-    side->feed = (struct feed){.stream = {&side->table, &side->paths}, .ordered = true};
+    side->feed = (struct feed){.stream = {&side->table, &side->paths}, .ordered = !pair->any_order};
     open_feed(&side->feed, side);
     if (side->settled_keys.count == 0)
         settle_keys(pair, side, &side->table, &pair->left.table);

@@ -32,6 +32,7 @@ struct pair {
     const struct settings *settings;
     struct words right_keys; /* --right-key */
     bool sort;
+    bool any_order;    /* the tool needs neither input sorted */
     const char *self;  /* argv[0] */
     bool ends_in_time; /* the last key has the flag t, unless it has another type */
     /* Optional: the right's name for one of the left's columns, or NULL if it is the same. */

@@ -46,6 +46,12 @@ static noreturn void refuse_spelling(struct walk_side *side, size_t column, cons
         table_column_label(side->table, column).string, other);
 }
 
+void walk_refuse_spelling(struct walk_side *side, size_t column, struct excerpt other,
+                          struct place place)
+{
+    refuse_spelling(side, column, format_string("%s at %s", other.string, WHERE(place)));
+}
+
 void walk_check_spelling(struct walk *walk, size_t shared)
 {
     const struct cursor *right = walk->right.cursor;
@@ -55,11 +61,9 @@ void walk_check_spelling(struct walk *walk, size_t shared)
     if (!part)
         return;
     size_t column = walk->right.table->layout.keys.parts[part - keys->parts].column;
-    refuse_spelling(
-        &walk->left, part->column,
-        format_string("%s at %s",
-                      excerpt_of_field(right->batch, cursor_record(right), column).string,
-                      CURSOR_WHERE(right)));
+    walk_refuse_spelling(&walk->left, part->column,
+                         excerpt_of_field(right->batch, cursor_record(right), column),
+                         place_in(right->batch, right->row->start));
 }
 
 void walk_check_new_spelling(struct walk *walk, struct walk_side *side)

@@ -45,6 +45,10 @@ void walk_start(struct walk *walk);
 void walk_check_spelling(struct walk *walk, size_t shared);
 void walk_check_new_spelling(struct walk *walk, struct walk_side *side);
 
+/* Dies because the side's record has a value that is spelled as other at that place. */
+noreturn void walk_refuse_spelling(struct walk_side *side, size_t column, struct excerpt other,
+                                   struct place place);
+
 /* Moves a side's cursor on, and says whether the new record has the key of the one before. */
 INLINE bool walk_step(struct walk *walk, struct walk_side *side)
 {
