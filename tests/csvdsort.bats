@@ -192,14 +192,27 @@ copy_old_directories() {
     touch -d @1700000000 in.csv bare.csv
 }
 
-@test "dsort: directories of release 0.1.0 resume, with no task or record doubled" {
+@test "dsort: directories of release 0.1.0 start again, with no record doubled" {
     copy_old_directories
     for state in finished appended sorting cutting; do
         "${SORT[@]}" -v --work $state -k k:n --rejects $state.rejects in.csv 2>>said |
             gives k,v 1,e 2,i 3,c 5,a 5,f 8,d 9,g
         grep -o '".,."$' $state.rejects | gives '"x,b"' '"y,h"'
     done
-    grep tasks said | gives 'csvdsort: '{'sort tasks 2','cut tasks 2','sort tasks 1,2,3'}
+    grep -c 'cut tasks 1,2,3' said | gives 4
+}
+
+@test "dsort: parts in key order 1 are not mixed with new ones" {
+    cp -R "$ROOT"/tests/fixtures/order-1/{clocks.csv,clocks-sorting} .
+    touch -d @1700000000 clocks.csv
+    "${SORT[@]}" -n 2 --work clocks-sorting -k t clocks.csv | gives t,v 8:00,d 9:30,a 10:00,c 11:15,b
+}
+
+@test "dsort: a job of release 0.1.0 still sets aside the records that it has not yet" {
+    copy_old_directories
+    head -n 1 finished.rejects > some.rejects
+    "${SORT[@]}" --work finished -k k:n --rejects some.rejects in.csv > /dev/null
+    grep -o '".,."$' some.rejects | gives '"x,b"' '"y,h"'
 }
 
 @test "dsort: directories of release 0.1.0 with -H get back the record that it dropped" {

@@ -36,7 +36,7 @@ of() {
 
 @test "agg: min, max, first and last keep the spelling, and take times and text" {
     of min:v,max:v 010 '"9.50"' 1e2 | gives 9.50,1e2
-    of min:v,max:v '2 Jan 2024' 2023-12-31T23:00-05:00 2024-01-01 | gives 2024-01-01,'2 Jan 2024'
+    of min:v,max:v '2 Jan 2024 0:00 GMT' 2023-12-31T23:00-05:00 2024-01-01T00:00Z | gives 2024-01-01T00:00Z,'2 Jan 2024 0:00 GMT'
     of first:v,last:v '' '"x,y"' 'a value of well over thirty-two bytes' '' | gives '"x,y",a value of well over thirty-two bytes'
     refuses 'mixes plain numbers with dates' of min:v 1 2024-01-01
     refuses 'not a number' of max:v pear

@@ -24,7 +24,7 @@ teardown() {
     refuses "l.csv:2: '1.0' .* '1' at r.csv:2.* n or t.* s" csvmjoin -k id --right-key key l.csv r.csv
     csvmjoin -k id:n --right-key key l.csv r.csv | gives id,a,b 1.0,x,y
     csvmjoin -k id:s --right-key key l.csv r.csv | gives id,a,b
-    refuses spelled csvmjoin -k n:v,-t <(lines n,t f02,2024-01-01T01:00+01:00) <(lines n,t f02,2024-01-01)
+    refuses spelled csvmjoin -k n:v,-t --tz UTC <(lines n,t f02,2024-01-01T01:00+01:00) <(lines n,t f02,2024-01-01)
     refuses 'other flags' csvmjoin -k id:n --right-key key:s l.csv r.csv
 }
 

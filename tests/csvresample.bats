@@ -17,7 +17,7 @@ buckets() {
 @test "thin: strictly more than the duration after the last one kept, for each id" {
     lines id,t a,0 a,10 '"a",11' a,21 a,21.5 b,22 | csvresample --by id --time t --thin 10 | gives id,t a,0 '"a",11' a,21.5 b,22
     lines t '2024-01-01 00:00' 2024-01-01T01:05+01:00 2024-01-01T00:05:00.000000001Z |
-        csvresample --time t --thin 5min | gives t '2024-01-01 00:00' 2024-01-01T00:05:00.000000001Z
+        csvresample --time t --thin 5min --tz UTC | gives t '2024-01-01 00:00' 2024-01-01T00:05:00.000000001Z
     lines t 2024-01-31 2024-02-29 2024-03-01 | csvresample --time t --thin 1mo | gives t 2024-01-31 2024-03-01
     lines t 1 1 2 | csvresample --time t --thin 0 | gives t 1 2
 }

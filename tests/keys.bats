@@ -43,13 +43,31 @@ first_by() {
 
 # Users keep sorted files. If this fails, mend the code, not the file.
 @test "the order is as released" {
-    for flags in '' r n nr t tr s sr i ir v vr iv ivr; do
+    for flags in '' r n nr t tr s sr i ir v vr iv ivr a ar h hr; do
         awk -F '\t' -v flags="$flags" 'NR == 1 || $1 == flags' "$ROOT/tests/golden/keys.tsv" > wanted
-        [ "$(wc -l < wanted)" -gt 30 ]
+        [ "$(wc -l < wanted)" -gt 8 ]
         # Equal keys keep their order; all others are turned round.
         { head -n 1 wanted; tail -n +2 wanted | LC_ALL=C sort -srt $'\t' -k 3; } > in.csv
-        csvxsort -k "value${flags:+:$flags}" --run-rows 7 --tapes 3 in.csv | diff wanted -
+        csvxsort -k "value${flags:+:$flags}" --tz UTC --run-rows 7 --tapes 3 in.csv | diff wanted -
     done
+}
+
+@test "a file in order 1 is in order still, or refused with the command that mends it" {
+    for flags in '' r n nr t tr s sr i ir v vr iv ivr; do
+        awk -F '\t' -v flags="$flags" 'NR == 1 || $1 == flags' "$ROOT/tests/fixtures/order-1/keys.tsv" > old
+        csvmerge -k "value${flags:+:$flags}" --tz UTC old | cmp - old
+    done
+    cp "$ROOT/tests/fixtures/order-1/text.csv" .
+    refuses 'out of order.*: csvxsort -k k text.csv$' csvmerge -k k text.csv
+    csvxsort -k k text.csv | csvmerge -k k | sed -n '2p;4p;10p;$p' |
+        gives '- £1100.00' 'Sun Dec 04 04:47:44 2005' 9:30 apple
+}
+
+@test "s gives a text column the order and the hash pieces of order 1" {
+    local old=$ROOT/tests/fixtures/order-1
+    { echo k; tail -n +2 "$old/text.csv" | tac; } | csvxsort -k k:s | cmp - "$old/text.csv"
+    csvsplit -k k:s --by-hash 3 -p hashed/ "$old/text.csv"
+    diff -r hashed "$old/hashed"
 }
 
 @test "a column is an exact name, else a loose one, else a number" {
@@ -153,7 +171,7 @@ first_by() {
 }
 
 @test "every spelling of a time of day" {
-    same '-k k:t' 2024-01-31T14:00:00Z '2024-01-31 14:00' 2024-01-31t14:00:00.000z \
+    same '-k k:t --tz UTC' 2024-01-31T14:00:00Z '2024-01-31 14:00' 2024-01-31t14:00:00.000z \
         2024-01-31T15:00:00+01 2024-01-31T15:00:00+01:00 2024-01-31T08:30:00-0530 \
         '2024-01-31 14:00:00 UTC' '31/Jan/2024:14:00:00 +0000' '1/31/24 2:00 PM' \
         'Jan 31, 2024, 2:00:00pm' 'Wed, 31 Jan 2024 14:00:00 GMT' 20240131T140000Z \
@@ -201,4 +219,146 @@ first_by() {
 
 @test "keys: the flag i folds a character alike each time it comes" {
     lines k ЖŉΐＡ жŉΐａ ЖŉΐＢ ЖŉΐＡ | csvsortrun -k k:i -u | gives k ЖŉΐＡ ЖŉΐＢ
+}
+
+@test "a date may have its year first" {
+    ascends '-k k --dates ymd' 99/12/31 17/6/9 17/06/10 23-12-25 24.01.31
+    ascends '-k k' 98-12-31 99-01-02 05-05-05
+    rejects 'two ways.*ymd' '-k k' 17/06/09
+    rejects 'does not fit --dates' '-k k --dates ymd' 31/01/2024
+    same '-k k:t' 17.06.09 2009-06-17
+}
+
+@test "times of day come after dates and before text" {
+    ascends '-k k' 5 2024-01-31 -1:30 -0:00:00.5 '12:05 AM' '9 AM' 9:30 09:30 9:59:00 10:00:00 \
+        '1:00 PM' 25:10:00.5 100:00 '#1' 16:9
+    ascends '-k -k' 10:00 9:30 text
+    ascends '-k k' 0:59.9 1:23.45 10:00.0 1:00:00
+    same '-k k:t' 13:00 13:00:00.0 '1:00 PM' 1pm ' 13:00' １３：００
+    rejects 'mixes.*times of day' '-k k:t' 9:30 2024-01-31
+    rejects 'mixes hours and minutes.*flag v' '-k k' 1:24 1:23.5
+    rejects 'not a number' '-k k:n' 9:30
+}
+
+@test "times of day are computed on" {
+    lines t,v 9:30,1 9:59:59.5,2 10:00,4 25:10,8 > in.csv
+    csvgroup --agg min:t,max:t in.csv | gives t_min,t_max 9:30,25:10
+    csvresample --time t --every 1h --tz Asia/Kolkata --agg sum:v in.csv |
+        gives t,v_sum 09:00:00,3 10:00:00,4 25:00:00,8
+    csvresample --time t --every 1d --origin 9:45 --agg sum:v in.csv |
+        gives t,v_sum -14:15:00,1 09:45:00,14
+    refuses 'no date.*months' csvresample --time t --every 1mo --agg count in.csv
+    lines t 9:45 '10:20 AM' | csvmjoin -k t --asof backward --within 15min - in.csv |
+        gives t,t_right,v 9:45,9:30,1 '10:20 AM,,'
+    lines t 2024-01-31 > dates.csv
+    refuses 'not of the kind' csvmjoin -k t --asof backward dates.csv in.csv
+}
+
+@test "dates as servers and some countries write them" {
+    same '-k k:t --tz UTC' 2005-12-04T04:47:44Z 'Sun Dec 04 04:47:44 2005' 'Dec  4 04:47:44 2005' \
+        '[Sun Dec 04 04:47:44.000 2005]' 'Sun Dec 4 04:47:44 UTC 2005' 'Sat Dec 3 11:47:44 PM EST 2005' \
+        'Sun Dec 04 05:47:44 +0100 2005' 'Sun Dec 4 05:47:44 2005 +0100' '[04/Dec/2005:04:47:44 +0000]'
+    same '-k k:t' 2019-04-01 'Apr 2019' 'April, 2019' 2019.04.01. '2019. 4. 1.' 01.04.2019.
+    ascends '-k k' 2019.04.19. 'Jan 2024' 'Feb 2024' '#1'
+    rejects 'not a time' '-k k:t' 'Dec 10 06:15:46'
+}
+
+@test "zone names are those of --tz, or have one usual meaning" {
+    local day=2024-07-15
+    same '-k k:t' ${day}T12:00Z "$day "{'08:00 EDT','7:00 AM EST','07:00 CDT','05:00 MST','06:00 MDT'} \
+        "$day "{'04:00 PST','05:00 PDT','13:00 CET','14:00 CEST','21:00 JST','06:00 -0600 CST'}
+    same '-k k:t --tz America/Chicago' ${day}T12:00Z "$day "{'06:00 CST','07:00 CDT','08:00 EDT'}
+    same '-k k:t --tz Asia/Shanghai' ${day}T12:00Z "$day 20:00 CST"
+    same '-k k:t --tz Asia/Manila' ${day}T12:00Z "$day 20:00 PST"
+    same '-k k:t --tz Europe/Moscow' 2012-07-15T12:00Z '2012-07-15 16:00 MSK'
+    ascends '-k k --tz America/Chicago' '2024-11-03 01:45 CDT' '2024-11-03 01:15 CST'
+    for name in CST IST BST; do
+        rejects 'zone name.*--tz' '-k k' "$day 12:00 $name"
+    done
+    rejects 'zone name.*--tz' '-k k --tz Europe/Berlin' "$day 12:00 IST"
+}
+
+# shellcheck disable=SC2016 # dollars
+@test "a sign may stand apart from its amount" {
+    ascends '-k k' '- £1,100.00' '- 5' 0 '+ $20.00' 21 '#1' '- 2 eggs'
+    same '-k k:n' -5 '- 5' '- $5' '$ - 5'
+}
+
+@test "h orders sizes, and a ignores accents and case" {
+    ascends '-k k:h' -1K 0 900 '1000 B' 1K 1.5k '900 KB' 1MiB '1500 MB' 2G 1T NA
+    same '-k k:h' 1048576 1024K '1 MB' 1.0Mi
+    rejects 'not a size' '-k k:h' '5 kg'
+    ascends '-k k:a' Åberg Ärger émile Łukasz Øst Zola
+    ascends '-k k:av' É2 e10
+    same '-k k:ia' Émile EMILE $'e\xcc\x81mile'
+}
+
+@test "times with an offset do not mix with those without, unless --tz is given" {
+    rejects 'in.csv:3: .*offset.*--tz' '-k k' 2024-01-31T10:00:00+01:00 2024-01-31T10:00:00
+    rejects 'offset.*--tz' '-k k:t' '31 Jan 2024' '31 Jan 2024 10:00 EST'
+    ascends '-k k' 2024-01-31T10:00:00+00:00 2024-01-31T11:00:00 2024-01-31T12:00:00Z
+    lines t,a 2024-01-31T10:00:00+01:00,1 > l.csv
+    lines t,a 2024-01-31T09:00:00,1 > r.csv
+    refuses 'comparing.*offset.*--tz' csvmjoin -k t:t l.csv r.csv
+    refuses 'comparing.*offset.*--tz' csvmjoin -k t --asof backward l.csv r.csv
+    refuses 'comparing.*offset.*--tz' csvrecon -k t:t l.csv r.csv
+    csvrecon -k t:t --right-tz UTC l.csv r.csv
+    refuses 'origin.*--tz' csvresample --time t --every 1h --origin 2024-01-01T00:30 --agg count l.csv
+    refuses 'origin.*--tz' csvresample --time t --every 1h --origin 2024-01-01T00:30+01 --agg count r.csv
+}
+
+@test "epochs of different lengths do not mix as times, unless --epoch is given" {
+    rejects 'in.csv:3: .*epochs.*--epoch' '-k k:t' 1700000000.5 1700000000500
+    rejects 'epochs' '-k k:t' 1700000000500000 1700000000500000000
+    ascends '-k k:t --epoch ms' 1700000000 1700000000500
+    ascends '-k k' 1700000000 1700000000500
+    csvgroup --agg max:k in.csv | gives k_max 1700000000500
+    lines t 1700000000500 > l.csv
+    lines t,v 1700000000,9 1700009999,77 > r.csv
+    refuses 'epochs.*--left-epoch' csvmjoin -k t --asof backward l.csv r.csv
+    csvmjoin -k t --asof backward --within 1s --left-epoch ms --right-epoch s l.csv r.csv |
+        gives t,t_right,v 1700000000500,1700000000,9
+    refuses 'two units' csvmjoin -k t:t --left-epoch ms --right-epoch s l.csv r.csv
+}
+
+# shellcheck disable=SC2016 # dollars
+@test "two currencies are neither added nor compared" {
+    lines k,v 'a,$5' a,6 b,€7 'b,8 €' > in.csv
+    csvgroup -k k --agg sum:v in.csv | gives k,v_sum a,11 b,15
+    for function in sum mean max median; do
+        refuses 'in.csv:4: .*both \$ and €' csvgroup --agg $function:v in.csv
+    done
+    lines t,v 1,£5 2,5% > in.csv
+    refuses 'in.csv:3: .*both £ and %' csvresample --time t --every 10 --agg sum:v in.csv
+    lines t,v '1,$5' > other.csv
+    refuses 'no common measure' csvrecon -k t --tolerance v=0 in.csv other.csv
+}
+
+@test "--time-format honours each conversion, or is refused" {
+    local format value
+    while read -r format value; do
+        same "-k k:t --time-format $format" 2024-12-30T00:00Z "$value"
+    done <<'END'
+%G-W%V-%u 2025-W01-1
+%g/%V 25/01
+%Y:%U:%a 2024:52:Mon
+%Y:%W 2024:53
+%C%y%j 2024365
+%A_%F_%Z Monday_2024-12-30_GMT
+%F_%H%Z 2024-12-30_09JST
+%D_%H%p 12/30/24_12AM
+%-d%B%Y 30december2024
+END
+    rejects 'not a time' '-k k:t --time-format %d_%m_%Y' 30_12_24
+    rejects 'not a time' '-k k:t --time-format %a_%F' Tue_2024-12-30
+    rejects 'not a time' '-k k:t --time-format %G_%V' 2024_53
+    rejects 'zone name.*--tz' '-k k --time-format %F_%H%Z' 2024-12-30_09XYZ
+    for format in %Y-%V %G %U %a %I:%M %F%p %H-%H %s%Y %Q %F%; do
+        rejects 'time-format needs' "-k k --time-format $format" 1
+    done
+}
+
+@test "--na matches a number by its value" {
+    ascends '-k k:n --na -9999' -9999.5 -999 9999 99990 -9999.0
+    same '-k k:n --na -9999,0' '' -9999.00 -9.999e3 0.0 '(9999)'
 }

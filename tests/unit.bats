@@ -15,6 +15,10 @@ load helpers
     "$BUILD/unit/clues"
 }
 
+@test "time formats read what strftime writes, and a date joins a clock" {
+    "$BUILD/unit/times"
+}
+
 @test "the calendar and time zones agree with the C library" {
     "$BUILD/unit/calendar"
 }
@@ -38,4 +42,8 @@ load helpers
 # Users keep sorted files and hashed partitions. If this fails, mend the code, not the file.
 @test "key bytes are as released" {
     "$BUILD/unit/golden" "$ROOT/tests/golden/keys.tsv"
+}
+
+@test "every key in the golden file of order 1 has kept its bytes" {
+    "$BUILD/unit/golden" "$ROOT/tests/fixtures/order-1/keys.tsv"
 }

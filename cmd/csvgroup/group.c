@@ -186,6 +186,7 @@ static void *begin(void *context, struct stretch *stretch)
                                 .spill = spill_with(settings->tmpdir, memory),
                                 .recent = {{&grouper->spill}, {&grouper->spill}}};
     aggregator_start(&grouper->aggregator, &request->aggregation, &request->table, memory);
+    grouper->aggregator.cursor = grouper->cursor;
     return grouper;
 }
 

@@ -5,6 +5,13 @@
 #include "csvmjoin/join.h"
 #include "key/extract.h"
 
+/* Epochs in two units are both counted in the finer one. */
+struct time_column {
+    size_t column;
+    wide epoch;     /* that unit, or 0 if none is given */
+    int64_t factor; /* from the column's own unit to it */
+};
+
 struct track {
     struct walk_side *side;
     struct cursor *cursor;
@@ -25,21 +32,34 @@ struct as_of {
 static bool note_time(const void *context, struct parser *parser, const struct fields *fields,
                       void *extra)
 {
+    const struct time_column *time = context;
     struct noted *noted = extra;
 
     noted->width = fields->count;
-    return timestamp_extract(noted->stamps, parser, fields,
-                             ((const struct key_part *)context)->column);
+    if (!timestamp_extract(noted->stamps, parser, fields, time->column))
+        return false;
+    if (LIKELY(time->factor == 1) || noted->stamps->kind != TIMESTAMP_NUMBER)
+        return true;
+    wide *ticks = &noted->stamps->ticks, most = MOST_TICKS / time->factor;
+    if (*ticks >= most || *ticks <= -most)
+        return parser_fault(parser, fields, time->column, FAULT_OUT_OF_RANGE);
+    *ticks *= time->factor;
+    return true;
 }
 
 /* The last key is read as a time, and leaves the key. */
-static void extract_last_key(struct side *side)
+static void extract_last_key(struct side *side, const struct side *other, struct time_column *time)
 {
     struct layout *layout = &side->table.layout;
-    const struct key_part *time = &layout->keys.parts[--layout->keys.count];
+    const struct key_part *part = &layout->keys.parts[--layout->keys.count];
+    wide epoch = side->settings.epoch, finer = other->settings.epoch;
 
-    if (time->descending || !key_type_of(time)->computable)
+    if (part->descending || !key_type_of(part)->computable)
         die("--asof takes the last key for a time in ascending order; drop its flags");
+    if (!epoch != !finer)
+        die("give both --left-epoch and --right-epoch, or --epoch for both files");
+    finer = finer > epoch ? finer : epoch;
+    *time = (struct time_column){part->column, finer, epoch ? (int64_t)(finer / epoch) : 1};
     layout->extract = note_time;
     layout->context = time;
     layout->extra_size = sizeof(struct noted) + sizeof(struct timestamp);
@@ -47,10 +67,10 @@ static void extract_last_key(struct side *side)
 
 static struct track track_of(struct walk_side *side, const struct join *join)
 {
-    const struct key_part *time = side->table->layout.context;
+    const struct time_column *time = side->table->layout.context;
 
     return (struct track){
-        side, side->cursor, {&join->within, join->epoch, side->table, time->column}};
+        side, side->cursor, {&join->within, time->epoch, side->table, time->column}};
 }
 
 static void step(struct walk *walk, struct track *track)
@@ -72,10 +92,10 @@ static void check_same_unit(const struct as_of *as_of)
 {
     const struct timeline *left = &as_of->left.timeline, *right = &as_of->right.timeline;
 
-    if (right->kind && ((left->kind == TIMESTAMP_NUMBER) != (right->kind == TIMESTAMP_NUMBER) ||
-                        left->second != right->second))
-        die("%s: this time is not of the kind or in the unit of those in %s; convert one file's, "
-            "or give --time-format",
+    if (right->kind &&
+        (!timestamp_kinds_agree(left->kind, right->kind) || left->second != right->second))
+        die("%s: this time is not of the kind or in the unit of those in %s; give --left-epoch "
+            "and --right-epoch, or --time-format",
             CURSOR_WHERE(as_of->left.cursor), as_of->right.side->name);
 }
 
@@ -151,7 +171,9 @@ static void join_all(void *state)
 
 void join_as_of(struct join *join)
 {
-    extract_last_key(&join->pair.left);
-    extract_last_key(&join->pair.right);
+    struct time_column left, right;
+
+    extract_last_key(&join->pair.left, &join->pair.right, &left);
+    extract_last_key(&join->pair.right, &join->pair.left, &right);
     join_run(join, join_all, NULL);
 }

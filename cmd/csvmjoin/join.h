@@ -28,7 +28,6 @@ struct join {
     enum join_type type;
     enum direction direction;
     struct duration within;
-    wide epoch;
 
     struct buffer carried;               /* of size_t: the right's columns that are not keys */
     struct buffer nothing;               /* their part of a row with no match */

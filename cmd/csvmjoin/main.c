@@ -11,7 +11,6 @@ static const struct option_spec options[] = {
     {0, "asof", "DIRECTION", read_string, &direction,
      "match the last key backward, forward or nearest", 0},
     {0, "within", "DUR", read_duration, &join.within, "how far apart --asof's times may be", 0},
-    {0, "epoch", "s|ms|us|ns", read_epoch, &join.epoch, "the unit of numeric times", 0},
     {0, "lookup", NULL, read_flag, &join.pair.any_order,
      "hold RIGHT in memory; neither need be sorted", 0},
     PAIR_OPTIONS(join.pair),

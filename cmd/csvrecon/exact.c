@@ -16,6 +16,7 @@ void exact_read(struct exact *exact, const struct value_rules *rules, struct tex
     exact->top = (int64_t)number.whole + number.exponent - 1;
     exact->sign = number.negative ? -1 : 1;
     exact->infinite = number.infinite;
+    exact->symbol = number.symbol;
 }
 
 static int signed_digit(const struct exact *exact, int64_t power)

@@ -11,6 +11,7 @@ struct exact {
     int64_t top; /* the power of ten of the first digit */
     int sign;
     bool infinite;
+    uint16_t symbol; /* as in struct number */
 };
 
 /* Takes padded text that is known to be a number, as under the key flag n. */

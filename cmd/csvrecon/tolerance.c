@@ -95,6 +95,12 @@ bool numbers_differ(struct reconciler *reconciler, struct text old, struct text 
         return decimal_compare(&gap, &link->tolerance) > 0;
     exact_read(&reconciler->numbers[LEFT], left, old);
     exact_read(&reconciler->numbers[RIGHT], right, new);
+    if (symbols_clash(reconciler->numbers[LEFT].symbol, reconciler->numbers[RIGHT].symbol))
+        die("column %s has %s in %s but %s in %s, and they have no common measure; convert them "
+            "to one, or drop its --tolerance",
+            table_column_label(&recon->pair.left.table, (size_t)(link - recon->links)).string,
+            QUOTED(old), source_name(recon->pair.left.path), QUOTED(new),
+            source_name(recon->pair.right.path));
     return !exact_within(&reconciler->numbers[LEFT], &reconciler->numbers[RIGHT],
                          &link->exact_tolerance);
 }

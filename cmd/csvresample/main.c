@@ -32,7 +32,6 @@ static const struct option_spec options[] = {
     {0, "value", "COL", read_string, &request.value, "the column for --lttb", 0},
     {0, "interleaved", NULL, read_flag, &request.interleaved,
      "the input is in time order, with ids mixed", 0},
-    {0, "epoch", "s|ms|us|ns", read_epoch, &request.epoch, "the unit of numeric times", 0},
     {0},
 };
 

@@ -9,7 +9,6 @@ struct request {
     struct words by;
     const char *time, *value, *origin, *fill, *repeated;
     struct duration thin, every;
-    wide epoch;
     uint64_t lttb;
     bool keep_last, interleaved;
     struct aggregation aggregation;

@@ -45,6 +45,7 @@ static void *begin(void *context, struct stretch *stretch)
     series->passes = (struct passes){&series->grid.timeline,
                                      has_buckets_below_a_day(request) && !request->repeated};
     aggregator_start(&series->aggregator, &request->aggregation, &request->table, memory);
+    series->aggregator.cursor = series->cursor;
     return series;
 }
 

@@ -67,7 +67,7 @@ bool series_open(struct request *request, const struct settings *settings)
     if (!feed_open(&request->feed))
         return false;
     request->grid = (struct grid){{request->thin.text ? &request->thin : &request->every,
-                                   request->epoch, &request->table, request->time_column},
+                                   settings->epoch, &request->table, request->time_column},
                                   request->origin};
     words_add(&request->wanted_order, wanted_order(request));
     aggregation_settle_marks(&request->aggregation);

@@ -25,7 +25,9 @@ static void name_by_start(void *context, struct text key, struct buffer *out)
         return;
     }
     start.ticks /= timeline->second / UNIT_TICKS;
-    if (timeline->duration->ticks % (DAY_SECONDS * UNIT_TICKS) == 0)
+    if (timeline->kind == TIMESTAMP_CLOCK)
+        start.kind = TIMESTAMP_CLOCK;
+    else if (timeline->duration->ticks % (DAY_SECONDS * UNIT_TICKS) == 0)
         start.kind = TIMESTAMP_DATE;
     else if (!timeline->zone &&
              (timeline->kind == TIMESTAMP_DATE || timeline->kind == TIMESTAMP_LOCAL))
@@ -51,7 +53,7 @@ void split_by_period(struct split *split, const struct duration *width)
 {
     struct layout *layout = &split->table.layout;
     size_t column = layout->keys.parts->column;
-    struct grid grid = {{width, split->request->epoch, &split->table, column}};
+    struct grid grid = {{width, split->table.settings->epoch, &split->table, column}};
     struct scatter scatter = {split, name_by_start, &grid};
     wide padded_key[1 + PADDING / sizeof(wide)] = {0};
 

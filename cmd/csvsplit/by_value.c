@@ -62,7 +62,8 @@ static bool add_canonical(struct buffer *out, const struct key_part *part,
         return true;
     } else if (part->type == KEY_TIME && !timestamp_parse(&stamp, &clues, rules, value) &&
                stamp.kind != TIMESTAMP_NUMBER) {
-        timestamp_print(out, (struct timestamp){stamp.ticks, TIMESTAMP_UTC}, NULL);
+        stamp.kind = stamp.kind == TIMESTAMP_CLOCK ? TIMESTAMP_CLOCK : TIMESTAMP_UTC;
+        timestamp_print(out, stamp, NULL);
     } else if (!decimal_parse(&number, &clues, rules, value)) {
         wide whole;
         if (number.rounded || !decimal_at_scale(&number, TICK_SCALE, &whole) ||

@@ -33,7 +33,6 @@ static const struct option_spec options[] = {
      "print the bounds of --by-range; no pieces", 0},
     {0, "by-width", "W", read_string, &request.by_width,
      "ranges of width W: a number, or a duration", 0},
-    {0, "epoch", "s|ms|us|ns", read_epoch, &request.epoch, "the unit of numeric times", 0},
     {0, "ranges", NULL, read_flag, &request.ranges, "print byte ranges for --range; no pieces", 0},
     {'p', "prefix", "PREFIX", read_prefix, &request.prefix, "how names begin (default part-)", 0},
     {0, "exec", "CMD", read_string, &request.command, "pipe each piece to sh -c CMD; no files", 0},

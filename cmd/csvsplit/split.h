@@ -11,7 +11,6 @@ struct request {
     uint64_t by_hash, by_range;
     bool by_value, ranges, print_bounds;
     const char *by_width, *bounds, *prefix, *command;
-    wide epoch;
 };
 
 struct split {

@@ -102,12 +102,13 @@ static void assign_identity(const struct settings *settings, const char *input)
 
     options_forward(&settings->line, OPTIONS_KEY | OPTIONS_READING | OPTIONS_SELECT, &options);
     char *fingerprint = dsort_fingerprint(input), *line = shell_line(&options);
-    buffer_format(&identity,
-                  "csvdsort work directory, format 1\ninput %s\noptions %s\ntasks %" PRIu64 "%s",
-                  fingerprint, line, tasks, settings->rejects ? "\nrejects" : "");
-    assign("identity_without_dialect", identity.data);
-    if (settings->no_header)
-        buffer_format(&identity, "\npieces state their dialect");
+    char *job = format_string("input %s\noptions %s\ntasks %" PRIu64 "%s", fingerprint, line, tasks,
+                              settings->rejects ? "\nrejects" : "");
+    buffer_format(&identity, "csvdsort work directory, format 1\n%s", job);
+    assign("identity_in_order_1", identity.data);
+    identity.size = 0;
+    buffer_format(&identity, "csvdsort work directory, format 2\n%s", job);
+    free(job);
     assign("identity", identity.data);
     assign_word("identity_word", identity.data);
     assign("fingerprint", fingerprint);

@@ -2,8 +2,9 @@
 # csvdsort: the sort across machines. Tasks cut byte ranges of the input by key range, other tasks
 # sort one key range each, and the sorted parts follow one another with no merge.
 #
-# In the work directory (format 1), each of these appears whole or not at all:
+# In the work directory (format 2), each of these appears whole or not at all:
 #   job          the input and the options that the rest belongs to
+#   restarted    there if the job began in format 1, which may have set bad records aside
 #   checked      there once the keys of the whole input are known to agree; see step 1
 #   ranges       the byte ranges of the input, one for each cut task
 #   bounds.csv   the key ranges, one for each sort task
@@ -137,17 +138,23 @@ bytes_after() {
     tail -c "+$(expr "$1" + 1)" <"$2"
 }
 
-# appended_already FILE: prints how many bytes of it a run that crashed has added to $rejects. With
-# no note of where that run began, they can only be the last bytes.
+# appended_already FILE: prints how many bytes of it a run that crashed has added to $rejects.
 appended_already() {
     if [ -e "$work/rejects-at" ]; then
         bytes_after "$(cat "$work/rejects-at")" "$rejects" | head -c "$(size_of "$1")"
-    elif [ -z "$unsorted_before" ]; then
-        tail -c "$(size_of "$1")" <"$rejects"
     fi >"$work/cut/appended"
     size=$(size_of "$work/cut/appended")
     head -c "$size" "$1" | cmp -s - "$work/cut/appended" || size=0
     echo "$size"
+}
+
+# Leaves out of $gathered the records that $rejects has already, from the same place in the input.
+# shellcheck disable=SC2016 # stage expands the variables
+drop_known_rejects() {
+    [ -f "$rejects" ] && [ -s "$rejects" ] && [ -s "$gathered" ] || return 0
+    stage 'csvmjoin -qH -d , --ragged --sort --type anti -k 2:v,4:s -T "$work/cut" \
+        -o "$work/new" -- "$gathered" "$rejects"'
+    keep cut/rejects
 }
 
 collect_rejects() {
@@ -156,6 +163,7 @@ collect_rejects() {
         cat "$work/cut/$number/rejects" || exit 2
     done >"$gathered" || exit 2
     [ -e "$rejects" ] || true >>"$rejects" || exit 2
+    [ ! -e "$work/restarted" ] || drop_known_rejects
     [ -s "$gathered" ] || return 0
     if [ -f "$rejects" ]; then
         skip=$(appended_already "$gathered")
@@ -188,7 +196,7 @@ clean_up() {
         scancel "$(cut -d ';' -f 1 "$work/log/job")"
     fi
     if [ "$claimed" ] && [ ! -e "$work/bounds.csv" ]; then
-        (cd "$work" && rm -rf cut sort log new task checked ranges job "$lock")
+        (cd "$work" && rm -rf cut sort log new task checked ranges restarted job "$lock")
     fi
 }
 
@@ -199,10 +207,10 @@ take_lock() {
     eval "csvtape-args lock \"\$lock\" >&$spare_fd" || exit 2
 }
 
-# With -H, pieces that do not state their dialect may be misread, so that work is done again.
-discard_pieces() {
-    [ ! -e "$work/sorted" ] || mv -f "$work/sorted" "$work/rejects-done" || exit 2
-    rm -rf "$work/cut" "$work/sort" "$work/bounds.csv" || exit 2
+# Format 1 is in key order 1, and with -H its pieces may lack records, so its work is done again.
+start_again() {
+    store restarted ''
+    (cd "$work" && rm -rf cut sort bounds.csv checked rejects-at sorted) || exit 2
     store job "$identity"
 }
 
@@ -231,7 +239,7 @@ if [ ! -s "$work/job" ]; then
 fi
 case $(cat "$work/job") in
 "$identity") ;;
-"$identity_without_dialect") discard_pieces ;;
+"$identity_in_order_1") start_again ;;
 *) fail "$work was left by another input or other options; remove it, or give another to --work" ;;
 esac
 mkdir -p "$work/cut" "$work/sort" "$work/log" || exit 2
@@ -260,9 +268,8 @@ if [ ! -e "$work/sorted" ]; then
     (cd "$work/cut" && find . -path './[0-9]*/settled' -exec cat {} +) >"$work/new"
     keep settled
     key_ranges=$(count "$work"/cut/1/*.csv)
-    unsorted_before=$(unfinished sort "$key_ranges")
     run_tasks sort "$key_ranges"
-    [ -z "$rejects" ] || [ -e "$work/rejects-done" ] || collect_rejects
+    [ -z "$rejects" ] || collect_rejects
     store sorted "$key_ranges"
 fi
 [ "$(count "$work"/sort/*.csv)" = "$(cat "$work/sorted")" ] ||

@@ -1,6 +1,7 @@
 /* The libFuzzer target. An input's first three bytes choose the code to try and its settings. */
 #include "../unit/encoding.h"
 #include "../unit/framing.h"
+#include "value/timestamp.h"
 #include "value/zone.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -54,7 +55,7 @@ static struct value_rules choose_rules(unsigned choice)
         zone = zone_open("America/New_York");
     return (struct value_rules){"\0\0.,"[choice & 3],
                                 (choice & 3) == 1,
-                                (enum date_order)((choice >> 2 & 3) % 3),
+                                (enum date_order)(choice >> 2 & 3),
                                 formats[choice >> 4 & 3],
                                 choice & 64 ? zone : NULL,
                                 choice & 128 ? "-999\0"
@@ -70,10 +71,13 @@ static void try_values(unsigned choice, unsigned flag, struct text input)
     struct text a = {input.data, cut ? (size_t)(cut - input.data) : input.size};
     struct text b = text_from(input, cut ? a.size + 1 : a.size);
     struct value_rules rules = choose_rules(choice);
-    struct key_part part = every_flag[flag / 2 % COUNT_OF(every_flag)];
+    size_t type = flag / 2 % (COUNT_OF(every_flag) + 1);
+    struct key_part part =
+        type < COUNT_OF(every_flag) ? every_flag[type] : (struct key_part){0, KEY_SIZE};
     struct buffer key_a = {0}, key_b = {0};
 
     part.descending = flag % 2;
+    rules.settled = flag >> 3 & (CLUES_OF_MARK | CLUES_OF_ORDER);
     if (!add_checked_key(&key_a, &rules, &part, a) && !add_checked_key(&key_b, &rules, &part, b)) {
         int order = checked_order(buffer_text(&key_a), buffer_text(&key_b));
         if (part.type < KEY_NUMBER && !part.folded)
@@ -81,6 +85,47 @@ static void try_values(unsigned choice, unsigned flag, struct text input)
     }
     buffer_free(&key_a);
     buffer_free(&key_b);
+}
+
+/* A time must read as itself again once it is printed. */
+static void check_printed(struct timestamp stamp)
+{
+    static const struct value_rules plain = {.missing = DEFAULT_MISSING};
+    struct buffer printed = {0};
+    struct timestamp again;
+    unsigned clues;
+
+    timestamp_print(&printed, stamp, NULL);
+    if (!timestamp_parse(&again, &clues, &plain, buffer_text(&printed)))
+        CHECK(again.ticks == stamp.ticks);
+    else /* an offset can lead out of the years 1 to 9999 */
+        CHECK(printed.data[0] == '+' || !memcmp(printed.data, "0000", 4));
+    buffer_free(&printed);
+}
+
+/* The input is a --time-format, or else a date, then a line feed and a time. */
+static void try_times(unsigned choice, struct text input)
+{
+    const char *cut = memchr(input.data, '\n', input.size);
+    struct value_rules rules = choose_rules(choice);
+    struct buffer first = {0}, second = {0};
+    struct timestamp date, time;
+    unsigned clues;
+
+    buffer_set(&first, (struct text){input.data, cut ? (size_t)(cut - input.data) : 0});
+    buffer_set(&second, text_from(input, cut ? first.size + 1 : 0));
+    bool dated = !timestamp_parse(&date, &clues, &rules, buffer_text(&first));
+    if (!dated && !time_format_check(buffer_string(&first)))
+        rules.time_format = first.data;
+    CHECK(value_clues(&rules, buffer_text(&second), FAULT_TWO_WAY_DATE) != CLUES_OF_ORDER);
+    if (!timestamp_parse(&time, &clues, &rules, buffer_text(&second)) &&
+        time.kind > TIMESTAMP_NUMBER) {
+        check_printed(time);
+        if (dated && !timestamp_join(&time, date, time, rules.zone))
+            CHECK(time.kind == TIMESTAMP_LOCAL || date.kind == TIMESTAMP_EMPTY);
+    }
+    buffer_free(&first);
+    buffer_free(&second);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -92,6 +137,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         try_header(data[1], data[2], input);
     else if (data[0] % 8 <= 2)
         try_records(data[1], data[2], input);
+    else if (data[0] % 8 <= 4)
+        try_times(data[1], input);
     else
         try_values(data[1], data[2], input);
     return 0;

@@ -35,6 +35,6 @@ for seed in range(150):
     wanted = any(clash(*keys) for keys in itertools.product(left, right))
     outcomes.add(wanted)
     for command in "csvmjoin -k a,b", "csvmjoin -k a,b,t --asof nearest", "csvrecon -k a,b":
-        done = subprocess.run([*command.split(), "l.csv", "r.csv"], capture_output=True, text=True)
+        done = subprocess.run([*command.split(), "--tz=UTC", "l.csv", "r.csv"], capture_output=True, text=True)
         assert (done.returncode == 2) == wanted == ("is spelled" in done.stderr), (seed, command, done.stderr)
 assert outcomes == {False, True}

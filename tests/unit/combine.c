@@ -77,7 +77,7 @@ int main(int argc, char **argv)
     const struct table table = {.settings = &settings, .header.dialect = {',', true}};
     words_add(&plan.lists, "mean:1,sum:1");
     CHECK(!aggregation_bind(&plan, (struct columns){NULL, COLUMNS}).status);
-    CHECK(TALLY_COUNT(&plan) == 1 && group_size(&plan) <= 80);
+    CHECK(TALLY_COUNT(&plan) == 1 && group_size(&plan) <= 88);
     words_add(&plan.lists, LIST);
     CHECK(!aggregation_bind(&plan, (struct columns){NULL, COLUMNS}).status);
 

@@ -6,8 +6,8 @@
 #include "key/encode.h"
 
 static const struct key_part every_flag[] = {
-    {0, KEY_AUTO},   {0, KEY_BYTES}, {0, KEY_BYTES, true},  {0, KEY_NATURAL},
-    {0, KEY_NUMBER}, {0, KEY_TIME},  {0, KEY_NATURAL, true}};
+    {0, KEY_AUTO},   {0, KEY_BYTES}, {0, KEY_BYTES, true},   {0, KEY_NATURAL},
+    {0, KEY_NUMBER}, {0, KEY_TIME},  {0, KEY_NATURAL, true}, {0, KEY_BYTES, FOLD_ACCENTS}};
 
 /* Appends the key, which both encoders must agree on whatever bytes follow the value. */
 static inline enum fault add_checked_key(struct buffer *key, const struct value_rules *rules,

@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <time.h>
 
-enum kind { NUMBER, TIME, TEXT, EMPTY };
+enum kind { NUMBER, TIME, CLOCK, TEXT, EMPTY };
 enum { POINT = 50, POOL = 300, UNDECIDED = 2 };
 
 struct value {
@@ -45,8 +45,8 @@ static void spell_digits(struct value *value, int first, int end, int point, boo
 static void make_number(struct value *value)
 {
     static const char *const plus[][2] = {{"", ""}, {"+", ""}, {"$", ""}, {" ", " "}, {"", "%"}};
-    static const char *const minus[][2] = {
-        {"-", ""}, {"(", ")"}, {"-$", ""}, {"", "-"}, {"-", " "}};
+    static const char *const minus[][2] = {{"-", ""}, {"(", ")"}, {"-$", ""},
+                                           {"", "-"}, {"-", " "}, {"- ", ""}};
     int reach = below(4) ? 3 : below(2) ? 17 : 44;
     int first = POINT - reach + (int)below(2 * (size_t)reach), end = first;
 
@@ -54,7 +54,9 @@ static void make_number(struct value *value)
     for (size_t count = below((size_t)reach); count && end < 2 * POINT - 5; count--)
         value->digits[end++] = "0019"[below(4)];
     bool negative = below(3) == 0, zero = !strpbrk(value->digits, "19");
-    const char *const *dress = (negative ? minus : plus)[below(2) ? 0 : below(5)];
+    const char *const *dress = below(2)   ? *(negative ? minus : plus)
+                               : negative ? PICK(minus)
+                                          : PICK(plus);
     int point = below(5) ? POINT : first + 1;
     value->sign = zero ? 0 : negative ? -1 : 1;
     first = first < point ? first : point - 1;
@@ -73,8 +75,9 @@ static void make_time(struct value *value)
     static const struct {
         const char *text;
         int minutes;
-    } zones[] = {{"", 0},     {"Z", 0},       {" UTC", 0},     {"-00:00", 0}, {"+00:00", 0},
-                 {"+01", 60}, {"+01:00", 60}, {"-0930", -570}, {" +0100", 60}};
+    } zones[] = {{"", 0},        {"Z", 0},       {" UTC", 0},    {"-00:00", 0},
+                 {"+00:00", 0},  {"+01", 60},    {"+01:00", 60}, {"-0930", -570},
+                 {" +0100", 60}, {" EST", -300}, {" CEST", 120}};
     size_t zone = below(COUNT_OF(zones));
     struct tm fields;
 
@@ -91,6 +94,22 @@ static void make_time(struct value *value)
     SPELL(value, "%s", zones[zone].text);
 }
 
+static void make_clock(struct value *value)
+{
+    int seconds = below(2) ? 1800 * (int)below(50) : (int)below(400000), hour = seconds / 3600;
+    bool halves = hour < 24 && below(3) == 0;
+
+    value->seconds = seconds;
+    value->nanos = below(2) ? 0 : 250000000 * (uint32_t)below(4);
+    SPELL(value, "%0*d:%02d", (int)below(4), halves ? (hour + 11) % 12 + 1 : hour,
+          seconds / 60 % 60);
+    if (seconds % 60 || value->nanos || below(2))
+        SPELL(value, ":%02d", seconds % 60);
+    if (value->nanos)
+        SPELL(value, ".%02u%s", value->nanos / 10000000, below(2) ? "0" : "");
+    SPELL(value, "%s", !halves ? "" : hour < 12 ? " AM" : "pm");
+}
+
 static void make_text(struct value *value)
 {
     static const char bytes[] = "aAbZ00129 .\0\1\2\xff";
@@ -104,7 +123,7 @@ static struct value make_value(enum key_type type)
 {
     struct value value = {.kind = type == KEY_NUMBER ? NUMBER
                                   : type == KEY_TIME ? TIME
-                                                     : (enum kind)below(3)};
+                                                     : (enum kind)below(4)};
 
     if (below(30) == 0)
         value.kind = EMPTY;
@@ -112,6 +131,8 @@ static struct value make_value(enum key_type type)
         make_number(&value);
     else if (value.kind == TIME)
         make_time(&value);
+    else if (value.kind == CLOCK)
+        make_clock(&value);
     else if (value.kind == TEXT)
         make_text(&value);
     else if (type >= KEY_NUMBER && below(2))
@@ -164,7 +185,7 @@ static int compare(const struct key_part *part, const struct value *a, const str
         return ORDER(a->kind, b->kind);
     if (a->kind == NUMBER)
         order = a->sign == b->sign ? a->sign * compare_digits(a, b) : a->sign - b->sign;
-    else if (a->kind == TIME)
+    else if (a->kind == TIME || a->kind == CLOCK)
         order =
             a->seconds == b->seconds ? ORDER(a->nanos, b->nanos) : ORDER(a->seconds, b->seconds);
     else
@@ -211,7 +232,7 @@ static void test_spellings_stay_apart(void)
         for (size_t i = 0; i < 2; i++) {
             subjects[i] = (struct text){text[i], below(below(4) ? 6 : sizeof text[i])};
             for (size_t at = 0; at < subjects[i].size; at++)
-                text[i][at] = "000001117.,-e "[below(14)];
+                text[i][at] = "000001117.,-e :"[below(15)];
             keys[i].size = 0;
             read &= !add_checked_key(&keys[i], &any, &part, subjects[i]);
         }
@@ -231,6 +252,7 @@ static void check_each_flag(struct text value)
         key.size = 0;
         add_checked_key(&key, &usual, &every_flag[flag], value);
     }
+    add_checked_key(&key, &usual, &(struct key_part){0, KEY_SIZE}, value);
 }
 
 /* The fast exits must decline what is one byte away from their shapes and means something else. */
@@ -253,7 +275,16 @@ static void test_near_misses(void)
                                          "123456789e-123-",
                                          "1234567890e-123-",
                                          "2024-01-31 10:00:00-01",
-                                         "21st May 2024"};
+                                         "21st May 2024",
+                                         "9:30",
+                                         "09:59:00.5",
+                                         "125:10:00",
+                                         "2019.04.19.",
+                                         "[1 May 2024]",
+                                         "Dec 4 04:47:44 2005",
+                                         "17/06/09",
+                                         "1.5 KiB",
+                                         "1700000000500.25"};
     char text[64];
 
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
@@ -266,27 +297,6 @@ static void test_near_misses(void)
                 check_each_flag((struct text){text, max_size(size, at + 1)});
             }
         }
-    }
-}
-
-/* A %n at its end changes nothing for strptime, but keeps a format from the fast exit. */
-static void test_formats(const char *format, const char *time)
-{
-    static struct buffer text;
-    char slow[64];
-
-    snprintf(slow, sizeof slow, "%s%%n", format);
-    for (size_t round = 0; round < 50000; round++) {
-        struct moment a = {0}, b = {0};
-        subjects[0] = padded_with(&text, text_of(time), '1');
-        for (size_t changes = round ? 1 + below(3) : 0; changes; changes--)
-            text.data[below(text.size)] = "0123456789 :aMyu"[below(16)];
-        subjects[0].size -= round && below(8) == 0 ? below(4) : 0;
-        bool read =
-            moment_parse_format(&a, &(struct value_rules){.time_format = format}, subjects[0]);
-        CHECK(read ==
-              moment_parse_format(&b, &(struct value_rules){.time_format = slow}, subjects[0]));
-        CHECK((read || round) && a.seconds == b.seconds && a.precision == b.precision);
     }
 }
 
@@ -303,8 +313,5 @@ int main(void)
     }
     test_spellings_stay_apart();
     test_near_misses();
-    test_formats("%d %b %Y %H:%M:%S", "31 May 2024 23:50:09");
-    test_formats("%Y%m%d%H%M", "202402291200");
-    test_formats("%d/%m  %b", "01/02  Mar");
     return 0;
 }

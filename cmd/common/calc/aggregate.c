@@ -2,6 +2,8 @@
 #include "calc/aggregate.h"
 
 #include "calc/functions.h"
+#include "table/diagnose.h"
+#include "table/feed.h"
 #include "value/scalar.h"
 #include "value/timestamp.h"
 
@@ -52,6 +54,7 @@ bool aggregation_extract(const struct aggregation *aggregation, struct parser *p
             measure_takes_text(measure)
                 ? is_empty_value(&measure->na_words, aggregation->table, measure->column, value)
                 : value_is_missing(rules, value);
+        samples[i].value.symbol = 0;
         samples[i].size = empty ? 0 : (uint32_t)raw.size;
         if (samples[i].size && measure->numeric)
             fault = decimal_parse(&samples[i].value, &clues, rules, value);
@@ -63,9 +66,17 @@ bool aggregation_extract(const struct aggregation *aggregation, struct parser *p
     return true;
 }
 
+/* In whole words, so that groups can lie end to end. */
+static size_t symbols_size(const struct aggregation *aggregation)
+{
+    size_t words =
+        (MEASURE_COUNT(aggregation) * sizeof(uint16_t) + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+    return words * sizeof(uint64_t);
+}
+
 size_t group_size(const struct aggregation *aggregation)
 {
-    return sizeof(struct group) + aggregation->tallies_size;
+    return sizeof(struct group) + aggregation->tallies_size + symbols_size(aggregation);
 }
 
 static bool uses_sets(const struct aggregation *aggregation)
@@ -96,6 +107,21 @@ void aggregator_free(struct aggregator *aggregator)
     rank_finder_free(&aggregator->ranks);
 }
 
+/* cursor is on the record that has the symbol, or NULL if that is not known. */
+static void note_symbol(const struct aggregation *aggregation, struct group *group, size_t measure,
+                        uint16_t symbol, const struct cursor *cursor)
+{
+    uint16_t *known = &group_symbols(aggregation, group)[measure];
+
+    if (symbols_clash(*known, symbol))
+        die("%s: column %s has both %s and %s in one group, and they have no common measure; "
+            "convert them to one, or group them apart",
+            cursor ? CURSOR_WHERE(cursor) : aggregation->table->first_name,
+            table_column_label(aggregation->table, MEASURES(aggregation)[measure].column).string,
+            symbol_name(*known).string, symbol_name(symbol).string);
+    *known = symbol;
+}
+
 void group_add(struct aggregator *aggregator, struct group *group, const char *record,
                const struct sample *samples)
 {
@@ -104,6 +130,9 @@ void group_add(struct aggregator *aggregator, struct group *group, const char *r
     group->rows++;
     for (size_t left = aggregator->aggregation->tallies.size; left; left -= sizeof *slot, slot++) {
         const struct sample *sample = &samples[slot->measure];
+        if (UNLIKELY(sample->value.symbol))
+            note_symbol(aggregator->aggregation, group, slot->measure, sample->value.symbol,
+                        aggregator->cursor);
         if (sample->size)
             slot->type->add(aggregator, group->tallies + slot->offset, sample, record);
     }
@@ -111,7 +140,13 @@ void group_add(struct aggregator *aggregator, struct group *group, const char *r
 
 void group_combine(struct aggregator *aggregator, struct group *group, const struct group *other)
 {
+    const uint16_t *symbols =
+        (const void *)(other->tallies + aggregator->aggregation->tallies_size);
+
     assert(group != other);
+    for (size_t i = 0; i < MEASURE_COUNT(aggregator->aggregation); i++)
+        if (symbols[i])
+            note_symbol(aggregator->aggregation, group, i, symbols[i], NULL);
     group->rows += other->rows;
     for (size_t i = 0; i < TALLY_COUNT(aggregator->aggregation); i++) {
         const struct tally_slot *slot = &TALLIES(aggregator->aggregation)[i];

@@ -66,7 +66,8 @@ struct aggregator {
     struct splitter splitter;
     struct rank_finder ranks;
     struct text_sets sets;
-    size_t spelling_memory; /* what the long spellings of all groups take */
+    size_t spelling_memory;      /* what the long spellings of all groups take */
+    const struct cursor *cursor; /* optional: on the record being added, to name it in a message */
 
     /*
      * Only for groups that will be combined: where in the input the records being added lie, such
@@ -151,6 +152,12 @@ INLINE bool field_may_be_quoted(const struct aggregator *aggregator, struct text
 #define TALLY_COUNT(aggregation) BUFFER_COUNT(&(aggregation)->tallies, struct tally_slot)
 #define RESULTS(aggregation) BUFFER_ITEMS(&(aggregation)->results, const struct result)
 #define RESULT_COUNT(aggregation) BUFFER_COUNT(&(aggregation)->results, struct result)
+
+/* After its tallies, a group has the currency sign or % that each measure has shown, or 0. */
+INLINE uint16_t *group_symbols(const struct aggregation *aggregation, struct group *group)
+{
+    return (void *)(group->tallies + aggregation->tallies_size);
+}
 
 /* The column that a result is computed from. It must have one. */
 INLINE size_t result_column(const struct aggregation *aggregation, const struct result *result)

@@ -63,6 +63,8 @@ void group_print(struct aggregator *aggregator, struct group *group, struct buff
         print_result(aggregator, out, group, &RESULTS(aggregation)[i]);
     }
     group->rows = 0;
+    for (size_t i = 0, count = MEASURE_COUNT(aggregation); i < count; i++)
+        group_symbols(aggregation, group)[i] = 0;
     for (size_t i = 0, count = TALLY_COUNT(aggregation); i < count; i++) {
         const struct tally_slot *slot = &TALLIES(aggregation)[i];
         uint64_t *tally = (void *)(group->tallies + slot->offset);

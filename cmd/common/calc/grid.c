@@ -8,7 +8,7 @@
 #define MONDAY_ORIGIN (MONTH_ORIGIN + 2 * DAY_SECONDS)
 
 /* As an instant. */
-static wide read_origin(const struct grid *grid)
+static struct timestamp read_origin(const struct grid *grid)
 {
     const struct timeline *timeline = &grid->timeline;
     const char *origin = grid->given_origin;
@@ -22,6 +22,10 @@ static wide read_origin(const struct grid *grid)
         stamp.kind == TIMESTAMP_EMPTY)
         die("--origin needs a time such as 2024-01-31T09:30, not %s", QUOTED(text_of(origin)));
     buffer_free(&padded);
+    if ((stamp.kind == TIMESTAMP_CLOCK) != (timeline->kind == TIMESTAMP_CLOCK))
+        die(stamp.kind == TIMESTAMP_CLOCK
+                ? "--origin needs a date as well, as in 2024-01-31T09:30"
+                : "the times have no date, so --origin must be a time of day, such as 9:30");
     if (stamp.kind == TIMESTAMP_NUMBER && timeline->kind != TIMESTAMP_NUMBER)
         die("the times are dates, so --origin must be one too");
     if (stamp.kind != TIMESTAMP_NUMBER && !timeline->second)
@@ -32,7 +36,17 @@ static wide read_origin(const struct grid *grid)
         (timeline->second && (stamp.ticks / timeline->second > INT64_C(1) << 38 ||
                               stamp.ticks / timeline->second < -(INT64_C(1) << 38))))
         die("--origin is too far from the times");
-    return stamp.ticks;
+    return stamp;
+}
+
+/* Without --tz, a time with an offset other than zero cannot be compared with one with none. */
+static unsigned kinds_unlike(enum timestamp_kind kind)
+{
+    const unsigned without_offset = 1U << TIMESTAMP_DATE | 1U << TIMESTAMP_LOCAL;
+
+    if (kind == TIMESTAMP_OFFSET)
+        return without_offset;
+    return without_offset >> kind & 1 ? 1U << TIMESTAMP_OFFSET : 0;
 }
 
 static enum timestamp_kind choose_label(const struct grid *grid)
@@ -40,8 +54,8 @@ static enum timestamp_kind choose_label(const struct grid *grid)
     const struct timeline *timeline = &grid->timeline;
     wide day = DAY_SECONDS * timeline->second;
 
-    if (timeline->kind == TIMESTAMP_NUMBER)
-        return TIMESTAMP_NUMBER;
+    if (timeline->kind == TIMESTAMP_NUMBER || timeline->kind == TIMESTAMP_CLOCK)
+        return timeline->kind;
     if (timeline->kind == TIMESTAMP_DATE && grid->calendar && grid->origin % day == 0 &&
         timeline->duration->ticks % day == 0)
         return TIMESTAMP_DATE;
@@ -66,9 +80,10 @@ void grid_settle(struct grid *grid)
                      (!width->bare && (width->months || width->ticks >= DAY_SECONDS * UNIT_TICKS));
     grid->repeats_apart = keeps_to_the_clock(grid) && width->ticks <= 3600 * UNIT_TICKS;
     if (grid->given_origin) {
-        grid->origin = read_origin(grid);
-        grid->origin = grid->calendar ? timeline_to_local(timeline, grid->origin) : grid->origin;
-    } else if (!width->bare) {
+        struct timestamp origin = read_origin(grid);
+        grid->origin = grid->calendar ? timeline_to_local(timeline, origin.ticks) : origin.ticks;
+        grid->unlike_origin = timeline->zone ? 0 : kinds_unlike(origin.kind);
+    } else if (!width->bare && timeline->kind != TIMESTAMP_CLOCK) {
         grid->origin = (width->months ? MONTH_ORIGIN : MONDAY_ORIGIN) * timeline->second;
         grid->origin = grid->calendar ? grid->origin : timeline_from_local(timeline, grid->origin);
     }

@@ -15,6 +15,7 @@ struct grid {
     bool calendar;            /* buckets follow the zone's clocks, and origin is a local time */
     bool repeats_apart;       /* and where the clocks go back, the second pass has its own */
     wide origin;
+    unsigned unlike_origin; /* a bit for each kind of time that --origin cannot be compared with */
     enum timestamp_kind label;
     wide stride;         /* a bucket's width, if it is fixed */
     struct bucket known; /* the last one found */
@@ -31,6 +32,11 @@ INLINE void grid_admit(const struct grid *grid, const struct timestamp *stamp,
         refuse_time(
             &grid->timeline, cursor,
             "has an offset, so it is not clear whose days are meant; give --tz, such as --tz UTC");
+    if (UNLIKELY(grid->unlike_origin >> stamp->kind & 1))
+        refuse_time(&grid->timeline, cursor,
+                    stamp->kind == TIMESTAMP_OFFSET
+                        ? "has an offset, but --origin has none; give it one, or give --tz"
+                        : "has no offset, but --origin has one; give --tz");
 }
 
 struct bucket grid_bucket(struct grid *grid, wide ticks);

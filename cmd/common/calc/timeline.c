@@ -49,8 +49,15 @@ static void begin(struct timeline *timeline, const struct timestamp *stamp,
                                   stamp->kind,     numeric ? timeline->epoch : UNIT_TICKS,
                                   duration->ticks, -MOST_TICKS,
                                   MOST_TICKS,      timeline->table->settings->rules.zone};
+    if (stamp->kind == TIMESTAMP_CLOCK)
+        timeline->zone = NULL; /* with no date, it has no known offset */
+    if (stamp->kind == TIMESTAMP_CLOCK && duration->months)
+        refuse_time(timeline, cursor, "has no date, so the duration cannot be in months or years");
     if (!numeric && duration->bare && duration->ticks)
-        refuse_time(timeline, cursor, "is a date, so the duration needs a unit, as in 30s or 5min");
+        refuse_time(timeline, cursor,
+                    stamp->kind == TIMESTAMP_CLOCK
+                        ? "is a time of day, so the duration needs a unit, as in 30s or 5min"
+                        : "is a date, so the duration needs a unit, as in 30s or 5min");
     if (!numeric || !has_unit)
         return;
     if (!timeline->second && !infer_epoch(timeline, stamp->ticks))
@@ -70,10 +77,10 @@ void timeline_settle(struct timeline *timeline, const struct timestamp *stamp,
 {
     if (!timeline->kind)
         begin(timeline, stamp, cursor);
-    if ((stamp->kind == TIMESTAMP_NUMBER) != (timeline->kind == TIMESTAMP_NUMBER))
+    if (!timestamp_kinds_agree(stamp->kind, timeline->kind))
         refuse_time(timeline, cursor,
-                    "mixes plain numbers with dates; use one or the other, or read the numbers "
-                    "with --time-format");
+                    "mixes plain numbers with dates or times of day; use one kind, or read the "
+                    "numbers with --time-format");
     if (stamp->ticks < timeline->least || stamp->ticks >= timeline->most)
         refuse_time(timeline, cursor,
                     timeline->epoch ? "is outside the years 1 to 9999; check --epoch"

@@ -24,7 +24,7 @@ struct timeline {
 INLINE bool timeline_covers(const struct timeline *timeline, const struct timestamp *stamp)
 {
     return stamp->ticks >= timeline->least && stamp->ticks < timeline->most &&
-           (stamp->kind == TIMESTAMP_NUMBER) == (timeline->kind == TIMESTAMP_NUMBER);
+           timestamp_kinds_agree(stamp->kind, timeline->kind);
 }
 
 void timeline_settle(struct timeline *timeline, const struct timestamp *stamp,

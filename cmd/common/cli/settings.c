@@ -2,6 +2,8 @@
 
 #include "cli/output_name.h"
 #include "sys/threads.h"
+#include "value/duration.h"
+#include "value/time.h"
 #include "value/zone.h"
 
 #include <stdlib.h>
@@ -34,6 +36,12 @@ static const char *read_dates(void *target, const char *argument)
 
     *(enum date_order *)target = (enum date_order)(DATES_DAY_FIRST + choice);
     return choice < 0 ? "dmy, mdy or ymd" : NULL;
+}
+
+static const char *read_time_format(void *target, const char *argument)
+{
+    *(const char **)target = argument;
+    return time_format_check(argument);
 }
 
 static const char *read_missing(void *target, const char *argument)
@@ -137,10 +145,12 @@ static const struct option_spec shared[] = {
      "how to read 03/04/2024", OPTIONS_VALUES},
     {0, "na", "LIST", read_missing, &settings,
      "the words for an empty number or time", OPTIONS_VALUES},
-    {0, "time-format", "FORMAT", read_string, &settings.rules.time_format,
+    {0, "time-format", "FORMAT", read_time_format, &settings.rules.time_format,
      "a strptime(3) format to try first", OPTIONS_VALUES},
     {0, "tz", "ZONE", read_zone, &settings.rules.zone,
      "the zone of times with no offset (default UTC)", OPTIONS_VALUES},
+    {0, "epoch", "s|ms|us|ns", read_epoch, &settings.epoch,
+     "the unit of times that are numbers", OPTIONS_VALUES},
     {0, "rejects", "FILE", read_string, &settings.rejects,
      "append bad records to FILE and go on", OPTIONS_REJECTS},
     {'S', "memory", "SIZE", read_size, &settings.memory,

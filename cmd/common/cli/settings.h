@@ -5,7 +5,7 @@
 #include "cli/options.h"
 #include "lib/scan.h"
 #include "sys/report.h"
-#include "value/rules.h"
+#include "value/decimal.h"
 
 /* Each shared option is in one group. A tool names the groups that it accepts. */
 enum option_group {
@@ -55,6 +55,7 @@ struct settings {
     const char *encoding, *comment, *names;
     bool units_row, backslash, unite;
     struct value_rules rules;
+    wide epoch;                  /* ticks to the second, or 0 if it is not given */
     struct buffer missing_words; /* holds rules.missing, after --na */
     const char *settled;
     const char *rejects;

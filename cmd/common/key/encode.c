@@ -33,7 +33,7 @@ INLINE char *encode_scalar(struct key_encoder *encoder, char *out, struct text v
         encoder->fault = FAULT_NOT_TIME;
     if (encoder->fault)
         return NULL;
-    encoder->clues |= scalar_clues(&scalar, context);
+    encoder->clues |= spelled ? scalar_clues(&scalar, context) : scalar_clues_as_time(&scalar);
     return scalar.kind == SCALAR_NUMBER ? key_put_number(out, &scalar.number, value, spelled, flip)
                                         : key_put_moment(out, &scalar.moment, value, spelled, flip);
 }

@@ -13,7 +13,7 @@
 INLINE bool is_surely_text(struct text value)
 {
     bool may_begin_number = (signed char)value.data[0] <= '9' && value.data[0] != '/';
-    return !may_begin_number && !calendar_name_at(value.data);
+    return !may_begin_number && value.data[0] != '[' && !calendar_name_at(value.data);
 }
 
 /* UUIDs and hashes: 16 hex digits or dashes, with a letter or a dash among the first ten. */
@@ -27,7 +27,8 @@ INLINE bool is_hex_id(struct text value)
            (others & 0x3ff);
 }
 
-/* IPv4 addresses and versions: three points or more, unless they could separate thousands. */
+/* IPv4 addresses and versions: three points or more, unless they separate thousands or end a date.
+ */
 INLINE bool is_dotted_id(struct text value)
 {
     unsigned all = (unsigned)low_bits(min_size(value.size, 16));
@@ -35,7 +36,8 @@ INLINE bool is_dotted_id(struct text value)
 
     /* 0x1110 is the pattern of the points in 1.234.567.890, counted from its end. */
     return value.size <= 16 && ((points | bytes_between(value.data, '0', '9')) & all) == all &&
-           (later & (later - 1)) && points << (16 - value.size) != 0x1110;
+           (later & (later - 1)) && points << (16 - value.size) != 0x1110 &&
+           value.data[value.size - 1] != '.';
 }
 
 /* The type's fast path, unless a flag or an option changes how the values that it takes are read.
@@ -71,14 +73,16 @@ INLINE char *key_encode_fast(const struct value_rules *rules, char *out, enum ke
         return key_put_plain_text(out, value, flip);
     if ((unflagged || path == FAST_TIME) && value.data[4] == '-' && value.size >= ISO_DATE_SIZE &&
         iso_parse(&moment, rules, value)) {
-        *clues |= unflagged ? 0 : CLUE_DATED_TIME;
+        *clues |= moment.clues | (unflagged ? 0 : CLUE_DATED_TIME);
         return key_put_moment(out, &moment, value, unflagged, flip);
     }
     if (!short_number_parse(&number, rules, value) || UNLIKELY(!number.digits))
         return unflagged && (is_hex_id(value) || is_dotted_id(value))
                    ? key_put_plain_text(out, value, flip)
                    : NULL;
-    *clues |= clue_of_mark(number.mark) | (path == FAST_TIME ? CLUE_NUMERIC_TIME : 0);
+    *clues |= clue_of_mark(number.mark);
+    if (path == FAST_TIME)
+        *clues |= CLUE_NUMERIC_TIME | clue_of_epoch(value.data[0], number.whole);
     /* For a plain whole number, the compiler can fold most of this call away. */
     if (!number.mark && !number.negative && number.digits >> 60)
         return key_put_short_number(out, (struct short_number){number.digits, number.whole}, value,

@@ -16,7 +16,7 @@
 #include "value/number.h"
 #include "value/time.h"
 
-/* A key's first byte. Numbers come before times, times before text, and empty values last. */
+/* A key's first byte. The order is numbers, dates, times of day, text, and empty values. */
 enum key_head {
     /* A negative number's head mirrors its magnitude's about HEAD_ZERO. */
     HEAD_ZERO = 0x40,
@@ -25,6 +25,7 @@ enum key_head {
     HEAD_HUGE = 0x7e,
     HEAD_INFINITE = 0x7f,
     HEAD_TIME = 0x90,
+    HEAD_CLOCK = 0x98, /* a time with no date */
     HEAD_TEXT = 0xa0,
     HEAD_EMPTY = 0xf0,
     HEAD_NO_MORE_FIELDS = 0xf1, /* ends the key of a whole record */
@@ -135,16 +136,16 @@ INLINE char *key_put_moment(char *out, const struct moment *moment, struct text 
 {
     const unsigned precisions = TO_NANOSECOND + 1;
 
-    *out++ = (char)HEAD_TIME;
+    *out++ = (char)(moment->dateless ? HEAD_CLOCK : HEAD_TIME);
     out = key_put_unsigned(out, (uint64_t)(moment->seconds + SECONDS_BIAS), SECONDS_BYTES, flip);
     out = key_put_unsigned(out, moment->nanos, NANOS_BYTES, flip);
     if (!spelled)
         return out;
     if (!moment->iso)
         return key_put_spelling(out, SPELLED_OUT, value, flip);
-    *out++ =
-        (char)((moment->precision + precisions * (moment->spaced + 2U * moment->offset_style)) ^
-               flip);
+    *out++ = (char)((moment->precision +
+                     precisions * (moment->spaced + moment->padded + 2U * moment->offset_style)) ^
+                    flip);
     if (moment->offset_style != OFFSET_NONE && moment->offset_style != OFFSET_Z)
         out =
             key_put_unsigned(out, (uint64_t)(moment->offset / 60 - INT16_MIN), OFFSET_BYTES, flip);

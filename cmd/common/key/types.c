@@ -3,6 +3,7 @@
 #include "key/encode.h"
 #include "key/fold.h"
 #include "key/natural.h"
+#include "key/size.h"
 #include "key/walk.h"
 
 #include <assert.h>
@@ -15,6 +16,7 @@ const struct key_type_row key_types[] = {
                     .fast_path = FAST_NUMBER},
     [KEY_TIME] = {'t', key_encode_time, key_skip_value, .by_value = true, .computable = true,
                   .fast_path = FAST_TIME},
+    [KEY_SIZE] = {'h', key_encode_size, key_skip_value, .by_value = true},
 };
 
 /* A folding with no type beside it implies KEY_BYTES. None may outgrow FOLD_GROWTH. */
@@ -23,6 +25,7 @@ static const struct {
     struct text (*fold)(struct buffer *scratch, struct text text);
 } foldings[] = {
     [FOLD_CASE] = {'i', fold_case},
+    [FOLD_ACCENTS] = {'a', fold_accents},
 };
 
 struct text key_fold(const struct key_part *part, struct buffer *scratch, struct text text)
@@ -44,8 +47,8 @@ static bool apply_flag(struct key_part *part, char letter)
         }
     }
     for (enum key_folding folding = 0; folding < COUNT_OF(foldings); folding++) {
-        if (letter == foldings[folding].letter && (!part->folded || part->folded == folding)) {
-            part->folded = folding;
+        if (letter == foldings[folding].letter) {
+            part->folded = folding > part->folded ? folding : part->folded;
             return true;
         }
     }

@@ -6,8 +6,8 @@
 #include "sys/bytes.h"
 
 /* Each names a row of a table in types.c. The zeros are for a column without flags. */
-enum key_type { KEY_AUTO = 0, KEY_BYTES, KEY_NATURAL, KEY_NUMBER, KEY_TIME };
-enum key_folding { FOLD_NONE = 0, FOLD_CASE };
+enum key_type { KEY_AUTO = 0, KEY_BYTES, KEY_NATURAL, KEY_NUMBER, KEY_TIME, KEY_SIZE };
+enum key_folding { FOLD_NONE = 0, FOLD_CASE, FOLD_ACCENTS }; /* each includes those before it */
 
 /* One column of a key. */
 struct key_part {
@@ -54,7 +54,7 @@ bool key_flags_apply(struct key_part *part, struct text flags);
 /* Appends the part's flags as they follow its name, such as ":nr"; nothing if it has none. */
 void key_flags_print(struct buffer *out, const struct key_part *part);
 
-/* For a message: "s, i, v, n and t", in new memory. */
+/* For a message: "s, i, a, v, n, t and h", in new memory. */
 char *key_flags_list(void);
 
 INLINE bool key_flags_equal(const struct key_part *a, const struct key_part *b)

@@ -32,6 +32,7 @@ INLINE const unsigned char *after_value(const unsigned char *key, unsigned flip)
     case HEAD_TEXT:
         return after_text(key + 1, flip);
     case HEAD_TIME:
+    case HEAD_CLOCK:
         return key + 1 + INSTANT_BYTES;
     default:
         return after_number(key + 1, *key);

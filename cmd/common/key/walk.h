@@ -28,7 +28,7 @@ INLINE bool key_may_be_spelling_at(const struct key_spec *spec, struct text key,
         return spec->count > 1;
     if (head > HEAD_UNDER_ONE && head < HEAD_HUGE) /* its whole digits take half a byte each */
         return at >= 2 + (head - HEAD_UNDER_ONE) / 2;
-    return head != HEAD_TIME || at > INSTANT_BYTES;
+    return head < HEAD_TIME || at > INSTANT_BYTES;
 }
 
 /* The start of the key, up to the first spelling in it. */

@@ -73,6 +73,11 @@ static struct text record_of(const struct batch *batch, const struct finding *fi
 
 static const struct complaint record_complaints[] = {
     [FAULT_NOT_NUMBER] = {"is not a number", "if it stands for no value, list it in --na"},
+    [FAULT_NOT_SIZE] = {"is not a size such as 900, 1.5M or 2 GiB",
+                        "if it stands for no value, list it in --na"},
+    [FAULT_UNKNOWN_ZONE] = {"has a zone name that does not say which zone it is",
+                            "give a --tz that goes by that name, such as America/Chicago for CST, "
+                            "or --tz and a --time-format that spells the name out"},
     [FAULT_NOT_TIME] = {"is not a time", "give its --time-format, or list it in --na"},
     [FAULT_NO_TIME] = {"is an empty time", "fill it in"},
     [FAULT_TWO_WAY_NUMBER] = {"reads two ways",
@@ -102,12 +107,13 @@ static const char *describe(struct buffer *what, const struct table *table,
         return reason + what->size + 1;
     }
     if (finding->fault == FAULT_WIDE_ROW || finding->fault == FAULT_SHORT_ROW) {
-        bool wide = finding->fault == FAULT_WIDE_ROW;
+        bool too_wide = finding->fault == FAULT_WIDE_ROW;
         buffer_format(what, "%" PRIu32 " field%s, but the header has %zu", finding->column,
                       finding->column == 1 ? "" : "s",
-                      wide ? table->layout.width : table->header.columns);
-        return !wide ? "the file may be cut off, or a line break lack its quotes; if it is sound, "
-                       "let such rows through with --ragged, or drop last lines with --footer N"
+                      too_wide ? table->layout.width : table->header.columns);
+        return !too_wide
+                   ? "the file may be cut off, or a line break lack its quotes; if it is sound, "
+                     "let such rows through with --ragged, or drop last lines with --footer N"
                : table->header.columns == 1 ? "check -d and --skip"
                                             : "quote the field that holds a delimiter";
     }
@@ -118,29 +124,79 @@ static const char *describe(struct buffer *what, const struct table *table,
     return record_complaints[finding->fault].remedy;
 }
 
+static struct complaint complaint_about_conflict(unsigned group)
+{
+    switch (group) {
+    case CLUES_OF_MARK:
+        return (struct complaint){"has both decimal marks",
+                                  "make it use one and name that with --decimal, "
+                                  "or give the key flag s if it is text"};
+    case CLUES_OF_ORDER:
+        return (struct complaint){
+            "has dates that no one order of day, month and year fits",
+            "make it use one order and name that with --dates, or give the key flag s"};
+    case CLUES_OF_OFFSET:
+        return (struct complaint){"mixes times that have an offset with times that have none",
+                                  "say which zone the latter are in with --tz, such as --tz UTC"};
+    case CLUES_OF_EPOCH:
+        return (struct complaint){"mixes epochs of different lengths, such as seconds with "
+                                  "milliseconds",
+                                  "make them one unit, or give --epoch if they are"};
+    case CLUES_OF_CLOCK:
+        return (struct complaint){"mixes hours and minutes, as in 1:24, with minutes and seconds, "
+                                  "as in 1:23.5",
+                                  "write them alike, or give the key flag v"};
+    default:
+        return (struct complaint){
+            "mixes plain numbers with dates or times of day, or those with each other",
+            "make it use one kind, or read the numbers with --time-format"};
+    }
+}
+
+static unsigned *clues_of_column(struct table *table, size_t column)
+{
+    assert(is_locked(&lock));
+    while (BUFFER_COUNT(&table->clues, unsigned) <= column)
+        *BUFFER_PUSH(&table->clues, unsigned) = 0;
+    return &BUFFER_ITEMS(&table->clues, unsigned)[column];
+}
+
+/* The times of a key must agree with those of the key that it is compared with. */
+static void check_against_partner(struct table *table, size_t column, struct place place)
+{
+    struct table *partner = table->partner;
+    bool units_given = partner && table->settings->epoch && partner->settings->epoch;
+
+    for (size_t i = 0; i < table->partnered_keys; i++) {
+        if (table->layout.keys.parts[i].column != column)
+            continue;
+        size_t other = partner->layout.keys.parts[i].column;
+        unsigned clues = *clues_of_column(table, column) | *clues_of_column(partner, other);
+        unsigned conflict =
+            clues_in_conflict(clues & (CLUES_OF_OFFSET | (units_given ? 0 : CLUES_OF_EPOCH)));
+        if (conflict)
+            die("%s: comparing column %s with column %s of %s %s; %s", WHERE(place),
+                table_column_label(table, column).string, table_column_label(partner, other).string,
+                partner->first_name, complaint_about_conflict(conflict).what,
+                conflict == CLUES_OF_EPOCH
+                    ? "for --asof give --left-epoch and --right-epoch, or else make them one unit"
+                    : complaint_about_conflict(conflict).remedy);
+    }
+}
+
 static void settle_clues(struct table *table, const struct batch *batch,
                          const struct finding *finding, struct place place)
 {
-    assert(is_locked(&lock));
-    while (BUFFER_COUNT(&table->clues, unsigned) <= finding->column)
-        *BUFFER_PUSH(&table->clues, unsigned) = 0;
-    unsigned *clues = &BUFFER_ITEMS(&table->clues, unsigned)[finding->column];
-    *clues |= finding->clues;
+    unsigned clues = *clues_of_column(table, finding->column) |= finding->clues;
+    unsigned conflict =
+        clues_in_conflict(table->settings->epoch ? clues & ~(unsigned)CLUES_OF_EPOCH : clues);
 
-    unsigned conflict = clues_in_conflict(*clues);
-    if (!conflict)
-        return;
-    die("%s: with %s, column %s %s", WHERE(place),
-        excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
-        table_column_label(table, finding->column).string,
-        conflict == CLUES_OF_MARK
-            ? "has both decimal marks; make it use one and name that with --decimal, "
-              "or give the key flag s if it is text"
-        : conflict == CLUES_OF_ORDER
-            ? "has dates that no one order of day, month and year fits; make it use "
-              "one order and name that with --dates, or give the key flag s"
-            : "mixes plain numbers with dates; make it use one or the other, "
-              "or read the numbers with --time-format");
+    if (conflict)
+        die("%s: with %s, column %s %s; %s", WHERE(place),
+            excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
+            table_column_label(table, finding->column).string,
+            complaint_about_conflict(conflict).what, complaint_about_conflict(conflict).remedy);
+    check_against_partner(table, finding->column, place);
 }
 
 static bool begins_with_word(struct text record, const char *word)
@@ -154,16 +210,16 @@ static const char *further_remedy(const struct table *table, const struct findin
                                   struct text record, struct place place)
 {
     bool first = place.line == table->first_line && !table->settings->no_header;
-    bool wide = finding->fault == FAULT_WIDE_ROW;
+    bool too_wide = finding->fault == FAULT_WIDE_ROW;
     bool no_value = finding->fault == FAULT_NOT_NUMBER || finding->fault == FAULT_NOT_TIME ||
                     finding->fault == FAULT_NO_TIME;
 
     if (begins_with_word(record, "#") || begins_with_word(record, "//"))
         return "; if it is a comment, give --comment and its prefix";
-    if (wide && first && finding->column == table->header.columns + 1)
+    if (too_wide && first && finding->column == table->header.columns + 1)
         return "; if each row begins with a name that has no cell in the header, give --skip 1 "
                "and all the --names";
-    if (wide && memchr(record.data, '\\', record.size))
+    if (too_wide && memchr(record.data, '\\', record.size))
         return "; if quotes are written \\\", give --backslash";
     if (no_value && (begins_with_word(record, "total") || begins_with_word(record, "sum")))
         return "; if it is a footer, give --footer N";

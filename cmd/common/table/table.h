@@ -47,6 +47,10 @@ struct table {
     struct layout layout;
     CACHE_GAP(after_layout);
     struct buffer clues; /* an unsigned for each column: the clues that it has given */
+
+    /* Optional, once both are open: a table whose first keys are compared with this one's. */
+    struct table *partner;
+    size_t partnered_keys;
 };
 
 /* Frees what opening inputs has put in the table. */

@@ -228,6 +228,10 @@ static void check_keys_alike(struct pair *pair)
     for (size_t i = 0; i < left->count; i++) {
         if (!key_flags_equal(&left->parts[i], &right->parts[i]))
             die("key %zu has other flags in --right-key than in -k; give the same", i + 1);
+        bool converted = pair->ends_in_time && i + 1 == left->count;
+        if (left->parts[i].type == KEY_TIME && !converted &&
+            pair->left.settings.epoch != pair->right.settings.epoch)
+            die("only an as-of join can compare epochs in two units; make them one unit first");
         pair->may_be_spelled |= left->parts[i].type == KEY_AUTO && !pair->is_key;
     }
 }
@@ -253,6 +257,10 @@ void pair_open(struct pair *pair)
     open_side(pair, &pair->left);
     open_side(pair, &pair->right);
     check_keys_alike(pair);
+    pair->left.table.partner = &pair->right.table;
+    pair->right.table.partner = &pair->left.table;
+    pair->left.table.partnered_keys = pair->right.table.partnered_keys =
+        pair->left.table.layout.keys.count;
 }
 
 void pair_close(struct pair *pair)

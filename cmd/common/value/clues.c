@@ -9,7 +9,8 @@ static bool are_several(unsigned clues)
 
 unsigned clues_in_conflict(unsigned clues)
 {
-    static const unsigned exclusive[] = {CLUES_OF_MARK, CLUES_OF_KIND};
+    static const unsigned exclusive[] = {CLUES_OF_MARK, CLUES_OF_KIND, CLUES_OF_OFFSET,
+                                         CLUES_OF_EPOCH, CLUES_OF_CLOCK};
 
     if ((clues & CLUES_OF_ORDER) == CLUES_OF_ORDER)
         return CLUES_OF_ORDER;

@@ -21,8 +21,34 @@ enum clue {
     /* Its kind, where a time is expected. */
     CLUE_NUMERIC_TIME = 1 << 5,
     CLUE_DATED_TIME = 1 << 6,
-    CLUES_OF_KIND = CLUE_NUMERIC_TIME | CLUE_DATED_TIME,
+    CLUE_CLOCK_TIME = 1 << 7,
+    CLUES_OF_KIND = CLUE_NUMERIC_TIME | CLUE_DATED_TIME | CLUE_CLOCK_TIME,
+
+    /* An offset of zero gives neither of these, since a time with none is taken for UTC. */
+    CLUE_OFFSET = 1 << 8,
+    CLUE_NO_OFFSET = 1 << 9, /* and no --tz */
+    CLUES_OF_OFFSET = CLUE_OFFSET | CLUE_NO_OFFSET,
+
+    /* The unit of a number that is read as a time: s, and in the next bits ms, us and ns. */
+    CLUE_EPOCH_SECONDS = 1 << 10,
+    CLUES_OF_EPOCH = 15 * CLUE_EPOCH_SECONDS,
+
+    /* 1:24 is hours and minutes, but beside the lap time 1:23.5 it would not be. */
+    CLUE_HOURS_MINUTES = 1 << 14,
+    CLUE_MINUTES_SECONDS = 1 << 15,
+    CLUES_OF_CLOCK = CLUE_HOURS_MINUTES | CLUE_MINUTES_SECONDS,
 };
+
+/* An epoch is known by a first digit of 1, and by 10, 13, 16 or 19 whole digits. */
+INLINE unsigned clue_of_epoch(char first, size_t digits)
+{
+    static const uint16_t clues[] = {[10] = CLUE_EPOCH_SECONDS,
+                                     [13] = CLUE_EPOCH_SECONDS << 1,
+                                     [16] = CLUE_EPOCH_SECONDS << 2,
+                                     [19] = CLUE_EPOCH_SECONDS << 3};
+
+    return first == '1' && digits < COUNT_OF(clues) ? clues[digits] : 0;
+}
 
 INLINE bool is_one_clue(unsigned clues)
 {

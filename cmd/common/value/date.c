@@ -18,11 +18,6 @@ INLINE bool take_one_or_two(struct reading *in, int *value)
     return true;
 }
 
-INLINE int year_of_two_digits(int year)
-{
-    return year + (year >= 69 ? 1900 : 2000);
-}
-
 INLINE bool take_year(struct reading *in)
 {
     size_t digits = digits_ahead(in);
@@ -84,7 +79,13 @@ static bool take_day(struct reading *in)
     return true;
 }
 
-/* 31 Jan 2024, 31-Jan-24, 31JAN2024, Jan 31, 2024. */
+/* In Dec 4 04:17:44, the 04 is no year. */
+INLINE bool clock_comes_next(const struct reading *in)
+{
+    return in->at[-1] == ' ' && (next(in, 1) == ':' || next(in, 2) == ':');
+}
+
+/* 31 Jan 2024, 31-Jan-24, 31JAN2024, Jan 31, 2024, Jan 2024, and Jan 31 before a clock. */
 static bool take_named_date(struct reading *in)
 {
     bool day_first = take_day(in);
@@ -94,7 +95,25 @@ static bool take_named_date(struct reading *in)
     if (!take_month_name(in))
         return false;
     take_gap(in);
-    return (day_first || (take_day(in) && take_gap(in))) && take_year(in);
+    if (!day_first && in->end - in->at == 4 && digits_ahead(in) == 4)
+        in->date.day = 1;
+    else if (!day_first && !(take_day(in) && take_gap(in)))
+        return false;
+    if (!clock_comes_next(in))
+        return take_year(in);
+    in->at--; /* the space belongs to the clock */
+    in->year_is_last = true;
+    return true;
+}
+
+/* 2019.04.19. and 2019. 4. 19., from after the first point. */
+static bool take_ordinals(struct reading *in)
+{
+    take(in, ' ');
+    if (!take_one_or_two(in, &in->date.month) || !take(in, '.'))
+        return false;
+    take(in, ' ');
+    return take_one_or_two(in, &in->date.day) && take(in, '.');
 }
 
 /* 2024/01/31, 2024-Jan-31, 2024-01. */
@@ -102,8 +121,13 @@ static bool take_year_first_date(struct reading *in, enum moment_context context
 {
     in->date = (struct date){take_number(in, 4), 0, 1};
     char separator = next(in, 0);
-    if ((!take(in, '-') && !take(in, '/') && !take(in, '.')) ||
-        (!take_one_or_two(in, &in->date.month) && !take_month_name(in)))
+    if (!take(in, '-') && !take(in, '/') && !take(in, '.'))
+        return false;
+    const char *month = in->at;
+    if (separator == '.' && take_ordinals(in))
+        return true;
+    in->at = month;
+    if (!take_one_or_two(in, &in->date.month) && !take_month_name(in))
         return false;
     if (in->at == in->end)
         return context == MOMENT_EXPECTED && separator != '.';
@@ -149,6 +173,8 @@ INLINE bool take_readings(struct reading *in, struct readings *readings, size_t 
     if (last_digits != 1 && last_digits != 2 && last_digits != 4)
         return false;
     int last = take_number(in, last_digits);
+    if (separator == '.' && last_digits == 4)
+        take(in, '.');
     int year = last_digits == 2 ? year_of_two_digits(last) : last;
     *readings = (struct readings){
         {{year, second, first}, {year, first, second}, {year_of_two_digits(first), second, last}}};

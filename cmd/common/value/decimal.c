@@ -32,6 +32,7 @@ struct decimal decimal_of_number(const struct number *number)
         value = (struct decimal){1, INFINITE_SCALE, true};
     if (number->negative)
         value.digits = -value.digits;
+    value.symbol = number->symbol;
     return value;
 }
 

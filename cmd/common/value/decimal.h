@@ -14,8 +14,15 @@ enum { DECIMAL_DIGITS = 38, COMPUTED_DIGITS = 15 };
 struct decimal {
     wide digits;
     int32_t scale;
-    bool rounded; /* it had more digits than fit, or was infinite */
+    bool rounded;    /* it had more digits than fit, or was infinite */
+    uint16_t symbol; /* the code point of the currency sign or % that it was read with, or 0 */
 };
+
+/* Whether two numbers have no common measure, as $5 has none with 7%. A bare number fits any. */
+INLINE bool symbols_clash(uint16_t a, uint16_t b)
+{
+    return a && b && a != b;
+}
 
 extern const wide powers_of_ten[DECIMAL_DIGITS + 1];
 

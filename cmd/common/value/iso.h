@@ -35,6 +35,7 @@ INLINE bool iso_parse_offset(struct moment *moment, const struct value_rules *ru
 {
     if (text.size <= 1) {
         moment->offset_style = text.size ? OFFSET_Z : OFFSET_NONE;
+        moment->clues = text.size ? 0 : CLUE_NO_OFFSET;
         return text.size ? text.data[0] == 'Z' : !rules->zone;
     }
     bool minutes = text.size == sizeof "+HH:MM" - 1;
@@ -43,6 +44,7 @@ INLINE bool iso_parse_offset(struct moment *moment, const struct value_rules *ru
     moment->offset_style = minutes ? OFFSET_HH_MM : OFFSET_HH;
     moment->offset = text.data[0] == '-' ? -size : size;
     moment->seconds -= moment->offset;
+    moment->clues = size ? CLUE_OFFSET : 0;
     return (minutes || text.size == sizeof "+HH" - 1) && pairs[1] < 24 &&
            (text.data[0] == '+' || moment->offset < 0) &&
            lowest_bit(~bytes_within(text.data, "+00:00..........", "-29:59..........")) >=
@@ -59,7 +61,8 @@ INLINE bool iso_parse(struct moment *moment, const struct value_rules *rules, st
 
     if (shaped < ISO_DATE_SIZE || !date_is_valid(date))
         return false;
-    *moment = (struct moment){date_to_days(date) * DAY_SECONDS, .iso = true};
+    *moment =
+        (struct moment){date_to_days(date) * DAY_SECONDS, .clues = CLUE_NO_OFFSET, .iso = true};
     if (text.size == ISO_DATE_SIZE)
         return !rules->zone;
     moment->spaced = text.data[ISO_DATE_SIZE] == ' ';

@@ -4,6 +4,8 @@
 
 #define UNICODE_MINUS "\xe2\x88\x92"
 
+enum { EURO_SIGN = 0x20ac };
+
 /* How separators divide a run of digits. */
 struct groups {
     size_t separators;
@@ -42,19 +44,23 @@ static void skip_spaces(struct text *text)
 }
 
 /* $, the signs of Latin-1 and Windows-1252, and Unicode's Currency Symbols. */
-static bool take_currency(struct text *text)
+static bool take_currency(struct text *text, struct number *number)
 {
     const unsigned char *c = (const unsigned char *)text->data;
-    size_t size = 0;
+    size_t size = 1;
 
-    if (text->size >= 1 && (c[0] == '$' || c[0] == 0x80 || (c[0] >= 0xa2 && c[0] <= 0xa5)))
-        size = 1;
+    if (text->size >= 1 && (c[0] == '$' || (c[0] >= 0xa2 && c[0] <= 0xa5)))
+        number->symbol = c[0];
+    else if (text->size >= 1 && c[0] == 0x80)
+        number->symbol = EURO_SIGN;
     else if (text->size >= 2 && c[0] == 0xc2 && c[1] >= 0xa2 && c[1] <= 0xa5)
-        size = 2;
+        number->symbol = c[1], size = 2;
     else if (text->size >= 3 && c[0] == 0xe2 && c[1] == 0x82 && c[2] >= 0xa0)
-        size = 3;
+        number->symbol = (uint16_t)(0x2080 + (c[2] & 0x3f)), size = 3;
+    else
+        return false;
     *text = text_from(*text, size);
-    return size > 0;
+    return true;
 }
 
 static bool take_sign(struct text *text, struct number *number)
@@ -146,7 +152,7 @@ static bool is_unit(struct text text)
            !memchr(text.data, ' ', text.size);
 }
 
-static bool is_suffix(struct text text, bool had_currency, enum number_context context)
+static bool take_suffix(struct text text, struct number *number, enum number_context context)
 {
     if (text.size == 0)
         return true;
@@ -154,8 +160,10 @@ static bool is_suffix(struct text text, bool had_currency, enum number_context c
     skip_spaces(&text);
     if (spaced && context == NUMBER_POSSIBLE && is_unit(text))
         return true;
-    if (!had_currency && !take(&text, "%"))
-        take_currency(&text);
+    if (!number->symbol && take(&text, "%"))
+        number->symbol = '%';
+    else if (!number->symbol)
+        take_currency(&text, number);
     return text.size == 0;
 }
 
@@ -202,25 +210,23 @@ static bool is_infinity(struct text text)
     return (text.size == 3 || text.size == 8) && strncasecmp(text.data, "infinity", text.size) == 0;
 }
 
-/* Takes the sign and the currency sign, in either order; says whether there was a currency sign. */
+/* Takes the sign and the currency sign, in either order. True if a space followed the sign. */
 static bool take_prefix(struct text *text, struct number *number)
 {
     if (text->size == 0 || is_digit(text->data[0]))
         return false;
-    bool currency = take_currency(text), has_sign = true;
-    if (currency)
+    bool has_sign = true, apart = false;
+    if (take_currency(text, number))
         skip_spaces(text);
     if (text->size > 2 && text->data[text->size - 1] == ')' && take(text, "(")) {
         text->size--; /* an accountant's negative */
         number->negative = true;
-    } else {
-        has_sign = take_sign(text, number);
-    }
-    if (!currency && has_sign && take_currency(text)) {
-        currency = true;
+    } else if ((has_sign = take_sign(text, number)) && (apart = take_space(text))) {
         skip_spaces(text);
     }
-    return currency;
+    if (!number->symbol && has_sign && take_currency(text, number))
+        skip_spaces(text);
+    return apart;
 }
 
 static enum fault read_number(struct number *number, const struct value_rules *rules,
@@ -229,7 +235,7 @@ static enum fault read_number(struct number *number, const struct value_rules *r
     struct text rest = text_trim(text);
 
     memset(number, 0, offsetof(struct number, narrowed));
-    bool currency = take_prefix(&rest, number);
+    bool sign_apart = take_prefix(&rest, number);
     if (context == NUMBER_EXPECTED && is_infinity(rest)) {
         number->infinite = true;
         return FAULT_NONE;
@@ -240,11 +246,11 @@ static enum fault read_number(struct number *number, const struct value_rules *r
     size_t before_exponent = rest.size;
     take_exponent(&rest, number, context == NUMBER_EXPECTED ? 9 : 3);
     bool has_exponent = rest.size != before_exponent;
-    /* Ledgers write 12.50-. No word may follow that: "1- Introduction" is text. */
+    /* Ledgers write 12.50- and - 12.50, with no word: "1- Preface" and "- 2 eggs" are text. */
     bool minus_last = !number->negative && take(&rest, "-");
     number->negative |= minus_last;
     if (groups.digits == 0 || (minus_last && memchr(text.data, '+', text.size)) ||
-        !is_suffix(rest, currency, minus_last ? NUMBER_EXPECTED : context))
+        !take_suffix(rest, number, minus_last || sign_apart ? NUMBER_EXPECTED : context))
         return FAULT_NOT_NUMBER;
 
     number->bare = number->digits.size + (text.data[0] == '-') == text.size;
@@ -264,4 +270,14 @@ enum fault number_parse(struct number *number, const struct value_rules *rules, 
     fault = read_number(number, rules, text, context);
     number->bare = false;
     return fault;
+}
+
+struct symbol_name symbol_name(uint16_t symbol)
+{
+    char last = (char)(0x80 | (symbol & 0x3f));
+
+    if (symbol < 0x80)
+        return (struct symbol_name){{(char)symbol}};
+    return symbol < 0x100 ? (struct symbol_name){{'\xc2', last}}
+                          : (struct symbol_name){{'\xe2', '\x82', last}};
 }

@@ -14,7 +14,8 @@ struct number {
     char mark; /* the decimal mark, or 0 */
     bool negative;
     bool infinite;
-    bool bare; /* spelled -?D+(.D+)? with either mark, and nothing else */
+    bool bare;       /* spelled -?D+(.D+)? with either mark, and nothing else */
+    uint16_t symbol; /* the code point of its currency sign or %, or 0 */
     unsigned clues;
     char narrowed[NARROWED_SIZE]; /* an ASCII copy of full-width digits, to which digits then points
                                    */
@@ -27,6 +28,13 @@ enum number_context {
 
 enum fault number_parse(struct number *number, const struct value_rules *rules, struct text text,
                         enum number_context context);
+
+/* A number's symbol in UTF-8, for a message. */
+struct symbol_name {
+    char string[4];
+};
+
+struct symbol_name symbol_name(uint16_t symbol);
 
 /* A number such as -12.5 in up to 16 bytes, which is nearly every number. */
 struct short_number {

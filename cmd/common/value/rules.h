@@ -31,7 +31,7 @@ void value_rules_set_missing(struct value_rules *rules, struct buffer *storage, 
 
 bool value_is_missing_word(const struct value_rules *rules, struct text text);
 
-/* Whether the text is blank or one of the words for an empty value. */
+/* Whether the text is blank or one of the words for an empty value, or equals one as a number. */
 INLINE bool value_is_missing(const struct value_rules *rules, struct text text)
 {
     if (text.size && is_digit(text.data[0]) && !rules->numbers_may_be_missing)

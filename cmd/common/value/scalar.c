@@ -1,30 +1,56 @@
 #include "value/scalar.h"
 
-/* Like 2024-01-31, 31/01/2024 or 31-Jan-24: not worth trying as a number. */
-INLINE bool has_date_separator(struct text text)
-{
-    unsigned others = ~bytes_between(text.data, '0', '9');
-    size_t at = lowest_bit(others);
+/* What the first byte after the leading digits suggests, which saves trying the others first. */
+enum shape { MAYBE_NUMBER, LIKE_DATE, LIKE_CLOCK };
 
-    return at && at + 1 < text.size && (text.data[at] == '-' || text.data[at] == '/') &&
-           (is_digit(text.data[at + 1]) || is_letter(text.data[at + 1]));
+INLINE enum shape shape_of(struct text text)
+{
+    size_t at = lowest_bit(~bytes_between(text.data, '0', '9'));
+
+    if (at + 1 >= text.size)
+        return MAYBE_NUMBER;
+    char mark = text.data[at], after = text.data[at + 1];
+    if (at == 0)
+        return mark == '[' || calendar_name_at(text.data) ? LIKE_DATE : MAYBE_NUMBER;
+    if (mark == ':')
+        return LIKE_CLOCK;
+    return (mark == '-' || mark == '/') && (is_digit(after) || is_letter(after)) ? LIKE_DATE
+                                                                                 : MAYBE_NUMBER;
+}
+
+/* 9 AM is a time of day, though it looks like a number with a unit. */
+INLINE bool ends_like_clock(struct text text)
+{
+    char last = text.data[text.size - 1];
+    return (last | 0x20) == 'm' || last == '.' || last == ' ';
 }
 
 enum fault scalar_parse(struct scalar *scalar, const struct value_rules *rules, struct text text,
                         enum scalar_context context)
 {
     bool expected = context == SCALAR_EXPECTED;
+    enum shape shape = shape_of(text);
+    enum fault fault;
 
     scalar->kind = SCALAR_TIME;
-    if (rules->time_format && moment_parse_format(&scalar->moment, rules, text))
-        return FAULT_NONE;
-    if (!has_date_separator(text)) {
-        enum fault fault = number_parse(&scalar->number, rules, text,
-                                        expected ? NUMBER_EXPECTED : NUMBER_POSSIBLE);
+    if (rules->time_format &&
+        (fault = moment_parse_format(&scalar->moment, rules, text)) != FAULT_NOT_TIME)
+        return fault;
+    if (shape == MAYBE_NUMBER) {
+        fault = number_parse(&scalar->number, rules, text,
+                             expected ? NUMBER_EXPECTED : NUMBER_POSSIBLE);
         if (fault != FAULT_NOT_NUMBER) {
-            scalar->kind = SCALAR_NUMBER;
+            bool is_clock = ends_like_clock(text) && clock_parse(&scalar->moment, text);
+            scalar->kind = is_clock ? SCALAR_CLOCK : SCALAR_NUMBER;
             return fault;
         }
     }
-    return moment_parse(&scalar->moment, rules, text, expected ? MOMENT_EXPECTED : MOMENT_POSSIBLE);
+    if (shape != LIKE_CLOCK) {
+        fault = moment_parse(&scalar->moment, rules, text,
+                             expected ? MOMENT_EXPECTED : MOMENT_POSSIBLE);
+        if (fault != FAULT_NOT_TIME || shape == LIKE_DATE)
+            return fault;
+    }
+    scalar->kind = SCALAR_CLOCK;
+    return clock_parse(&scalar->moment, text) ? FAULT_NONE : FAULT_NOT_TIME;
 }

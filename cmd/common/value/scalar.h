@@ -8,7 +8,8 @@
 #include "value/number.h"
 #include "value/time.h"
 
-enum scalar_kind { SCALAR_NUMBER, SCALAR_TIME };
+/* A clock is a time with no date. Like a time, it is held in the moment. */
+enum scalar_kind { SCALAR_NUMBER, SCALAR_TIME, SCALAR_CLOCK };
 
 /* It must not be copied, since a number may point into itself. */
 struct scalar {
@@ -36,7 +37,19 @@ INLINE unsigned scalar_clues(const struct scalar *scalar, enum scalar_context co
 
     if (scalar->kind == SCALAR_NUMBER)
         return scalar->number.clues | (expected ? CLUE_NUMERIC_TIME : 0);
-    return scalar->moment.clues | (expected ? CLUE_DATED_TIME : 0);
+    unsigned kind = scalar->kind == SCALAR_CLOCK ? CLUE_CLOCK_TIME : CLUE_DATED_TIME;
+    return scalar->moment.clues | (expected ? kind : 0);
+}
+
+/* scalar_clues where even a number stands for a time, and so may show its unit. */
+INLINE unsigned scalar_clues_as_time(const struct scalar *scalar)
+{
+    const struct number *number = &scalar->number;
+    unsigned clues = scalar_clues(scalar, SCALAR_EXPECTED);
+
+    if (scalar->kind != SCALAR_NUMBER || number->negative || number->exponent || !number->whole)
+        return clues;
+    return clues | clue_of_epoch(number->digits.data[0], number->whole);
 }
 
 #endif

@@ -1,17 +1,7 @@
 /* Parses a whole time: a date (for most spellings in date.c), the time of day and the offset. */
 #include "value/reading.h"
 #include "value/zone.h"
-
-/* Takes a separator and two digits. */
-INLINE bool take_pair(struct reading *in, char separator, int *value)
-{
-    if (in->end - in->at < 3 || in->at[0] != separator || !is_digit(in->at[1]) ||
-        !is_digit(in->at[2]))
-        return false;
-    in->at++;
-    *value = take_number(in, 2);
-    return true;
-}
+#include "value/zone_names.h"
 
 INLINE bool take_iso_date(struct reading *in)
 {
@@ -27,30 +17,6 @@ INLINE bool take_iso_date(struct reading *in)
     in->at++;
     in->date.day = take_number(in, 2);
     return true;
-}
-
-INLINE void take_seconds_fraction(struct reading *in)
-{
-    char mark = next(in, 0);
-
-    in->moment.precision = TO_SECOND;
-    if ((mark != '.' && mark != ',') || !is_digit(next(in, 1)))
-        return;
-    in->at++;
-    size_t digits = take_fraction(in);
-    in->moment.precision = (enum precision)(TO_SECOND + min_size(digits, 9));
-    in->moment.iso &= mark == '.' && digits <= 9;
-}
-
-/* Takes a space, then AM or PM if either follows, and says whether one did. */
-static bool take_half_of_day(struct reading *in, bool *afternoon)
-{
-    if (!take(in, ' '))
-        take_word(in, "\xe2\x80\xaf");
-    *afternoon = (next(in, 0) | 0x20) == 'p';
-    if (!*afternoon && (next(in, 0) | 0x20) != 'a')
-        return false;
-    return take_word(in, *afternoon ? "pm" : "am") || take_word(in, *afternoon ? "p.m." : "a.m.");
 }
 
 /* An hour needs no minutes in "2 PM". */
@@ -84,28 +50,35 @@ INLINE bool take_clock(struct reading *in)
     return true;
 }
 
-INLINE bool take_offset(struct reading *in)
+static void take_last_year(struct reading *in)
 {
-    char sign = next(in, 0);
-    int hours, minutes = 0;
-
-    if (take(in, 'Z')) {
-        in->moment.offset_style = OFFSET_Z;
-        return true;
-    }
-    if ((sign != '+' && sign != '-') || !take_pair(in, sign, &hours))
-        return false;
-    in->moment.offset_style = take_pair(in, ':', &minutes) ? OFFSET_HH_MM : OFFSET_HH;
-    if (in->moment.offset_style == OFFSET_HH && digits_ahead(in) == 2) {
-        in->moment.offset_style = OFFSET_HHMM;
-        minutes = take_number(in, 2);
-    }
-    in->moment.offset = (hours * 3600 + minutes * 60) * (sign == '-' ? -1 : 1);
-    in->moment.iso &= sign == '+' || in->moment.offset != 0;
-    return hours < 24 && minutes < 60;
+    if (!in->year_is_last || digits_ahead(in) != 4 || in->at[-1] != ' ')
+        return;
+    in->date.year = take_number(in, 4);
+    in->year_is_last = false;
+    take(in, ' ');
 }
 
-/* What may follow a clock outside ISO 8601: AM or PM, then a zone. */
+/* EST, UTC, GMT+01, +0100, or -0500 EST, where the name says nothing more. */
+static bool take_zone(struct reading *in)
+{
+    if (take_zone_name(in)) {
+        if (!zone_name_is_utc(in->zone_name))
+            return true;
+        in->zone_name.size = 0;
+        in->moment.offset_style = OFFSET_Z;
+        if (in->at == in->end || (in->year_is_last && next(in, 0) == ' '))
+            return true;
+    }
+    if (!take_offset(in))
+        return false;
+    if (next(in, 0) != ' ' || !is_letter(next(in, 1)))
+        return true;
+    in->at++;
+    return take_zone_name(in) && zone_name_is_known(in->zone_name);
+}
+
+/* What may follow a clock outside ISO 8601: AM or PM, then a zone, and a year on either side. */
 static bool take_loose_ending(struct reading *in)
 {
     bool afternoon;
@@ -117,9 +90,12 @@ static bool take_loose_ending(struct reading *in)
         in->hour = in->hour % 12 + (afternoon ? 12 : 0);
         take(in, ' ');
     }
-    if (in->at < in->end && (take_word(in, "UTC") || take_word(in, "GMT") || take_word(in, "z")))
-        in->moment.offset_style = OFFSET_Z;
-    return in->at == in->end || take_offset(in);
+    take_last_year(in);
+    if (in->at < in->end && !take_zone(in))
+        return false;
+    if (in->year_is_last && take(in, ' '))
+        take_last_year(in);
+    return true;
 }
 
 INLINE bool take_time_of_day(struct reading *in)
@@ -154,43 +130,73 @@ static bool settle_odd_clock(struct reading *in)
     return true;
 }
 
-bool reading_finish(struct reading *in, const struct value_rules *rules, struct moment *moment)
+/* Takes the offset that in->zone_name stands for. Any word that names no zone makes text. */
+static enum fault look_up_zone(struct reading *in, const struct value_rules *rules, int64_t local)
+{
+    in->moment.offset_style = OFFSET_HHMM;
+    if (zone_name_offset(rules->zone, in->zone_name, local, &in->moment.offset))
+        return FAULT_NONE;
+    return zone_name_is_known(in->zone_name) ? FAULT_UNKNOWN_ZONE : FAULT_NOT_TIME;
+}
+
+enum fault reading_finish(struct reading *in, const struct value_rules *rules,
+                          struct moment *moment)
 {
     if (!date_is_valid(in->date))
-        return false;
+        return FAULT_NOT_TIME;
     if (UNLIKELY(in->hour > 23 || in->minute > 59 || in->second > 59) && !settle_odd_clock(in))
-        return false;
+        return FAULT_NOT_TIME;
+    int64_t local =
+        date_to_days(in->date) * DAY_SECONDS + (in->hour * 3600 + in->minute * 60 + in->second);
+    if (in->zone_name.size && !in->moment.offset_style) {
+        enum fault fault = look_up_zone(in, rules, local);
+        if (fault)
+            return fault;
+    }
     *moment = in->moment;
-    moment->seconds = date_to_days(in->date) * DAY_SECONDS +
-                      (in->hour * 3600 + in->minute * 60 + in->second - moment->offset);
-    if (rules->zone && moment->offset_style == OFFSET_NONE) {
+    moment->seconds = local - moment->offset;
+    if (moment->offset_style) {
+        moment->clues |= moment->offset ? CLUE_OFFSET : 0;
+    } else if (!rules->zone) {
+        moment->clues |= CLUE_NO_OFFSET;
+    } else {
         bool skipped;
-        moment->seconds = zone_to_utc(rules->zone, moment->seconds, &skipped);
+        moment->seconds = zone_to_utc(rules->zone, local, &skipped);
         moment->iso &= !skipped;
         moment->nanos *= !skipped;
     }
-    return true;
+    return FAULT_NONE;
+}
+
+/* Drops outer blanks, and the brackets that logs put round a time. */
+INLINE struct text unwrapped(struct text text)
+{
+    text = text_trim(text);
+    if (text.size > 2 && text.data[0] == '[' && text.data[text.size - 1] == ']')
+        return (struct text){text.data + 1, text.size - 2};
+    return text;
 }
 
 static enum fault read_moment(struct moment *moment, const struct value_rules *rules,
                               struct text text, enum moment_context context)
 {
-    struct text trimmed = text_trim(text);
-    struct reading in = {.at = trimmed.data, .end = trimmed.data + trimmed.size};
+    struct text inner = unwrapped(text);
+    struct reading in = reading_of(inner);
     enum fault fault = FAULT_NONE;
 
     if (LIKELY(take_iso_date(&in)))
-        in.moment.iso = trimmed.size == text.size;
+        in.moment.iso = inner.size == text.size;
     else if ((fault = take_date(&in, rules, context)) == FAULT_NOT_TIME)
         return fault;
     /* Text that only begins like 03/04/2024 is text, and not an ambiguous date. */
     if (in.at < in.end && !take_time_of_day(&in))
         return FAULT_NOT_TIME;
-    if (fault) {
-        moment->clues = in.moment.clues;
-        return fault;
-    }
-    return reading_finish(&in, rules, moment) ? FAULT_NONE : FAULT_NOT_TIME;
+    if (!fault)
+        return reading_finish(&in, rules, moment);
+    if (in.zone_name.size && !zone_name_is_known(in.zone_name))
+        return FAULT_NOT_TIME;
+    moment->clues = in.moment.clues;
+    return fault;
 }
 
 enum fault moment_parse(struct moment *moment, const struct value_rules *rules, struct text text,

@@ -25,7 +25,9 @@ struct moment {
 
     /* If iso is set, the text can be rebuilt exactly from this struct. */
     bool iso;
-    bool spaced; /* a space, not a T, after the date */
+    bool spaced;   /* a space, not a T, after the date */
+    bool dateless; /* a time of day or an elapsed time, whose seconds count from 0:00 */
+    bool padded;   /* such a time's hour has a needless zero, as in 09:30 */
     enum offset_style offset_style;
     enum precision precision;
 };
@@ -39,8 +41,15 @@ enum moment_context {
 enum fault moment_parse(struct moment *moment, const struct value_rules *rules, struct text text,
                         enum moment_context context);
 
-/* Tries rules->time_format alone. */
-bool moment_parse_format(struct moment *moment, const struct value_rules *rules, struct text text);
+/* A time with no date: 9:30, 25:10:00.5, 1:00 PM, or the minutes and seconds of 1:23.5. */
+bool clock_parse(struct moment *moment, struct text text);
+
+/* Tries rules->time_format alone. FAULT_NOT_TIME means that it does not fit. */
+enum fault moment_parse_format(struct moment *moment, const struct value_rules *rules,
+                               struct text text);
+
+/* NULL if each conversion in the format can be honoured, or else what is wanted in its place. */
+const char *time_format_check(const char *format);
 
 struct calendar_name {
     char word[12];

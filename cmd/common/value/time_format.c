@@ -1,164 +1,244 @@
-/* Times read by the strptime format of --time-format. */
+/*
+ * Times read by --time-format. strptime is not used, because it reads some conversions, such as %Z
+ * and %V, only to drop them, and takes 24 for the year 24.
+ */
+#include "value/conversions.h"
 #include "value/reading.h"
-
-#include <assert.h>
-#include <stdlib.h>
-#include <time.h>
-
-enum { LONGEST_TIME = 256 };
 
 #define LAST_EPOCH 253402300799 /* of the year 9999 */
 
-/* Which conversions a format has, since strptime does not say what it filled in. */
-struct conversions {
-    const char *fraction, *epoch; /* its %f and its %s, or NULL */
-    bool clock, offset;
+enum { SUNDAY = 0, MONDAY = 1, WEEK = 7 };
+
+/* What the conversions have read. */
+struct found {
+    unsigned has;
+    int values[TIME_FIELDS]; /* only those that it has */
 };
 
-static struct conversions find_conversions(const char *format)
+INLINE int value_or(const struct found *found, enum time_field field, int otherwise)
 {
-    static const bool of_clock[128] = {
-        ['H'] = 1, ['I'] = 1, ['k'] = 1, ['l'] = 1, ['R'] = 1, ['T'] = 1,
-        ['r'] = 1, ['X'] = 1, ['c'] = 1, ['s'] = 1, ['M'] = 1, ['S'] = 1};
-    struct conversions found = {0};
-
-    for (; *format; format++) {
-        if (*format != '%' || !format[1])
-            continue;
-        if (!found.epoch && format[1 + strspn(format + 1, "_-^#0123456789")] == 's')
-            found.epoch = format; /* strptime passes over those flags and widths */
-        char letter = *++format;
-        found.fraction = letter == 'f' && !found.fraction ? format - 1 : found.fraction;
-        found.clock |= is_letter(letter) && of_clock[(unsigned char)letter];
-        found.offset |= letter == 'z';
-    }
-    return found;
+    return found->has >> field & 1 ? found->values[field] : otherwise;
 }
 
-/* Where in the string the conversion at offset at of the format begins, or NULL. */
-static char *find_conversion(char *string, char *format, size_t at)
+INLINE bool is_white_space(char c)
 {
-    format[at] = '\0';
-    char *found = strptime(string, format, &(struct tm){.tm_mday = 1});
-    format[at] = '%';
-    return found;
+    return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-/*
- * Reads %f, which strptime lacks. The fraction is blanked out of both the string and the format,
- * since one call must see all the rest: %I and %p mean nothing apart.
- */
-static bool take_out_fraction(struct reading *in, char *string, char *format, size_t at)
+INLINE void skip_white_space(struct reading *in)
 {
-    char *digits = find_conversion(string, format, at);
+    while (is_white_space(next(in, 0)))
+        in->at++;
+}
 
-    if (!(in->at = digits) || take_fraction(in) == 0)
+/* A year takes all four digits. Any other number ends where one more would make it too large. */
+INLINE bool take_digits(struct reading *in, const struct conversion *conversion, int *value)
+{
+    if (!is_digit(next(in, 0)))
+        skip_white_space(in);
+    size_t ahead = min_size(digits_ahead(in), conversion->digits);
+    if (ahead < (conversion->digits == 4 ? 4 : 1))
         return false;
-    memset(digits, ' ', (size_t)(in->at - digits));
-    format[at] = format[at + 1] = ' ';
+    int number = *in->at++ - '0';
+    while (--ahead && number * 10 <= conversion->most)
+        number = number * 10 + (*in->at++ - '0');
+    *value = number;
+    return number >= conversion->least && number <= conversion->most;
+}
+
+/* A month's number, or a day's from Sunday. The name is whole, or cut to three letters. */
+static bool take_calendar_name(struct reading *in, bool of_month, int *value)
+{
+    static const char days[] = "sunmontuewedthufrisat";
+    const struct calendar_name *name = calendar_name_at(in->at);
+
+    if (!name || !is_letter(next(in, 2)) || of_month != (name->month != 0))
+        return false;
+    if (!is_letter(next(in, 3)) || !take_word(in, name->word))
+        in->at += 3;
+    *value = name->month;
+    for (const char *day = days; !of_month && memcmp(day, name->word, 3) != 0; day += 3)
+        ++*value;
     return true;
 }
 
-/* strptime gives %s as a time in the zone of TZ, so it is read again, in UTC. */
-static bool take_epoch(struct reading *in, char *string, char *format, size_t at)
+static bool take_epoch(struct reading *in)
 {
-    const char *digits = find_conversion(string, format, at);
-    long long seconds = digits ? strtoll(digits, NULL, 10) : -1;
+    int64_t seconds = 0;
 
-    if (seconds < 0 || seconds > LAST_EPOCH)
+    if (!is_digit(next(in, 0)))
         return false;
+    while (is_digit(next(in, 0)) && seconds <= LAST_EPOCH)
+        seconds = seconds * 10 + take_number(in, 1);
     int clock = (int)(seconds % DAY_SECONDS);
     in->date = date_from_days(seconds / DAY_SECONDS);
     in->hour = clock / 3600, in->minute = clock / 60 % 60, in->second = clock % 60;
-    in->moment.offset = 0;
-    return true;
+    return seconds <= LAST_EPOCH;
 }
 
-static bool take_by_strptime(struct reading *in, const char *format, struct text text)
+/* Takes a field that is no plain number. */
+static bool take_other(struct reading *in, enum time_field field, int *value)
 {
-    struct conversions has = find_conversions(format);
-    struct tm fields = {.tm_year = 70, .tm_mday = 1};
-    char string[LONGEST_TIME + PADDING], copy[LONGEST_TIME];
-
-    if ((has.fraction || has.epoch) && !memccpy(copy, format, '\0', sizeof copy))
-        return false;
-    *copy_padded(string, text) = '\0';
-    *in = (struct reading){.at = string, .end = string + text.size};
-    bool taken =
-        (!has.fraction || take_out_fraction(in, string, copy, (size_t)(has.fraction - format))) &&
-        strptime(string, has.fraction ? copy : format, &fields) == in->end;
-    in->at = in->end = NULL;
-    in->date = (struct date){fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday};
-    in->hour = fields.tm_hour, in->minute = fields.tm_min, in->second = fields.tm_sec;
-    if (has.clock || has.epoch)
-        in->moment.precision = TO_SECOND;
-    if (has.offset || has.epoch) {
-        in->moment.offset_style = OFFSET_HHMM;
-        in->moment.offset = (int32_t)fields.tm_gmtoff;
-    }
-    return taken && (!has.epoch || take_epoch(in, string, copy, (size_t)(has.epoch - format)));
-}
-
-INLINE bool take_fixed(struct reading *in, size_t digits, int least, int most, int *value)
-{
-    if (digits_ahead(in) < digits)
-        return false;
-    *value = take_number(in, digits);
-    return *value >= least && *value <= most;
-}
-
-static bool take_short_month(struct reading *in)
-{
-    const struct calendar_name *name = calendar_name_at(in->at);
-
-    if (!name || !name->month || !is_letter(next(in, 2)) || is_letter(next(in, 3)))
-        return false;
-    in->date.month = name->month;
-    in->at += 3;
-    return true;
-}
-
-INLINE bool take_conversion(struct reading *in, char letter)
-{
-    if (letter == 'H' || letter == 'M' || letter == 'S')
-        in->moment.precision = TO_SECOND;
-    switch (letter) {
-    case 'Y':
-        return take_fixed(in, 4, 1, 9999, &in->date.year);
-    case 'm':
-        return take_fixed(in, 2, 1, 12, &in->date.month);
-    case 'b':
-        return take_short_month(in);
-    case 'd':
-        return take_fixed(in, 2, 1, 31, &in->date.day);
-    case 'H':
-        return take_fixed(in, 2, 0, 23, &in->hour);
-    case 'M':
-        return take_fixed(in, 2, 0, 59, &in->minute);
-    case 'S':
-        return take_fixed(in, 2, 0, 59, &in->second);
+    switch (field) {
+    case TIME_MONTH:
+    case TIME_WEEKDAY:
+        return take_calendar_name(in, field == TIME_MONTH, value);
+    case TIME_AFTERNOON:
+        return (*value = take_word(in, "pm")) || take_word(in, "am");
+    case TIME_FRACTION:
+        return take_fraction(in) > 0;
+    case TIME_EPOCH:
+        return take_epoch(in);
+    case TIME_OFFSET:
+        skip_white_space(in);
+        return take_offset(in);
+    case TIME_ZONE_NAME:
+        skip_white_space(in);
+        return take_zone_name(in);
     default:
         return false;
     }
 }
 
-/* The fast path before strptime: the commonest conversions, at their full widths. */
-static bool take_fast(struct reading *in, const char *format)
+/* NOLINTNEXTLINE(misc-no-recursion): no conversion stands for one that stands for others */
+static bool take_format(struct reading *in, struct found *found, const char *format)
 {
-    for (; *format; format++)
-        if (!(*format == '%' ? take_conversion(in, *++format) : take(in, *format)))
+    for (; *format; format++) {
+        if (*format != '%' || *(format = conversion_letter(format + 1)) == '%') {
+            if (is_white_space(*format))
+                skip_white_space(in);
+            else if (!take(in, *format))
+                return false;
+            continue;
+        }
+        const struct conversion *conversion = &conversions[(unsigned char)*format];
+        int *value = &found->values[conversion->field];
+        found->has |= 1U << conversion->field;
+        if (!(conversion->digits       ? take_digits(in, conversion, value)
+              : conversion->stands_for ? take_format(in, found, conversion->stands_for)
+                                       : take_other(in, conversion->field, value)))
             return false;
-    return in->at == in->end;
+        if (*format == 'g')
+            *value = year_of_two_digits(*value);
+    }
+    return true;
 }
 
-bool moment_parse_format(struct moment *moment, const struct value_rules *rules, struct text text)
+/* How many days ago it last was that day of the week. 1970 began on a Thursday. */
+static int days_since(int weekday, int64_t day)
 {
-    assert(rules->time_format);
-    text = text_trim(text);
-    struct reading in = {text.data, text.data + text.size, .date = {1970, 1, 1}};
+    int64_t since = day + 4 - weekday;
+    return (int)(since - floor_divide(since, WEEK) * WEEK);
+}
 
-    return text.size && text.size < LONGEST_TIME &&
-           (take_fast(&in, rules->time_format) ||
-            take_by_strptime(&in, rules->time_format, text)) &&
-           reading_finish(&in, rules, moment);
+static int64_t new_year(int year)
+{
+    return date_to_days((struct date){year, 1, 1});
+}
+
+static int year_of(const struct found *found)
+{
+    if (found->has & HAS(YEAR))
+        return found->values[TIME_YEAR];
+    if (found->has & HAS(CENTURY))
+        return found->values[TIME_CENTURY] * 100 + value_or(found, TIME_SHORT_YEAR, 0);
+    return year_of_two_digits(value_or(found, TIME_SHORT_YEAR, 70));
+}
+
+/* The day that a week stands for: its first, unless the day of the week is given. */
+static int64_t day_by_week(const struct found *found, int year)
+{
+    bool iso = found->has & HAS(ISO_WEEK), from_sunday = !iso && found->has & HAS(SUNDAY_WEEK);
+    int first = from_sunday ? SUNDAY : MONDAY;
+    int week = found->values[iso           ? TIME_ISO_WEEK
+                             : from_sunday ? TIME_SUNDAY_WEEK
+                                           : TIME_MONDAY_WEEK];
+    /* ISO's week 1 has January 4 in it, and that of the others January 7. */
+    int64_t anchor = iso ? new_year(value_or(found, TIME_ISO_YEAR, year)) + 3 : new_year(year) + 6;
+    int64_t start = anchor - days_since(first, anchor) + (int64_t)(week - 1) * WEEK;
+
+    if (found->has & HAS(WEEKDAY))
+        return start + (found->values[TIME_WEEKDAY] + WEEK - first) % WEEK;
+    return !iso && week == 0 ? new_year(year) : start;
+}
+
+/* Whether each field of the date that was read is true of this day. */
+static bool fits_day(const struct found *found, int64_t day)
+{
+    struct date date = date_from_days(day);
+    int64_t thursday = day - days_since(MONDAY, day) + 3;
+    int iso_year = date_from_days(thursday).year, in_year = (int)(day - new_year(date.year));
+    const int truth[] = {[TIME_YEAR] = date.year,
+                         [TIME_CENTURY] = date.year / 100,
+                         [TIME_SHORT_YEAR] = date.year % 100,
+                         [TIME_MONTH] = date.month,
+                         [TIME_DAY] = date.day,
+                         [TIME_DAY_OF_YEAR] = in_year + 1,
+                         [TIME_WEEKDAY] = days_since(SUNDAY, day),
+                         [TIME_ISO_YEAR] = iso_year,
+                         [TIME_ISO_WEEK] = (int)(thursday - new_year(iso_year)) / WEEK + 1,
+                         [TIME_SUNDAY_WEEK] = (in_year + WEEK - days_since(SUNDAY, day)) / WEEK,
+                         [TIME_MONDAY_WEEK] = (in_year + WEEK - days_since(MONDAY, day)) / WEEK};
+
+    for (enum time_field field = TIME_YEAR; field < COUNT_OF(truth); field++)
+        if (value_or(found, field, truth[field]) != truth[field])
+            return false;
+    return true;
+}
+
+static bool find_date(struct found *found, struct date *date)
+{
+    const unsigned weeks = HAS_PLAIN_WEEK | HAS(ISO_WEEK);
+    int year = year_of(found);
+
+    *date = (struct date){year, value_or(found, TIME_MONTH, 1), value_or(found, TIME_DAY, 1)};
+    if (!(found->has & (weeks | HAS(DAY_OF_YEAR) | HAS(WEEKDAY) | HAS(ISO_YEAR) | HAS(CENTURY))) &&
+        !(found->has & HAS(YEAR) && found->has & HAS(SHORT_YEAR)))
+        return true; /* no field can contradict another */
+    if (found->has & HAS(WEEKDAY))
+        found->values[TIME_WEEKDAY] %= WEEK; /* %u calls Sunday 7 */
+    bool has_year = found->has & HAS_ANY_YEAR;
+    bool whole = has_year && found->has & HAS(MONTH) && found->has & HAS(DAY);
+    int64_t day = date_to_days(*date);
+    if (!whole && found->has & HAS(DAY_OF_YEAR) && (has_year || !(found->has & weeks)))
+        day = new_year(year) + found->values[TIME_DAY_OF_YEAR] - 1;
+    else if (!whole && found->has & weeks)
+        day = day_by_week(found, year);
+    *date = date_from_days(day);
+    return fits_day(found, day);
+}
+
+static bool find_clock(const struct found *found, struct reading *in)
+{
+    in->hour = value_or(found, TIME_HOUR, value_or(found, TIME_HOUR_OF_HALF, 0));
+    in->minute = value_or(found, TIME_MINUTE, 0);
+    in->second = value_or(found, TIME_SECOND, 0);
+    if (!(found->has & HAS(AFTERNOON)))
+        return true;
+    bool afternoon = found->values[TIME_AFTERNOON], fits = afternoon || in->hour <= 12;
+    in->hour = in->hour % 12 + (afternoon ? 12 : 0);
+    return fits;
+}
+
+enum fault moment_parse_format(struct moment *moment, const struct value_rules *rules,
+                               struct text text)
+{
+    struct reading in = reading_of(text_trim(text));
+    struct found found;
+
+    assert(rules->time_format);
+    found.has = 0;
+    if (in.at == in.end || !take_format(&in, &found, rules->time_format) || in.at < in.end)
+        return FAULT_NOT_TIME;
+    if (found.has & HAS(EPOCH)) { /* it counts in UTC, whatever offset stands beside it */
+        in.moment.offset_style = OFFSET_Z;
+        in.moment.offset = 0;
+    } else if (!find_date(&found, &in.date) || !find_clock(&found, &in)) {
+        return FAULT_NOT_TIME;
+    }
+    if (found.has & (HAS_ANY_HOUR | HAS(MINUTE) | HAS(SECOND) | HAS(EPOCH)))
+        in.moment.precision = TO_SECOND;
+    enum fault fault = reading_finish(&in, rules, moment);
+    /* The format says that the word is a zone. */
+    return fault && in.zone_name.size && date_is_valid(in.date) ? FAULT_UNKNOWN_ZONE : fault;
 }

@@ -27,10 +27,36 @@ enum fault timestamp_parse_any(struct timestamp *stamp, unsigned *clues,
     enum fault fault = scalar_parse(&scalar, rules, text, SCALAR_EXPECTED);
     if (fault)
         return fault;
-    *clues = scalar_clues(&scalar, SCALAR_EXPECTED);
+    *clues = scalar_clues_as_time(&scalar);
     if (scalar.kind == SCALAR_NUMBER)
         return timestamp_of_number(stamp, decimal_of_number(&scalar.number));
     *stamp = timestamp_of_moment(&scalar.moment);
+    return FAULT_NONE;
+}
+
+enum fault timestamp_join(struct timestamp *stamp, struct timestamp date, struct timestamp clock,
+                          const struct zone *zone)
+{
+    bool skipped = false;
+
+    if (date.kind == TIMESTAMP_EMPTY || clock.kind == TIMESTAMP_EMPTY) {
+        *stamp = (struct timestamp){MOST_TICKS, TIMESTAMP_EMPTY};
+        return FAULT_NONE;
+    }
+    if ((date.kind != TIMESTAMP_DATE && date.kind != TIMESTAMP_LOCAL) ||
+        clock.kind != TIMESTAMP_CLOCK)
+        return FAULT_NOT_TIME;
+    int64_t start = (int64_t)floor_divide_wide(date.ticks, UNIT_TICKS);
+    int64_t local = start + zone_offset(zone, start);
+    int64_t midnight = floor_divide(local, DAY_SECONDS) * DAY_SECONDS;
+    if (date.kind == TIMESTAMP_LOCAL && (local != midnight || date.ticks != start * UNIT_TICKS))
+        return FAULT_NOT_TIME;
+    *stamp = (struct timestamp){midnight * UNIT_TICKS + clock.ticks, TIMESTAMP_LOCAL};
+    if (zone) {
+        local = (int64_t)floor_divide_wide(stamp->ticks, UNIT_TICKS);
+        int64_t utc = zone_to_utc(zone, local, &skipped);
+        stamp->ticks = skipped ? utc * UNIT_TICKS : stamp->ticks + (utc - local) * UNIT_TICKS;
+    }
     return FAULT_NONE;
 }
 
@@ -51,7 +77,24 @@ static void print_fraction(struct buffer *out, int64_t nanos)
     buffer_format(out, ".%0*" PRId64, digits, nanos);
 }
 
-void timestamp_print(struct buffer *out, struct timestamp stamp, const struct zone *zone)
+static void print_clock(struct buffer *out, wide ticks)
+{
+    wide size = ticks < 0 ? -ticks : ticks;
+    int64_t seconds = (int64_t)(size / UNIT_TICKS),
+            nanos = (int64_t)(size - seconds * UNIT_TICKS) / SECOND_NANOS;
+
+    if (ticks < 0)
+        buffer_add_byte(out, '-');
+    if (seconds / 3600 < 10)
+        buffer_add_byte(out, '0');
+    whole_print(out, (uint64_t)seconds / 3600);
+    buffer_end_at(
+        out, put_pair(put_pair(buffer_room(out, 8), ':', seconds / 60 % 60), ':', seconds % 60));
+    if (nanos)
+        print_fraction(out, nanos);
+}
+
+static void print_dated(struct buffer *out, struct timestamp stamp, const struct zone *zone)
 {
     int64_t seconds = (int64_t)floor_divide_wide(stamp.ticks, UNIT_TICKS);
     int64_t nanos = (int64_t)(stamp.ticks - seconds * UNIT_TICKS) / SECOND_NANOS,
@@ -87,4 +130,12 @@ void timestamp_print(struct buffer *out, struct timestamp stamp, const struct zo
                                ':', minutes % 60));
     else
         buffer_add_byte(out, 'Z');
+}
+
+void timestamp_print(struct buffer *out, struct timestamp stamp, const struct zone *zone)
+{
+    if (stamp.kind == TIMESTAMP_CLOCK)
+        print_clock(out, stamp.ticks);
+    else
+        print_dated(out, stamp, zone);
 }

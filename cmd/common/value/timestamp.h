@@ -15,6 +15,7 @@ enum { TICK_SCALE = 18 };
 enum timestamp_kind {
     TIMESTAMP_EMPTY,
     TIMESTAMP_NUMBER,
+    TIMESTAMP_CLOCK, /* a time of day or an elapsed time, counted from 0:00 */
     TIMESTAMP_DATE,
     TIMESTAMP_LOCAL, /* a date and a time of day, with no offset */
     TIMESTAMP_UTC,
@@ -26,9 +27,16 @@ struct timestamp {
     enum timestamp_kind kind;
 };
 
+/* Whether two kinds can be compared: both numbers, both clocks, or both with dates. */
+INLINE bool timestamp_kinds_agree(enum timestamp_kind a, enum timestamp_kind b)
+{
+    return a == b || (a >= TIMESTAMP_DATE && b >= TIMESTAMP_DATE);
+}
+
 INLINE struct timestamp timestamp_of_moment(const struct moment *moment)
 {
-    enum timestamp_kind kind = moment->offset         ? TIMESTAMP_OFFSET
+    enum timestamp_kind kind = moment->dateless       ? TIMESTAMP_CLOCK
+                               : moment->offset       ? TIMESTAMP_OFFSET
                                : moment->offset_style ? TIMESTAMP_UTC
                                : moment->precision    ? TIMESTAMP_LOCAL
                                                       : TIMESTAMP_DATE;
@@ -51,19 +59,28 @@ INLINE enum fault timestamp_parse(struct timestamp *stamp, unsigned *clues,
         return timestamp_parse_any(stamp, clues, rules, text);
     if (text.data[4] == '-' && iso_parse(&moment, rules, text)) {
         *stamp = timestamp_of_moment(&moment);
-        *clues = CLUE_DATED_TIME;
+        *clues = CLUE_DATED_TIME | moment.clues;
     } else if (decimal_parse_short(&number, clues, rules, text)) {
         *stamp = (struct timestamp){(wide)(int64_t)number.digits *
                                         (int64_t)powers_of_ten[TICK_SCALE - number.scale],
                                     TIMESTAMP_NUMBER};
-        *clues |= CLUE_NUMERIC_TIME;
+        size_t whole = text.size - (number.scale ? (size_t)number.scale + 1 : 0);
+        *clues |= CLUE_NUMERIC_TIME | clue_of_epoch(text.data[0], whole);
     } else {
         return timestamp_parse_any(stamp, clues, rules, text);
     }
     return FAULT_NONE;
 }
 
-/* Appends ISO 8601 for ticks of a date, in zone. TIMESTAMP_LOCAL leaves the offset out. */
+/*
+ * The time that the zone's clocks show at a clock on a date, each as timestamp_parse gave it; 25:10
+ * falls on the next day. It is empty if either is. FAULT_NOT_TIME means that the date is not a
+ * whole day (a midnight will do), or that the clock is not a TIMESTAMP_CLOCK.
+ */
+enum fault timestamp_join(struct timestamp *stamp, struct timestamp date, struct timestamp clock,
+                          const struct zone *zone);
+
+/* Appends ISO 8601 for a date, in zone, or for a clock. TIMESTAMP_LOCAL leaves the offset out. */
 void timestamp_print(struct buffer *out, struct timestamp stamp, const struct zone *zone);
 
 #endif

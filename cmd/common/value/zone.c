@@ -11,12 +11,13 @@ enum { CACHED_DAYS = 1 << 16 };
 
 /* localtime_r takes a lock and a search, so each day with one offset is asked about only once. */
 struct zone {
-    _Atomic uint64_t *days; /* the day plus DAY_BIAS in the high half, its offset in the low */
+    _Atomic uint64_t *days;  /* the day plus DAY_BIAS in the high half, its offset in the low */
+    _Atomic uint64_t *names; /* the name at the day's start, above a tag for the day */
 };
 
 /* $TZ belongs to the process, and so does this. A slot is one atomic word, so needs no lock. */
-static _Atomic uint64_t cached_days[CACHED_DAYS];
-static const struct zone process_zone = {cached_days};
+static _Atomic uint64_t cached_days[CACHED_DAYS], cached_names[CACHED_DAYS];
+static const struct zone process_zone = {cached_days, cached_names};
 
 /* The C library takes any unknown name for UTC, without a word. */
 static bool zone_exists(const char *name)
@@ -92,4 +93,55 @@ int64_t zone_to_utc(const struct zone *zone, int64_t local, bool *skipped)
             late = middle;
     }
     return late;
+}
+
+/* A name's first six letters, as the top of a word. tzdata has none that is longer. */
+static uint64_t packed_name(const char name[ZONE_NAME_SIZE])
+{
+    return big_endian(load_word(name)) & ~(uint64_t)UINT16_MAX;
+}
+
+static uint64_t look_up_name(int64_t utc)
+{
+    time_t time = (time_t)utc;
+    struct tm local;
+    char name[ZONE_NAME_SIZE] = {0};
+
+    if (!localtime_r(&time, &local) || !strftime(name, sizeof name, "%Z", &local))
+        return 0;
+    return packed_name(name);
+}
+
+static uint64_t name_of_day(const struct zone *zone, int64_t day)
+{
+    uint64_t biased = (uint64_t)(day + DAY_BIAS), tag = biased / CACHED_DAYS;
+    _Atomic uint64_t *slot = &zone->names[biased % CACHED_DAYS];
+    uint64_t cached = atomic_load_explicit(slot, memory_order_relaxed);
+
+    if ((cached & UINT16_MAX) != tag) {
+        cached = look_up_name(day * DAY_SECONDS) | tag;
+        atomic_store_explicit(slot, cached, memory_order_relaxed);
+    }
+    return cached - tag;
+}
+
+bool zone_offset_named(const struct zone *zone, const char name[ZONE_NAME_SIZE], int64_t local,
+                       int32_t *offset)
+{
+    /* People write CST in summer too, so the other seasons are tried after the days nearby. */
+    static const int steps[] = {0, 1, -1, 2, -91, 91, -182, 182};
+    int64_t today = floor_divide(local, DAY_SECONDS);
+    uint64_t wanted = packed_name(name);
+
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        if (name_of_day(zone, today + steps[i]) != wanted)
+            continue;
+        *offset = zone_offset(zone, (today + steps[i]) * DAY_SECONDS);
+        /* A zone may move and keep its name, as Moscow did in 2011. */
+        int32_t actual = zone_offset(zone, local - *offset);
+        if (actual != *offset && look_up_name(local - actual) == wanted)
+            *offset = actual;
+        return true;
+    }
+    return false;
 }
