@@ -59,6 +59,7 @@ $(call objects,cmd/csvload/*.c cmd/common/io/deflate_*.c): $(BUILD)/backends
 $(BUILD)/obj/cmd/common/io/deflate_%.o: DEFINES += $(ISAL)
 $(BUILD)/obj/cmd/csvload/%.o: DEFINES += $(BACKEND_CFLAGS)
 $(BIN)/csvload: LIBRARIES += $(call ask_pkg_config,--libs)
+$(BIN)/csvcalc: LIBRARIES += -lpcre2-8
 
 # The installed library may be linked into a shared object.
 $(BUILD)/obj/lib/%.o: COMPILE += -fPIC -fno-semantic-interposition
@@ -94,7 +95,7 @@ clean:
 # Packages
 
 BUILD_PACKAGES = gcc libc6-dev pkgconf libcsv-dev libutf8proc-dev libxxhash-dev libzstd-dev \
-	libisal-dev zlib1g-dev libsqlite3-dev libpq-dev libmariadb-dev tzdata
+	libisal-dev zlib1g-dev libpcre2-dev libsqlite3-dev libpq-dev libmariadb-dev tzdata
 TEST_PACKAGES = bats parallel python3 sqlite3 strace procps util-linux mount time zstd gzip \
 	acl mandoc gnuplot-nox bash-completion mksh busybox
 LINT_PACKAGES = clang libclang-rt-dev clang-tidy clang-format shellcheck

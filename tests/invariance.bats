@@ -205,6 +205,20 @@ invariant() {
 }
 
 # shellcheck disable=SC2016
+@test "invariance: csvcalc, in any setting" {
+    make_events
+    invariant events.csv 'csvcalc "$@" --where "v > 50 or note ~ \"b\"" "$in"'
+    for format in csv tsv jsonl table; do
+        invariant events.csv 'csvcalc "$@" --add "n=row()" --add "v=round(v / 3, 2)" --add "id=upper(id)" \
+            --add "day=strftime(t + 1h, \"%a %F %T %z\")" --drop t --to '$format' "$in"'
+    done
+    sed '50~700s/,[0-9.]*,x$/,many,x/; 90~900s/x$/x,y/' events.csv >bad.csv
+    for limit in '' '--limit 3000'; do
+        invariant bad.csv 'csvcalc "$@" -q --where "v > 50" --rejects rejects '"$limit"' "$in"; cut -d, -f2- rejects'
+    done
+}
+
+# shellcheck disable=SC2016
 @test "invariance: csvmjoin and csvrecon, in any setting" {
     make_events
     invariant sorted.csv 'csvmjoin "$@" -k id:i,t --type full "$in" ../other.csv'

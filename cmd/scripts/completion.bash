@@ -33,12 +33,14 @@ _csvtape() {
     local cur prev words cword split choices=''
     _init_completion -s -n : || return
     case $prev in
-    -k | --key | --right-key | --by | --time | --value | --agg | --ignore | --map | --tolerance | --translate)
+    -k | --key | --right-key | --by | --time | --value | --agg | --ignore | --map | --tolerance | --translate | \
+        --select | --drop | --rename)
         _csvtape_complete_column
         return 0
         ;;
     --type) choices='inner left right full semi anti' ;;
     --asof) choices='backward forward nearest' ;;
+    --to) [[ $1 == *csvcalc ]] && choices='csv tsv jsonl table' ;;
     --keep) choices='first last' ;;
     --fill) choices='empty previous linear' ;;
     --repeated) choices='first' ;;
@@ -53,4 +55,4 @@ _csvtape() {
     fi
 }
 
-complete -F _csvtape csv{split,sortrun,merge,resample,xsort,group,mjoin,recon,watch,load,dsort}
+complete -F _csvtape csv{calc,split,sortrun,merge,resample,xsort,group,mjoin,recon,watch,load,dsort}

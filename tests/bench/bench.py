@@ -144,7 +144,7 @@ def small() -> None:
     print("1,000 rows")
     for command in [f"csvxsort {EVENT_KEYS}", f"csvsortrun {EVENT_KEYS}", f"csvmerge {EVENT_KEYS}", "csvsplit -l 500 -p out/",
                     "csvresample --by id --time timestamp --thin 5min", "csvgroup -k id --agg mean:speed",
-                    f"csvmjoin {EVENT_KEYS} {file}", f"csvrecon {EVENT_KEYS} {file}", "csvload --table t --create out"]:
+                    "csvcalc --where speed>1", f"csvmjoin {EVENT_KEYS} {file}", f"csvrecon {EVENT_KEYS} {file}", "csvload --table t --create out"]:
         seconds = []
         for _ in range(51):
             shell("rm -rf out")
@@ -196,6 +196,43 @@ def resample() -> None:
                                  "arg_min(price, time) price_open, max(price) price_high, min(price) price_low, arg_max(price, time) price_close "
                                  f"FROM {read_csv(ticks, ',', {'time': 'TIMESTAMP', 'price': 'DOUBLE'})} GROUP BY 1, 2) TO 'out'"), check, peer=True),
     ])
+
+
+def calc_race(title: str, file: str, options: str, types: dict[str, str], query: str, steps: str, columns: str) -> None:
+    """The peers get the types of the columns that they need, and the check compares rows in their order."""
+    jsonl = "--to jsonl" in options
+    result = "read_json('out')" if jsonl else read_csv("out", ",", {})
+    check = duckdb(f"SELECT count(*), sum(hash(place, {columns})) FROM (SELECT *, row_number() OVER () place FROM {result})")
+    kinds = {"BIGINT": "pl.Int64", "DOUBLE": "pl.Float64", "TIMESTAMP": "pl.Datetime"}
+    overrides = ", ".join(f"{name!r}: {kinds[kind]}" for name, kind in types.items())
+    polars = (f"import polars as pl; pl.scan_csv({file!r}, infer_schema=False, schema_overrides={{{overrides}}})"
+              f"{steps}.sink_{'ndjson' if jsonl else 'csv'}('out')")
+    race(f"{title}, {gigabytes(file):.2f} GB", ROUNDS, [
+        Entrant("csvcalc", f"csvcalc {options} {file} >out", check),
+        Entrant("csvcalc, pipe", f"cat {file} | csvcalc {options} >out", check),
+        Entrant("DuckDB", duckdb(f"COPY (FROM {read_csv(file, ',', types)} {query}) TO 'out' (FORMAT {'json' if jsonl else 'csv'})"), check, peer=True),
+        Entrant("Polars", f"python -c {shlex.quote(polars)}", check, peer=True),
+    ])
+
+
+def calc() -> None:
+    events, ticks, weblog, survey = generated("events", 20), generated("ticks", 20), generated("weblog", 7), generated("survey", 10)
+    position = "id, timestamp::BIGINT, lat::DOUBLE, lon::DOUBLE, speed::DOUBLE"
+    calc_race("filter on two numbers", events, "--where 'speed > 100 and lat < 50.5'", {"speed": "DOUBLE", "lat": "DOUBLE"},
+              "WHERE speed > 100 AND lat < 50.5", ".filter((pl.col('speed') > 100) & (pl.col('lat') < 50.5))", position)
+    calc_race("add a product", ticks, "--add 'value=price * size'", {"price": "DOUBLE", "size": "BIGINT"},
+              "SELECT *, price * size AS value", ".with_columns(value=pl.col('price') * pl.col('size'))",
+              "time, symbol, price::DOUBLE, size, round(value::DOUBLE, 2)")
+    calc_race("pick 3 of 20 columns", survey, "--select id,q8,q15", {}, "SELECT id, q8, q15", ".select('id', 'q8', 'q15')", "id, q8, q15")
+    calc_race("write JSON Lines", events, "--to jsonl", {"timestamp": "BIGINT", "lat": "DOUBLE", "lon": "DOUBLE", "speed": "DOUBLE"},
+              "", "", position)
+    pattern = "/(books|toys)/item-[0-9]*7[.]html$"
+    calc_race("filter by a pattern", weblog, f"""--where 'url ~ "{pattern}"'""", {}, f"WHERE regexp_matches(url, '{pattern}')",
+              f".filter(pl.col('url').str.contains({pattern!r}))", "time, ip, method, url, status, bytes, agent")
+    form = "%d.%m.%Y %H:%M"
+    calc_race("format a date", ticks, f"""--add 'time=strftime(time, "{form}")'""", {"time": "TIMESTAMP"},
+              f"SELECT * REPLACE (strftime(time, '{form}') AS time)", f".with_columns(pl.col('time').dt.strftime({form!r}))",
+              "time, symbol, price, size")
 
 
 def reconcile(millions: float, rounds: int) -> None:
@@ -285,7 +322,7 @@ def load() -> None:
 
 
 def main() -> None:
-    suites = {each.__name__: each for each in [sort, cliffs, merge, pipeline, small, resample, compare, lookup, split, scale, compare_large, load]}
+    suites = {each.__name__: each for each in [sort, cliffs, merge, pipeline, small, calc, resample, compare, lookup, split, scale, compare_large, load]}
     if not set(sys.argv[4:]) <= set(suites):
         raise SystemExit(f"the suites are: {' '.join(suites)}")
     os.makedirs(sys.argv[1], exist_ok=True)

@@ -234,6 +234,15 @@ static void trades_later(uint64_t row)
     print_trade(fate == 0 ? rows + row : number, fate == 1);
 }
 
+/* Twenty short columns. */
+static void survey(uint64_t row)
+{
+    printf("%" PRIu64, row);
+    for (int column = 2; column <= 20; column++)
+        printf(column % 4 ? ",%u" : ",a%x", below(column % 3 ? 1000 : 100000));
+    putchar('\n');
+}
+
 static void bytes(uint64_t row)
 {
     printf("%c\n", (int)('a' + mix(row) % 26));
@@ -262,6 +271,7 @@ static const struct shape {
     {"names", position, names},
     {"dates", position, dates},
     {"commas", "id;timestamp;amount;rate\n", commas},
+    {"survey", "id,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16,q17,q18,q19,q20\n", survey},
     {"wide", NULL, wide},
     {"long-keys", "path,number\n", long_keys},
     {"bytes", "k\n", bytes},

@@ -56,13 +56,18 @@ static bool looks_grouped(struct text number, char mark)
            is_digit(number.data[number.size - 2]); /* unlike 1.5e3 */
 }
 
+void keep_one_reading(struct buffer *out, size_t start, const struct table *table, char mark)
+{
+    if ((mark == ',' || table->layout.rules.point_may_group) &&
+        looks_grouped(text_from(buffer_text(out), start), mark))
+        buffer_add_byte(out, '0');
+}
+
 void finish_number(struct buffer *out, size_t start, const struct table *table, char mark)
 {
     char delimiter = table->header.dialect.delimiter;
 
-    if ((mark == ',' || table->layout.rules.point_may_group) &&
-        looks_grouped(text_from(buffer_text(out), start), mark))
-        buffer_add_byte(out, '0');
+    keep_one_reading(out, start, table, mark);
     if (delimiter == mark || delimiter == '-' || delimiter == '+')
         quote_if_needed(out, start, delimiter);
 }

@@ -33,6 +33,9 @@ void add_rounded_number(struct buffer *out, const struct table *table, size_t co
 /* The same for a number that the caller has appended from start on, with that mark. */
 void finish_number(struct buffer *out, size_t start, const struct table *table, char mark);
 
+/* The trailing zero alone, for output that has another dialect than the table. */
+void keep_one_reading(struct buffer *out, size_t start, const struct table *table, char mark);
+
 /* Appends a column's name with an ending, quoted if it could sway the guess of the delimiter. */
 void add_column_name(struct buffer *out, const struct dialect *dialect, struct text name,
                      const char *ending);

@@ -95,7 +95,8 @@ static void parse(struct slot *slot, struct parser *parser)
     parser->layout = &slot->feed->stream.table->layout;
     parser->stopped = false;
     batch_parse(batch, parser, batch->block.start, (struct batch_limits){SIZE_MAX, SIZE_MAX});
-    lookahead_block_parsed(slot->feed->stream.table, &batch->data);
+    if (!parser->layout->keep_fields) /* else its values are yet to be read; see leave_slot */
+        lookahead_block_parsed(slot->feed->stream.table, &batch->data);
     if (slot->feed->block_limit_again && !parser->stopped)
         batch->findings.size = 0;
     size_t in_order = slot->feed->ordered ? order_within(batch) : batch->count;

@@ -1,5 +1,6 @@
 #include "table/stretch.h"
 
+#include "table/lookahead.h"
 #include "table/results.h"
 #include "table/slot.h"
 
@@ -68,6 +69,13 @@ static void report_in_turn(struct worker *worker, struct slot *slot, size_t end)
 
 static void leave_slot(struct worker *worker, struct slot *slot, bool at_end)
 {
+    struct table *table = slot->feed->stream.table;
+
+    if (at_end && table->layout.keep_fields && lookahead_has_pipes(table)) {
+        pipeline_unlock(worker->pipeline);
+        lookahead_block_parsed(table, &slot->batch.data);
+        pipeline_lock(worker->pipeline);
+    }
     if (at_end && (slot->has_report || slot->batch.amended)) {
         pipeline_unlock(worker->pipeline);
         report_in_turn(worker, slot, SIZE_MAX);

@@ -1,0 +1,128 @@
+/* Comparisons, lists, least and greatest. */
+#include "csvcalc/functions.h"
+#include "csvcalc/read.h"
+
+/* order is -1, 0 or 1. */
+INLINE bool is_among(unsigned orders, int order)
+{
+    return orders >> (order + 1) & 1;
+}
+
+INLINE struct value compared(unsigned orders, struct value a, struct value b)
+{
+    if (LIKELY(are_short(a, b)))
+        return known_truth(is_among(orders, compare_short(a, b)));
+    if (a.kind == VALUE_EMPTY || b.kind == VALUE_EMPTY)
+        return empty_value();
+    return known_truth(is_among(orders, value_compare(a, b)));
+}
+
+void run_comparison(struct machine *machine, const struct node *node, struct rows rows,
+                    struct value *out)
+{
+    const struct value *left = evaluate(machine, node->arguments[0], rows);
+    const struct value *right = evaluate(machine, node->arguments[1], rows);
+    const unsigned orders = node->function->orders;
+
+    for (size_t i = 0; i < rows.count; i++)
+        out[rows.at[i]] = compared(orders, left[rows.at[i]], right[rows.at[i]]);
+}
+
+static bool are_alike(struct value a, struct value b)
+{
+    return is_number(a) ? is_number(b) : a.kind == b.kind;
+}
+
+/* A value that reads two ways matters only beside a number or a time. */
+static bool needs_settling(struct value value, struct value other)
+{
+    return value.kind == VALUE_IN_DOUBT &&
+           (other.kind <= VALUE_TIME || other.kind == VALUE_IN_DOUBT);
+}
+
+/* Whether two fields that were read loosely are to be compared as bytes. */
+static bool compare_as_bytes(struct value a, struct value b)
+{
+    if (a.kind == VALUE_EMPTY && b.kind == VALUE_EMPTY)
+        return true;
+    return a.kind == VALUE_TEXT || b.kind == VALUE_TEXT || a.kind == VALUE_TRUTH ||
+           b.kind == VALUE_TRUTH ||
+           (a.kind <= VALUE_TIME && b.kind <= VALUE_TIME && !are_alike(a, b));
+}
+
+/* Two fields. The arguments are both read loosely, then both as text; the constant has the orders.
+ */
+void run_loose_comparison(struct machine *machine, const struct node *node, struct rows rows,
+                          struct value *out)
+{
+    const struct value *left = evaluate(machine, node->arguments[0], rows);
+    const struct value *right = evaluate(machine, node->arguments[1], rows);
+    const unsigned orders = (unsigned)node->constant.digits;
+    struct selection texts;
+
+    texts.count = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        row_index row = rows.at[i];
+        struct value a = left[row], b = right[row];
+        if (UNLIKELY(needs_settling(a, b) || needs_settling(b, a))) {
+            a = a.kind == VALUE_IN_DOUBT ? value_read(machine, row, a, READ_EITHER) : a;
+            b = b.kind == VALUE_IN_DOUBT ? value_read(machine, row, b, READ_EITHER) : b;
+        }
+        if (!are_short(a, b) && compare_as_bytes(a, b))
+            texts.at[texts.count++] = row;
+        else
+            out[row] = compared(orders, a, b);
+    }
+    left = evaluate(machine, node->arguments[2], rows_of(&texts));
+    right = evaluate(machine, node->arguments[3], rows_of(&texts));
+    for (size_t i = 0; i < texts.count; i++)
+        out[texts.at[i]] = compared(orders, left[texts.at[i]], right[texts.at[i]]);
+}
+
+/* The arguments after the first are constants, in order. */
+static bool is_in_set(const struct node *node, struct value value)
+{
+    for (size_t low = 1, high = node->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int order = value_compare(value, node->arguments[middle]->constant);
+        if (order == 0)
+            return true;
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return false;
+}
+
+void run_in_set(struct machine *machine, const struct node *node, struct rows rows,
+                struct value *out)
+{
+    const struct value *values = evaluate(machine, node->arguments[0], rows);
+
+    for (size_t i = 0; i < rows.count; i++) {
+        struct value value = values[rows.at[i]];
+        out[rows.at[i]] = value.kind == VALUE_EMPTY ? value : known_truth(is_in_set(node, value));
+    }
+}
+
+/* Empty numbers and times are passed over. */
+void run_extreme(struct machine *machine, const struct node *node, struct rows rows,
+                 struct value *out)
+{
+    for (size_t i = 0; i < node->count; i++) {
+        const struct value *values = evaluate(machine, node->arguments[i], rows);
+        for (size_t j = 0; j < rows.count; j++) {
+            const struct call call = {machine, node, rows.at[j]};
+            struct value value = values[call.row], *best = out + call.row;
+            if (i > 0 && value.kind == VALUE_EMPTY)
+                continue;
+            if (i > 0 && best->kind != VALUE_EMPTY && !are_alike(value, *best))
+                refuse_call(&call, "a number is compared with a time",
+                            "say which is meant with number(x) or time(x)");
+            else if (i == 0 || best->kind == VALUE_EMPTY ||
+                     is_among(node->function->orders, value_compare(value, *best)))
+                *best = value;
+        }
+    }
+}
