@@ -252,3 +252,18 @@ advised() {
             cut -d, -f2 | uniq -c | awk '{ print $1, $2 }' | gives '1 count' '240 600'
     done
 }
+
+@test "time: a date and a time of day may be in two columns" {
+    lines d,t,p 2024-05-01,9:30:00,1 '1 May 2024,9:45,3' '2024-05-01 00:00:00,1:00 PM,2' 2024-05-02,0:10,4 >in.csv
+    csvresample --time d,t --every 1h --agg last:p in.csv |
+        gives d,p_last 2024-05-01T09:00:00,3 2024-05-01T13:00:00,2 2024-05-02T00:00:00,4
+    csvresample --time 1,2 --thin 1h in.csv | cut -d, -f3 | gives p 1 2 4
+    lines d,t 2023-10-29,02:{30,00} | csvresample --time d,t --every 1h --tz Europe/Zurich --agg count |
+        gives d,count 2023-10-29T02:00:00+0{2,1}:00,1
+    lines '"d,t",d,t' 5,x,y | csvresample --time d,t --every 2 --agg count | gives '"d,t",count' 4,1
+    hourly() { lines d,t "$@" | csvresample --time d,t --every 1h; }
+    refuses 'csvxsort -k d:t,t:t' hourly 2024-05-01,{10:00,9:00}
+    refuses "'930' in column 't' is not a time of day" hourly 2024-05-01,930
+    refuses "in column 'd' is not a date alone" hourly 2024-05-01T08:00,9:30
+    refuses "column 't'" hourly 2024-05-01,
+}

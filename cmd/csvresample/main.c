@@ -13,7 +13,7 @@ static const char *read_repeated(void *target, const char *argument)
 }
 
 static const struct option_spec options[] = {
-    {0, "time", "COL", read_string, &request.time, "the time column", 0},
+    {0, "time", "COL", read_string, &request.time, "the time column, or two: DATE,TIME", 0},
     {0, "by", "KEYS", read_words, &request.by, "the columns that tell one series from another", 0},
     {'k', "key", "KEYS", read_words, &request.by, "the same as --by", 0},
     {0, "thin", "DUR", read_duration, &request.thin, "keep records more than DUR apart", 0},

@@ -14,10 +14,8 @@ static void enter_hour(struct passes *passes, const struct cursor *cursor)
     passes->pass = PASS_FIRST;
     passes->entry.size = 0;
     if (passes->must_step_back)
-        buffer_format(
-            &passes->entry, "%s: %s", CURSOR_WHERE(cursor),
-            excerpt_of_field(cursor->batch, cursor_record(cursor), passes->timeline->column)
-                .string);
+        buffer_format(&passes->entry, "%s: %s", CURSOR_WHERE(cursor),
+                      QUOTED(cursor_record(cursor)));
 }
 
 void passes_leave_hour(struct passes *passes)

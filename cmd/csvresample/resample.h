@@ -3,6 +3,7 @@
 #define CSVRESAMPLE_RESAMPLE_H
 
 #include "calc/aggregate.h"
+#include "calc/time_columns.h"
 #include "csvresample/passes.h"
 
 struct request {
@@ -13,7 +14,7 @@ struct request {
     bool keep_last, interleaved;
     struct aggregation aggregation;
 
-    size_t time_column;
+    struct time_columns time_columns;
     struct words wanted_order; /* the key list that a message about disorder gives */
     struct table table;
     struct feed feed;
@@ -55,7 +56,7 @@ void series_run(struct request *request, void (*mode)(void *series));
 /* Whether the times may be local ones, in a zone whose clocks change. */
 INLINE bool series_has_zone(const struct series *series)
 {
-    return series->grid.timeline.zone && series->grid.timeline.kind != TIMESTAMP_NUMBER;
+    return series->grid.timeline.zone && series->grid.timeline.kind >= TIMESTAMP_DATE;
 }
 
 /* Steps to the next record, checking the order of its time. */

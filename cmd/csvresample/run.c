@@ -20,8 +20,8 @@ static void write_header(struct request *request)
     if (table->settings->no_header)
         return;
     add_key_names(row, table);
-    add_column_name(row, &table->header.dialect, header_name(&table->header, request->time_column),
-                    "");
+    add_column_name(row, &table->header.dialect,
+                    header_name(&table->header, request->time_columns.columns[0]), "");
     buffer_add_byte(row, table->header.dialect.delimiter);
     aggregation_print_names(&request->aggregation, &table->header, row);
     sink_end_record(&request->out);

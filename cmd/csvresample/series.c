@@ -2,7 +2,6 @@
 #include "csvresample/resample.h"
 
 #include "io/output.h"
-#include "key/extract.h"
 #include "key/keylist.h"
 #include "table/compose.h"
 #include "table/settle.h"
@@ -10,7 +9,7 @@
 static struct lookup bind(void *context, struct columns columns)
 {
     struct request *request = context;
-    struct lookup lookup = column_find(columns, text_of(request->time), &request->time_column);
+    struct lookup lookup = time_columns_bind(&request->time_columns, columns, request->time);
 
     /* Alone first, since as part of a list of aggregates it could be read as several. */
     if (!lookup.status && request->value)
@@ -25,10 +24,8 @@ static bool extract(const void *context, struct parser *parser, const struct fie
     const struct aggregation *aggregation = &request->aggregation;
     struct point *point = extra;
 
-    if (!timestamp_extract(&point->stamp, parser, fields, request->time_column))
+    if (!time_columns_extract(&request->time_columns, &point->stamp, parser, fields))
         return false;
-    if (UNLIKELY(point->stamp.kind == TIMESTAMP_EMPTY))
-        return parser_fault(parser, fields, request->time_column, FAULT_NO_TIME);
     return aggregation->measures.size == 0 ||
            aggregation_extract(aggregation, parser, fields, point->samples);
 }
@@ -38,11 +35,14 @@ static char *wanted_order(const struct request *request)
 {
     const struct key_spec *ids = &request->table.layout.keys;
     size_t count = request->interleaved ? 0 : ids->count;
-    struct key_spec order = {allocate(count + 1, sizeof *order.parts), count + 1, false};
+    const struct time_columns *time = &request->time_columns;
+    struct key_spec order = {allocate(count + time->count, sizeof *order.parts),
+                             count + time->count, false};
 
     for (size_t i = 0; i < count; i++)
         order.parts[i] = ids->parts[i];
-    order.parts[count] = (struct key_part){request->time_column, KEY_TIME};
+    for (size_t i = 0; i < time->count; i++)
+        order.parts[count + i] = (struct key_part){time->columns[i], KEY_TIME};
     char *list = keylist_of(&order, table_columns(&request->table));
     key_spec_free(&order);
     return list;
@@ -66,13 +66,14 @@ bool series_open(struct request *request, const struct settings *settings)
     request->out = output_open(settings);
     if (!feed_open(&request->feed))
         return false;
-    request->grid = (struct grid){{request->thin.text ? &request->thin : &request->every,
-                                   settings->epoch, &request->table, request->time_column},
-                                  request->origin};
+    request->grid =
+        (struct grid){{request->thin.text ? &request->thin : &request->every, settings->epoch,
+                       &request->table, request->time_columns.columns[0]},
+                      request->origin};
     words_add(&request->wanted_order, wanted_order(request));
     aggregation_settle_marks(&request->aggregation);
     if (request->every.text)
-        settle_output_mark(&request->table, request->time_column);
+        settle_output_mark(&request->table, request->time_columns.columns[0]);
 
     struct layout *layout = &request->table.layout;
     layout->drop_unfilled = true;

@@ -79,6 +79,9 @@ static const struct complaint record_complaints[] = {
                             "give a --tz that goes by that name, such as America/Chicago for CST, "
                             "or --tz and a --time-format that spells the name out"},
     [FAULT_NOT_TIME] = {"is not a time", "give its --time-format, or list it in --na"},
+    [FAULT_NOT_DAY] = {"is not a date alone", "with a time in it, give --time that column only"},
+    [FAULT_NOT_CLOCK] = {"is not a time of day",
+                         "give --time the dates first, then times like 9:30"},
     [FAULT_NO_TIME] = {"is an empty time", "fill it in"},
     [FAULT_TWO_WAY_NUMBER] = {"reads two ways",
                               "say which is the decimal mark with --decimal . or --decimal ,"},
