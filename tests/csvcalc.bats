@@ -159,6 +159,22 @@ keeps() {
     refuses 'outside the years' csvcalc --add 'x=d + 9000y' in.csv
 }
 
+@test "csvcalc: times of day, and values that have no common measure" {
+    lines from,to,d,t,usd,eur '9:30,1:15 PM,2024-01-31,2024-01-31T10:00+02:00,$5,€4' >in.csv
+    computes 'to - from' 13500
+    computes 'from < "10:00" and from < to' true
+    computes 'bucket(from + 45min, 1h)' 10:00:00 --tz Asia/Kolkata
+    computes 'time(d, "25:10")' 2024-02-01T01:10:00
+    computes 't > "2024-01-31T07:59" and usd * eur = 20 and usd + 1 > usd' true
+    computes 't - d' 32400 --tz Europe/Berlin
+    refuses 'offset.*--tz' csvcalc --add 'x=t - d' in.csv
+    refuses 'offset.*--tz' csvcalc --where 'd < t' in.csv
+    refuses 'time of day' csvcalc --where 'd < "9:30"' in.csv
+    refuses 'different signs' csvcalc --add 'x=usd + 1 + eur' in.csv
+    refuses 'different signs' csvcalc --where 'usd < eur' in.csv
+    lines e 1700000000 1700000000000 | refuses ':3:.*--epoch' csvcalc --add 'x=time(e)'
+}
+
 @test "csvcalc: buckets are those of csvresample, across a change of the clocks" {
     { echo t && seq 1729980000 1234 1730100000 | sed 's/^/@/' | date -u -f - +%FT%TZ; } >in.csv
     for width in 20min 6h 7h 1d; do

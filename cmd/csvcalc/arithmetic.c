@@ -46,8 +46,10 @@ struct value sum_of(const struct call *call, struct decimal a, struct decimal b,
     struct decimal sum = a;
 
     b.digits = subtract ? -b.digits : b.digits;
-    if (decimal_add(&sum, &b) && fits(&sum))
+    if (decimal_add(&sum, &b) && fits(&sum)) {
+        sum.symbol = a.symbol ? a.symbol : b.symbol;
         return exact(call, sum);
+    }
     return real_value(call, decimal_approximate(&a) + decimal_approximate(&b));
 }
 
@@ -61,7 +63,7 @@ static struct decimal without_trailing_zeros(struct decimal number)
 static struct value product_of(const struct call *call, struct decimal a, struct decimal b)
 {
     for (int attempt = 0; attempt < 2; attempt++) {
-        struct decimal product = a;
+        struct decimal product = {a.digits, a.scale, a.rounded};
         if (decimal_multiply(&product, &b) && fits(&product))
             return exact(call, product);
         a = without_trailing_zeros(a);
@@ -99,6 +101,8 @@ static struct value operate_on_any(const struct call *call, enum operation opera
         return apply_difference(call);
     if (operation == MULTIPLY)
         return product_of(call, value_decimal(a), value_decimal(b));
+    if (!can_compare(call, a, b))
+        return empty_value();
     return sum_of(call, value_decimal(a), value_decimal(b), operation == SUBTRACT);
 }
 

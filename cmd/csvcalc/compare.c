@@ -8,11 +8,38 @@ INLINE bool is_among(unsigned orders, int order)
     return orders >> (order + 1) & 1;
 }
 
-INLINE struct value compared(unsigned orders, struct value a, struct value b)
+static bool lacks_offset(const struct call *call, struct value time, size_t index)
+{
+    return (time.detail == TIMESTAMP_DATE || time.detail == TIMESTAMP_LOCAL) &&
+           !call->machine->program->layout->rules.zone &&
+           !(call->node->count == 2 && is_constant(call->node->arguments[index]));
+}
+
+bool can_compare(const struct call *call, struct value a, struct value b)
+{
+    if (is_number(a) && symbols_clash(value_decimal(a).symbol, value_decimal(b).symbol))
+        refuse_call(call, "two amounts have different signs, such as $ and %",
+                    "take the signs off with replace() if they do not matter");
+    else if (a.kind == VALUE_TIME && is_clock(a) != is_clock(b))
+        refuse_call(call, "a time of day stands beside a date",
+                    "join it to its date with time(date, clock)");
+    else if (a.kind == VALUE_TIME && ((a.detail == TIMESTAMP_OFFSET && lacks_offset(call, b, 1)) ||
+                                      (b.detail == TIMESTAMP_OFFSET && lacks_offset(call, a, 0))))
+        refuse_call(call, "a time with an offset stands beside one with none",
+                    "give the zone of the latter with --tz");
+    else
+        return true;
+    return false;
+}
+
+INLINE struct value compared(struct call call, unsigned orders, struct value a, struct value b)
 {
     if (LIKELY(are_short(a, b)))
         return known_truth(is_among(orders, compare_short(a, b)));
     if (a.kind == VALUE_EMPTY || b.kind == VALUE_EMPTY)
+        return empty_value();
+    bool plainly_fit = a.kind > VALUE_TIME || (a.kind == VALUE_TIME && a.detail == b.detail);
+    if (!plainly_fit && !can_compare(&(struct call){call.machine, call.node, call.row}, a, b))
         return empty_value();
     return known_truth(is_among(orders, value_compare(a, b)));
 }
@@ -25,12 +52,13 @@ void run_comparison(struct machine *machine, const struct node *node, struct row
     const unsigned orders = node->function->orders;
 
     for (size_t i = 0; i < rows.count; i++)
-        out[rows.at[i]] = compared(orders, left[rows.at[i]], right[rows.at[i]]);
+        out[rows.at[i]] = compared((struct call){machine, node, rows.at[i]}, orders,
+                                   left[rows.at[i]], right[rows.at[i]]);
 }
 
 static bool are_alike(struct value a, struct value b)
 {
-    return is_number(a) ? is_number(b) : a.kind == b.kind;
+    return is_number(a) ? is_number(b) : a.kind == b.kind && is_clock(a) == is_clock(b);
 }
 
 /* A value that reads two ways matters only beside a number or a time. */
@@ -71,12 +99,13 @@ void run_loose_comparison(struct machine *machine, const struct node *node, stru
         if (!are_short(a, b) && compare_as_bytes(a, b))
             texts.at[texts.count++] = row;
         else
-            out[row] = compared(orders, a, b);
+            out[row] = compared((struct call){machine, node, row}, orders, a, b);
     }
     left = evaluate(machine, node->arguments[2], rows_of(&texts));
     right = evaluate(machine, node->arguments[3], rows_of(&texts));
     for (size_t i = 0; i < texts.count; i++)
-        out[texts.at[i]] = compared(orders, left[texts.at[i]], right[texts.at[i]]);
+        out[texts.at[i]] = compared((struct call){machine, node, texts.at[i]}, orders,
+                                    left[texts.at[i]], right[texts.at[i]]);
 }
 
 /* The arguments after the first are constants, in order. */
@@ -118,10 +147,11 @@ void run_extreme(struct machine *machine, const struct node *node, struct rows r
             if (i > 0 && value.kind == VALUE_EMPTY)
                 continue;
             if (i > 0 && best->kind != VALUE_EMPTY && !are_alike(value, *best))
-                refuse_call(&call, "a number is compared with a time",
+                refuse_call(&call, "values of different kinds are compared",
                             "say which is meant with number(x) or time(x)");
             else if (i == 0 || best->kind == VALUE_EMPTY ||
-                     is_among(node->function->orders, value_compare(value, *best)))
+                     (can_compare(&call, value, *best) &&
+                      is_among(node->function->orders, value_compare(value, *best))))
                 *best = value;
         }
     }

@@ -60,7 +60,7 @@ static const struct function functions[] = {
     {"text",        "x",                  1, 1,    "s",   TYPE_TEXT,   apply_text},
     {"extract", "s, pattern[, group]", 2, 3, "ssn", TYPE_TEXT, apply_extract, NULL, pattern_rule},
 
-    {"time",     "x[, clock]", 1, 2, ".",  TYPE_TIME,   apply_time,     NULL, time_rule},
+    {"time",     "x[, clock]", 1, 2, "t",  TYPE_TIME,   apply_time},
     {"bucket",   "t, width",   2, 2, ".",  TYPE_TIME,   apply_bucket,   NULL, bucket_rule},
     {"strftime", "t, format",  2, 2, "ts", TYPE_TEXT,   apply_strftime, NULL, strftime_rule},
     {"epoch",    "t",          1, 1, "t",  TYPE_NUMBER, apply_epoch},
@@ -78,7 +78,6 @@ const struct function
     loose_comparison_function = {"comparison of fields", .run = run_loose_comparison},
     set_function = {"in set", .run = run_in_set},
     difference_function = {"difference", .apply = apply_difference},
-    joined_time_function = {"date and clock", .apply = apply_joined_time},
     later_function = {"later", .apply = apply_later},
     earlier_function = {"earlier", .apply = apply_earlier},
     number_bucket_function = {"bucket", .apply = apply_number_bucket};

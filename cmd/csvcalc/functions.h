@@ -37,7 +37,7 @@ const struct function *function_named(struct text name);
 /* The leaves of a tree, and what only the check puts in one. */
 extern const struct function constant_function, name_function, column_function, conversion_function,
     loose_comparison_function, set_function, difference_function, later_function, earlier_function,
-    number_bucket_function, joined_time_function;
+    number_bucket_function;
 
 INLINE bool is_constant(const struct node *node)
 {
@@ -52,7 +52,8 @@ vector_function run_and, run_or, run_if, run_coalesce;
 row_function apply_not, apply_row;
 vector_function run_is_empty;
 
-/* compare.c */
+/* compare.c. can_compare refuses the row if two numbers or two times have no common measure. */
+bool can_compare(const struct call *call, struct value a, struct value b);
 vector_function run_comparison, run_loose_comparison, run_in_set, run_extreme;
 
 /* arithmetic.c */
@@ -74,8 +75,7 @@ void pattern_free(void *pattern);
 void matcher_free(struct matcher *matcher);
 
 /* times.c */
-row_function apply_time, apply_joined_time, apply_epoch, apply_difference, apply_later,
-    apply_earlier, apply_bucket;
+row_function apply_time, apply_epoch, apply_difference, apply_later, apply_earlier, apply_bucket;
 
 /* strftime.c */
 row_function apply_strftime;
@@ -83,6 +83,6 @@ type_rule strftime_rule;
 
 /* type_rules.c */
 type_rule sum_rule, scaling_rule, comparison_rule, list_rule, extreme_rule, choice_rule,
-    emptiness_rule, identity_rule, time_rule, bucket_rule;
+    emptiness_rule, identity_rule, bucket_rule;
 
 #endif

@@ -17,9 +17,10 @@ struct reading {
 /* How many decimal places of a second the unit of an epoch has, or -1 if that is not clear. */
 static int epoch_places(wide epoch, const struct decimal *number)
 {
-    wide whole = 0;
+    wide whole = number->digits;
 
-    decimal_at_scale(number, 0, &whole);
+    if (number->scale && !decimal_at_scale(number, 0, &whole))
+        whole = 0;
     for (int places = 0; places <= 9; places += 3) {
         wide least = powers_of_ten[9 + places]; /* the years 2001 to 2033 are taken on trust */
         if (epoch ? epoch == powers_of_ten[TICK_SCALE + places]
@@ -29,13 +30,15 @@ static int epoch_places(wide epoch, const struct decimal *number)
     return -1;
 }
 
-static enum fault read_epoch_time(const struct reading *reading, struct value *value)
+static enum fault read_epoch_time(struct reading *reading, struct value *value)
 {
     struct decimal number = value_decimal(*value);
     int places = epoch_places(reading->epoch, &number);
 
     if (places < 0)
         return FAULT_NO_TIME;
+    if (!reading->epoch)
+        reading->clues |= CLUE_EPOCH_SECONDS << places / 3;
     number.scale += places;
     return time_from_seconds(value, number, EPOCH_STYLE + (unsigned)places) ? FAULT_NONE
                                                                             : FAULT_OUT_OF_RANGE;

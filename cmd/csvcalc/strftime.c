@@ -114,7 +114,7 @@ struct value apply_strftime(const struct call *call)
     struct buffer *out = &call->machine->scratch;
     struct clock_time at = {argument(call, 0)};
 
-    at.offset = zone ? zone_offset(zone, at.time.seconds) : 0;
+    at.offset = zone && !is_clock(at.time) ? zone_offset(zone, at.time.seconds) : 0;
     at.days = floor_divide(at.time.seconds + at.offset, DAY_SECONDS);
     at.date = date_from_days(at.days);
     unsigned clock = (unsigned)(at.time.seconds + at.offset - at.days * DAY_SECONDS);

@@ -1,13 +1,13 @@
 /* Arithmetic on times. Days and months follow the clocks of --tz; shorter durations are elapsed. */
 #include "calc/grid.h"
 #include "csvcalc/arithmetic.h"
-#include "csvcalc/emptiness.h"
 #include "csvcalc/read.h"
 #include "value/zone.h"
 
+/* Of the call's first argument. */
 static const struct zone *zone_of(const struct call *call)
 {
-    return call->machine->program->layout->rules.zone;
+    return is_clock(argument(call, 0)) ? NULL : call->machine->program->layout->rules.zone;
 }
 
 static int64_t to_local(const struct zone *zone, int64_t utc)
@@ -41,26 +41,19 @@ static struct value time_at(const struct call *call, struct decimal seconds, str
 struct value apply_time(const struct call *call)
 {
     struct value time = argument(call, 0);
+    struct timestamp stamp;
 
     time.detail = time.detail >= EPOCH_STYLE ? TIMESTAMP_UTC : time.detail;
-    return time;
-}
-
-/* The text of time(date, clock), which is then read as the date's column is. */
-struct value apply_joined_time(const struct call *call)
-{
-    const struct program *program = call->machine->program;
-    struct value date = argument(call, 0), clock = argument(call, 1);
-    struct buffer *joined = &call->machine->scratch;
-
-    if (text_is_missing(program, date) || text_is_missing(program, clock))
-        return empty_text();
-    buffer_add(joined, text_trim(value_text(date)));
-    buffer_add_byte(joined, ' ');
-    buffer_add(joined, text_trim(value_text(clock)));
-    struct value text = scratch_value(call->machine);
-    text.detail = date.detail;
-    return text;
+    if (call->node->count == 1)
+        return time;
+    struct value clock = argument(call, 1);
+    if (!is_clock(clock) ||
+        timestamp_join(&stamp, (struct timestamp){ticks_of(time), time.detail},
+                       (struct timestamp){ticks_of(clock), TIMESTAMP_CLOCK}, zone_of(call)))
+        return refuse_call(call, "time(date, clock) has no date, or no time of day",
+                           "give the date first, and then a time such as 9:30");
+    return time_at(call, (struct decimal){stamp.ticks, TICK_SCALE, false},
+                   time_value(0, 0, stamp.kind), false);
 }
 
 struct value apply_epoch(const struct call *call)
@@ -79,6 +72,8 @@ struct value apply_difference(const struct call *call)
         if (times[i].kind != VALUE_TIME)
             return empty_value();
     }
+    if (!can_compare(call, times[0], times[1]))
+        return empty_value();
     if (!times[0].nanos && !times[1].nanos)
         return short_value(times[0].seconds - times[1].seconds, 0);
     return sum_of(call, time_in_seconds(times[0]), time_in_seconds(times[1]), true);
@@ -100,6 +95,8 @@ static struct value moved(const struct call *call, int sign)
     int64_t amount = sign * whole_seconds(call);
     bool days = amount ? amount % DAY_SECONDS == 0 : !value_decimal(argument(call, 1)).digits;
 
+    if (type == TYPE_MONTHS && is_clock(time))
+        return refuse_call(call, "a time of day is moved by months", "use time(date, clock)");
     if (type == TYPE_MONTHS) {
         wide local = timeline_add_months(&line, to_local(zone, time.seconds), amount);
         result.seconds = from_local(zone, (int64_t)local);
@@ -157,12 +154,12 @@ struct value apply_bucket(const struct call *call)
     struct vector *vector = call->machine->vectors[call->node->number];
     struct buckets *buckets = vector->memo;
     struct value time = argument(call, 0), width = argument(call, 1);
-    wide ticks = time.seconds * UNIT_TICKS + time.nanos * SECOND_NANOS;
+    wide ticks = ticks_of(time);
 
     if (!buckets)
         buckets = vector->memo = allocate(1, sizeof *buckets);
-    bool same_width = buckets->grid.label && are_short(width, buckets->given) &&
-                      compare_short(width, buckets->given) == 0;
+    bool same_width = buckets->grid.label && buckets->grid.timeline.zone == zone_of(call) &&
+                      are_short(width, buckets->given) && compare_short(width, buckets->given) == 0;
     if (!same_width && !lay_grid(buckets, call))
         return empty_value();
     struct grid *grid = &buckets->grid;

@@ -192,19 +192,6 @@ struct node *choice_rule(struct program *program, struct node *node)
     return first ? node : emptiness_rule(program, node);
 }
 
-struct node *time_rule(struct program *program, struct node *node)
-{
-    if (node->count == 2) {
-        convert_arguments(program, node, 0, TO_TEXT);
-        struct node *joined = node_new(program, node, &joined_time_function, 2, node->arguments);
-        joined->type = TYPE_TEXT;
-        node->arguments[0] = joined->checked = joined;
-        node->count = 1;
-    }
-    convert_argument(program, node, 0, READ_TIME);
-    return node;
-}
-
 struct node *bucket_rule(struct program *program, struct node *node)
 {
     const struct node *width = node->arguments[1];

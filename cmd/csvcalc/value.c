@@ -9,7 +9,7 @@ struct value number_value(struct arena *arena, struct decimal number)
 {
     wide digits = number.digits;
 
-    if (!number.rounded && number.scale <= MOST_SHORT_SCALE &&
+    if (!number.rounded && !number.symbol && number.scale <= MOST_SHORT_SCALE &&
         (number.scale >= 0 || decimal_at_scale(&number, 0, &digits)) && digits == (int64_t)digits)
         return short_value((int64_t)digits, number.scale < 0 ? 0 : number.scale);
     struct decimal *kept = arena_take(arena, sizeof *kept);
@@ -96,10 +96,9 @@ static void print_time(struct buffer *out, struct value time, char mark, const s
         return;
     }
     enum timestamp_kind kind = time.detail;
-    wide ticks = time.seconds * UNIT_TICKS + time.nanos * SECOND_NANOS;
-    timestamp_print(
-        out, (struct timestamp){ticks, zone && kind != TIMESTAMP_DATE ? TIMESTAMP_UTC : kind},
-        zone);
+    if (zone && kind > TIMESTAMP_DATE)
+        kind = TIMESTAMP_UTC;
+    timestamp_print(out, (struct timestamp){ticks_of(time), kind}, zone);
 }
 
 void value_print(struct buffer *out, struct value value, char mark, const struct zone *zone)

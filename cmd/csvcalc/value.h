@@ -7,7 +7,7 @@
 
 enum value_kind {
     VALUE_NUMBER,      /* digits / 10^scale, with a scale from 0 to MOST_SHORT_SCALE */
-    VALUE_LONG_NUMBER, /* any other */
+    VALUE_LONG_NUMBER, /* any other, and one that was read with a currency sign or % */
     VALUE_TIME,
     VALUE_EMPTY, /* no number, no time, or an unknown truth */
     VALUE_TRUTH,
@@ -89,6 +89,17 @@ INLINE struct text value_text(struct value value)
 INLINE bool is_number(struct value value)
 {
     return value.kind <= VALUE_LONG_NUMBER;
+}
+
+/* A time of day or an elapsed time, which has no date and no zone. */
+INLINE bool is_clock(struct value value)
+{
+    return value.kind == VALUE_TIME && value.detail == TIMESTAMP_CLOCK;
+}
+
+INLINE wide ticks_of(struct value time)
+{
+    return time.seconds * UNIT_TICKS + time.nanos * SECOND_NANOS;
 }
 
 INLINE bool are_short(struct value a, struct value b)

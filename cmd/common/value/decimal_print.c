@@ -51,6 +51,18 @@ static char *put_wide(char *out, wide value)
     return put_eight(out, eight_digits(low % EIGHT_DIGITS));
 }
 
+/* For up to 8 digits, and 1 to 7 places. It needs no division by the unit. */
+INLINE char *put_tiny(char *out, uint64_t value, unsigned scale, char mark)
+{
+    uint64_t digits = eight_digits(value), fraction = digits << 8 * (8 - scale);
+    unsigned zeros = leading_zeros(digits | UINT64_C(1) << 8 * scale) / 8;
+
+    out = put_eight(out, digits << 8 * zeros) - zeros - scale;
+    *out = mark;
+    put_eight(out + 1, fraction);
+    return out + (fraction ? 9 - lowest_bit(fraction) / 8 : 0);
+}
+
 /* For up to 16 digits, and as many places. */
 INLINE char *put_short(char *out, uint64_t digits, int32_t scale, char mark)
 {
@@ -95,6 +107,8 @@ static void print_plain(struct buffer *out, const struct decimal *value, char ma
     to += value->digits < 0;
     if (value->scale == 0)
         to = put_wide(to, digits);
+    else if (digits < EIGHT_DIGITS && value->scale > 0 && value->scale < 8)
+        to = put_tiny(to, (uint64_t)digits, (unsigned)value->scale, mark);
     else if (digits < SIXTEEN_DIGITS && value->scale > 0 && value->scale <= 16)
         to = put_short(to, (uint64_t)digits, value->scale, mark);
     else
