@@ -106,3 +106,25 @@ load helpers
         refuses 'needs a size' csvsortrun -S "$size" /dev/null
     done
 }
+
+@test "--long-runs: a few runs, whose merge is the stable sort" {
+    generate events 600000 >in.csv
+    for options in '-j 1' '-j 3' -u '--limit 70000' --compress; do
+        rm -rf runs
+        # shellcheck disable=SC2086 # the options are split on purpose
+        csvsortrun -k id -S 16M --long-runs --runs runs $options in.csv | xargs csvmerge -k id $options |
+            cmp - <(csvsortrun -k id ${options#--compress} in.csv)
+        [ "$(find runs -type f | wc -l)" -le 4 ]
+    done
+    refuses 'goes with --runs' csvsortrun --long-runs in.csv
+}
+
+@test "a pipe that outgrows 16 times -S goes on in long runs, and stays stable" {
+    generate long-keys 100 | tail -n +2 >block.csv
+    copies=$((300 * 1024 * 1024 / $(wc -c <block.csv)))
+    seq -w $copies >numbers
+    awk 'NR == FNR { block[++n] = $0; next } { for (i = 1; i <= n; i++) print i % 3 "," $0 "," block[i] }' \
+        block.csv numbers | csvsortrun -H -k 1 -S 16M --runs runs >list
+    [ "$(find runs -size +8M | wc -l)" -ge 2 ]
+    [ "$(xargs csvmerge -H -k 1 <list | csvgroup -H -k 1,2 --agg count | wc -l)" = $((3 * copies)) ]
+}

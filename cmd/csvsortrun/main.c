@@ -5,11 +5,13 @@
 #include "io/start.h"
 
 static const char *runs, *scratch, *list;
+static bool long_runs;
 
 static const struct option_spec options[] = {
     {0, "runs", "DIR", read_string, &runs, "write sorted runs into DIR and print their names", 0},
     {0, "scratch", "DIR", read_string, &scratch, "the same, for csvmerge --scratch DIR alone", 0},
     {0, "list", "FILE", read_string, &list, "put the runs' names in FILE, which must be new", 0},
+    {0, "long-runs", NULL, read_flag, &long_runs, "make few runs, nearly as long as -S", 0},
     {0},
 };
 
@@ -30,12 +32,12 @@ int main(int argc, char **argv)
 
     settings->scratch = scratch;
     runs = scratch ? scratch : runs;
-    if (list && !runs)
-        die("--list goes with --runs or --scratch");
+    if ((list || long_runs) && !runs)
+        die("%s goes with --runs or --scratch", list ? "--list" : "--long-runs");
     if (runs && !scratch && settings->output)
         die("--runs writes into its directory; drop -o");
     if (runs)
-        sort_into_runs(&stream, runs, list);
+        sort_into_runs(&stream, runs, list, long_runs);
     else
         sort_in_memory(&stream);
     finish(STATUS_DONE);

@@ -7,6 +7,7 @@
  */
 #include "csvsortrun/runs.h"
 
+#include "csvsortrun/long_runs.h"
 #include "io/compress.h"
 #include "io/output.h"
 #include "table/diagnose.h"
@@ -116,7 +117,7 @@ static void publish(struct run_files *files, const struct settings *settings, co
     buffer_free(&name);
 }
 
-void sort_into_runs(struct stream *stream, const char *directory, const char *list)
+void sort_into_runs(struct stream *stream, const char *directory, const char *list, bool long_runs)
 {
     const struct settings *settings = stream->table->settings;
     const char *input = source_name(settings->inputs.items[0]);
@@ -130,7 +131,11 @@ void sort_into_runs(struct stream *stream, const char *directory, const char *li
     make_parents(stem);
     refuse_earlier_runs(directory, stem, settings->range);
     stream_start(stream);
-    uint64_t rows = form_runs(stream, &files.store, settings->memory);
+    uint64_t short_bytes = bytes_for_short_runs(stream, long_runs);
+    uint64_t rows =
+        short_bytes ? form_runs(stream, &files.store, settings->memory, short_bytes) : 0;
+    if (short_bytes != UINT64_MAX)
+        rows += form_long_runs(stream, &files.store);
     if (files.files.size == 0) {
         struct run empty = {.spare = &(struct buffer){0}};
         begin(&files.store, &empty, 0);

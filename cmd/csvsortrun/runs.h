@@ -5,6 +5,6 @@
 #include "csvsortrun/sorter.h"
 
 /* Prints the names of the runs, or writes them to the file list if that is not NULL. */
-void sort_into_runs(struct stream *stream, const char *directory, const char *list);
+void sort_into_runs(struct stream *stream, const char *directory, const char *list, bool long_runs);
 
 #endif

@@ -15,6 +15,7 @@ enum { RUNS_WANTED = 128 };   /* chunks grow beyond FAST_CHUNK to keep to about 
 struct sorter {
     struct stream *stream;
     struct run_store *store;
+    uint64_t most_bytes;
     size_t largest_chunk;
     struct batch_limits limits;
 
@@ -55,7 +56,7 @@ static bool read_chunk(struct worker *worker)
     worker->blocks.size = 0;
     pthread_mutex_lock(&sorter->reading);
     size_t size = chunk_size(sorter);
-    while (data->size + worker->blocks.size < size / 2 &&
+    while (sorter->bytes < sorter->most_bytes && data->size + worker->blocks.size < size / 2 &&
            stream_next(sorter->stream, data, size - data->size, &block)) {
         *BUFFER_PUSH(&worker->blocks, struct block) = block;
         if (held_pipe_of(&sorter->stream->input.reader)) /* its block must not move */
@@ -159,7 +160,8 @@ static void *work(void *context)
     return NULL;
 }
 
-uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory)
+uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory,
+                   uint64_t most_bytes)
 {
     const struct settings *settings = stream->table->settings;
     size_t jobs = clamp_size(memory / LEAST_SHARE, 1, settings->jobs);
@@ -170,6 +172,7 @@ uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory
     struct sorter sorter = {
         .stream = stream,
         .store = store,
+        .most_bytes = most_bytes,
         .largest_chunk = min_size(budget_share(each, SHARE_RUN_RECORDS), MAX_RECORD_SIZE),
         .limits = {min_size(rows, settings->run_rows),
                    min_size(budget_share(each, SHARE_RUN_KEYS), 2 * MAX_RECORD_SIZE)},

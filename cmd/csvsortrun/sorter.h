@@ -24,7 +24,8 @@ struct run_store {
     void (*collect)(struct run_store *, struct run *);
 };
 
-/* Takes a started stream. Returns how many records it read. */
-uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory);
+/* Takes a started stream, up to its end or about most_bytes. Returns how many records it read. */
+uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory,
+                   uint64_t most_bytes);
 
 #endif

@@ -65,6 +65,8 @@ void describe_xsort(const struct settings *settings)
         words_add(&merge, "--if-unchanged");
         words_add(&merge, version);
     }
+    if (settings->tapes)
+        words_add(&sort, "--long-runs");
     words_add(&sort, "--");
     words_add_all(&sort, &settings->line.operands);
     assign_words("sort_arguments", &sort);

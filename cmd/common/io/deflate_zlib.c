@@ -1,4 +1,5 @@
 #include "io/deflate.h"
+#include "sys/report.h"
 
 #ifndef WITH_ISAL
 #include <stdlib.h>
