@@ -3,6 +3,7 @@
 #include "io/start.h"
 #include "key/keylist.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static struct recon recon;
@@ -87,6 +88,8 @@ static void reconcile(void *state)
     walk_start(walk);
     while (left->row || right->row) {
         int order = walk_order(walk);
+        assert(order > 0 || left->row);
+        assert(order < 0 || right->row);
         if (order) {
             struct walk_side *lone = order < 0 ? &walk->left : &walk->right;
             note_unpaired(reconciler, lone, cursor_record(lone->cursor));
