@@ -18,6 +18,7 @@ enum fault {
 
     /* These concern one record, which can be set aside. */
     FAULT_WIDE_ROW,
+    FAULT_BROKEN_QUOTE, /* either of the first two, under a dialect's resume_after */
     FAULT_SHORT_ROW,
     FAULT_NOT_NUMBER,
     FAULT_NOT_SIZE,

@@ -130,15 +130,17 @@ static size_t find_anchor(const struct dialect *dialect, struct text text)
 static size_t scan_to_last_end(struct scan *scan, const struct dialect *dialect, struct text text,
                                size_t from)
 {
-    size_t end = from;
-
-    do {
+    for (size_t end = from;;) {
         scan_records(scan, dialect, text_from(text, end), SCAN_WINDOW);
-        if (scan->fault && scan->fault != FAULT_OPEN_QUOTE)
+        bool endless = dialect->resume_after && text.size - end > MAX_RECORD_SIZE - MIB;
+        bool broken = scan->fault && (scan->fault != FAULT_OPEN_QUOTE || endless);
+        if (broken && !dialect->resume_after)
             return text.size;
-        end += scan_size(scan);
-    } while (scan->records);
-    return end == from ? 0 : end;
+        if (!broken && !scan->records)
+            return end == from ? 0 : end;
+        end += broken ? scan_fault_at(scan) : scan_size(scan);
+        end += broken ? strcspn(text.data + end, dialect->resume_after) + 1 : 0;
+    }
 }
 
 static size_t find_last_end(struct scan *scan, const struct dialect *dialect, struct text text,

@@ -10,9 +10,10 @@
 
 struct dialect {
     char delimiter;
-    bool quotes;     /* false: a quote is a byte like any other */
-    bool bare_cr;    /* a CR alone ends a record too */
-    bool keep_blank; /* blank lines are records, as in a one-column file */
+    bool quotes;              /* false: a quote is a byte like any other */
+    bool bare_cr;             /* a CR alone ends a record too */
+    bool keep_blank;          /* blank lines are records, as in a one-column file */
+    const char *resume_after; /* optional: line ends, at which to go on after a fault of quoting */
 };
 
 /*

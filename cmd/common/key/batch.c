@@ -153,6 +153,24 @@ static size_t add_scanned(struct batch *batch, struct parser *parser, const char
     return window.done;
 }
 
+/* Notes the fault at which the scan of text stopped. Returns how many bytes to pass over. */
+static size_t add_framing_fault(struct parser *parser, struct text text)
+{
+    const struct scan *scan = &parser->splitter.scan;
+    const struct dialect *dialect = &parser->batch->block.dialect;
+    const char *field = text.data + scan_fault_at(scan), *start = text.data + scan_size(scan);
+
+    if (!dialect->resume_after || scan->fault == FAULT_MANY_COLUMNS) {
+        add_finding(parser, (struct text){field, 0}, (struct finding){.fault = scan->fault});
+        return 0;
+    }
+    size_t size = (size_t)(field - start) + strcspn(field, dialect->resume_after) + 1;
+    struct text record = {start, size - 1};
+    record.size -= record.data[record.size - 1] == '\r';
+    add_finding(parser, record, (struct finding){.fault = FAULT_BROKEN_QUOTE});
+    return size;
+}
+
 size_t batch_parse(struct batch *batch, struct parser *parser, size_t from,
                    struct batch_limits limits)
 {
@@ -173,8 +191,7 @@ size_t batch_parse(struct batch *batch, struct parser *parser, size_t from,
         size_t done = add_scanned(batch, parser, text.data, left);
         from += (uint32_t)(scan->marks[scan->ends[done]] + 1);
         if (scan->fault && done == scan->records && !parser->stopped)
-            add_finding(parser, (struct text){text.data + scan_fault_at(scan), 0},
-                        (struct finding){.fault = scan->fault});
+            from += add_framing_fault(parser, text);
     }
     return from;
 }

@@ -109,6 +109,10 @@ static const char *describe(struct buffer *what, const struct table *table,
         buffer_format(what, "%s", reason);
         return reason + what->size + 1;
     }
+    if (finding->fault == FAULT_BROKEN_QUOTE) {
+        buffer_format(what, "a quoted field is not closed, or text follows its closing quote");
+        return "close it, and double the quotes inside it";
+    }
     if (finding->fault == FAULT_WIDE_ROW || finding->fault == FAULT_SHORT_ROW) {
         bool too_wide = finding->fault == FAULT_WIDE_ROW;
         buffer_format(what, "%" PRIu32 " field%s, but the header has %zu", finding->column,

@@ -155,6 +155,8 @@ bool input_open_directly(struct input *input, struct table *table, const char *p
         input_close(input);
         return false;
     }
+    if (table->forgiving)
+        input->reader.dialect.resume_after = input->reader.dialect.bare_cr ? "\r\n" : "\n";
     if (table->settings->range.given)
         narrow_to_range(input, path, table->settings);
     return true;

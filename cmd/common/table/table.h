@@ -24,6 +24,7 @@ struct table {
     const struct words *sorted_by; /* the keys that a message about disorder names; default keys */
     const char *order_remedy;      /* optional: a further way out of disorder */
     bool never_wide;               /* --ragged lets only short rows through */
+    bool forgiving;                /* after a fault of quoting, the next line begins a record */
     bool no_comments;              /* the first line is the header, even if it begins with # */
     bool may_lack_columns;         /* it is one input of a --union */
 
