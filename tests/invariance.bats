@@ -236,6 +236,14 @@ invariant() {
         csvwatch -q --once --settle 0s -n 2 . -- echo'
 }
 
+# shellcheck disable=SC2016
+@test "invariance: csvprofile, in any setting" {
+    make_events
+    invariant sorted.csv 'csvprofile "$@" "$in" 2>&1'
+    sed -e '0~701s/,x$/,"x/' -e '0~503s/,x$/,"x"y/' -e '0~997s/,x$/,x,y/' events.csv >broken.csv
+    invariant broken.csv 'csvprofile "$@" --rejects bad "$in" || [ $? = 1 ]; cut -d, -f2- bad'
+}
+
 # threads_in CGROUP MOUNTS [OPTION...]: how many threads a tool starts, when its /proc/self/cgroup
 # and /proc/self/mountinfo have these lines.
 threads_in() {

@@ -55,4 +55,4 @@ _csvtape() {
     fi
 }
 
-complete -F _csvtape csv{calc,split,sortrun,merge,resample,xsort,group,mjoin,recon,watch,load,dsort}
+complete -F _csvtape csv{calc,profile,split,sortrun,merge,resample,xsort,group,mjoin,recon,watch,load,dsort}

@@ -144,7 +144,8 @@ def small() -> None:
     print("1,000 rows")
     for command in [f"csvxsort {EVENT_KEYS}", f"csvsortrun {EVENT_KEYS}", f"csvmerge {EVENT_KEYS}", "csvsplit -l 500 -p out/",
                     "csvresample --by id --time timestamp --thin 5min", "csvgroup -k id --agg mean:speed",
-                    "csvcalc --where speed>1", f"csvmjoin {EVENT_KEYS} {file}", f"csvrecon {EVENT_KEYS} {file}", "csvload --table t --create out"]:
+                    "csvcalc --where speed>1", "csvprofile -q",
+                    f"csvmjoin {EVENT_KEYS} {file}", f"csvrecon {EVENT_KEYS} {file}", "csvload --table t --create out"]:
         seconds = []
         for _ in range(51):
             shell("rm -rf out")
@@ -293,6 +294,21 @@ def split() -> None:
     ])
 
 
+def profile() -> None:
+    for shape in SHAPES[:4]:
+        file = generated(shape.name, shape.millions / 2)
+        # The two spell numbers and times differently, so only the ranges of text and integers must agree.
+        ours = duckdb("SELECT \"column\", \"values\"::BIGINT + empty::BIGINT, CASE WHEN kind IN ('text', 'integer') THEN [min, max] END "
+                      f"FROM {read_csv('out', ',', {})}")
+        theirs = duckdb("SELECT column_name, count::BIGINT, CASE WHEN column_type IN ('VARCHAR', 'BIGINT') THEN [min, max] END "
+                        f"FROM {read_csv('out', ',', {})}")
+        race(f"profile {shape.name}, {gigabytes(file):.2f} GB", ROUNDS, [
+            Entrant("csvprofile", f"csvprofile -q {file} >out", ours),
+            Entrant("csvprofile, pipe", f"cat {file} | csvprofile -q >out", ours),
+            Entrant("DuckDB SUMMARIZE", duckdb(f"COPY (FROM (SUMMARIZE FROM read_csv('{file}', quote='\"', escape='\"'))) TO 'out'"), theirs, peer=True),
+        ])
+
+
 def load() -> None:
     file = generated("requests", 22)
     names = shell(f"head -n 1 {file}").strip().split(",")
@@ -322,7 +338,7 @@ def load() -> None:
 
 
 def main() -> None:
-    suites = {each.__name__: each for each in [sort, cliffs, merge, pipeline, small, calc, resample, compare, lookup, split, scale, compare_large, load]}
+    suites = {each.__name__: each for each in [sort, cliffs, merge, pipeline, small, calc, profile, resample, compare, lookup, split, scale, compare_large, load]}
     if not set(sys.argv[4:]) <= set(suites):
         raise SystemExit(f"the suites are: {' '.join(suites)}")
     os.makedirs(sys.argv[1], exist_ok=True)
