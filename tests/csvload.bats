@@ -160,3 +160,31 @@ hex() {
     sql 'CREATE TABLE quiet (n UNIQUE ON CONFLICT IGNORE)'
     refuses ':4: .*would not be stored' csvload --table quiet data.db <(lines n 1 2 1)
 }
+
+@test "sqlite: --create gives the surveyed kinds" {
+    creates_typed_columns
+    sql "SELECT group_concat(type, ' ') FROM pragma_table_info('kinds')" | gives 'TEXT INTEGER REAL DATE DATETIME TIME TEXT'
+}
+
+@test "sqlite: values are read by csvtape, and never rounded" {
+    refuses_to_round DATETIME
+    refuses 'out of range' csvload --table narrow data.db <(lines n 9223372036854775808)
+    csvload --table narrow --epoch ms data.db <(lines n,at 7,-1500)
+    sql 'SELECT at FROM narrow WHERE n = 7' | gives '1969-12-31 23:59:58.5'
+}
+
+@test "sqlite: a value in a later piece settles the column, from a pipe too" {
+    { echo day && seq 3000 | sed 's|.*|03/04/2024|' && echo 12/31/2023; } >in.csv
+    csvload --table t --create -b 1K -j 3 data.db < <(cat in.csv)
+    sql 'SELECT day, count(*) FROM t GROUP BY day' | gives '2023-12-31|1' '2024-03-04|3000'
+}
+
+@test "sqlite: refusals by csvtape and by the database are each set aside once" {
+    sql 'CREATE TABLE t (n INTEGER CHECK (n <> 2))'
+    lines n 1 2 x 2 3.5 4 >in.csv
+    csvload --table t --rejects bad.csv data.db in.csv
+    sql 'DELETE FROM t'
+    csvload --table t --rejects bad.csv data.db in.csv
+    cut -d, -f2 bad.csv | gives 3 4 5 6
+    sql 'SELECT sum(n), (SELECT sum(row_count) FROM csvload_ledger) FROM t' | gives '5|2'
+}

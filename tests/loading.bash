@@ -47,7 +47,7 @@ names_a_refused_row() {
 start_long_load() {
     numbered 60000 7 >in.csv
     start_job strace -D -f -o trace -P "$(realpath in.csv)" -e trace=pread64 \
-        -e inject=pread64:signal=STOP:when=40 csvload --table "$1" --create -b 4K -j 2 "$TARGET" in.csv
+        -e inject=pread64:signal=STOP:when=40 csvload --table "$1" --create --all-text -b 4K -j 2 "$TARGET" in.csv
     eventually grep -qs 'stopped by SIGSTOP' trace
 }
 
@@ -186,4 +186,41 @@ loads_over_fewer_connections() {
     numbered 3000 7 >in.csv
     csvload --table few --create -b 4K -j 4 "$1" in.csv 2>&1 | grep 'fewer connections'
     holds_each_once few 3000
+}
+
+# shellcheck disable=SC2016 # a dollar
+creates_typed_columns() {
+    lines 'zip;n;amount;day;at;clock;none' '02134;1.000;1.250,50;03/04/2024;2024-01-31T12:00:00+01:00;9:30;' \
+        '10001;-2.000.000;$9,25;04/13/2024;1 Feb 2024 00:00 UTC;1:00 PM;' 'NA;NA;;"";null;;' >in.csv
+    csvload --table kinds --create "$TARGET" in.csv
+    sql "SELECT zip FROM kinds WHERE n > 999 AND amount > 1000 AND day = '2024-03-04' AND clock < '10:00:00'" | gives 02134
+    sql 'SELECT count(zip), sum(n), sum(amount), max(day), max(clock), count(at) FROM kinds' |
+        gives '3|-1999000|1259.75|2024-04-13|13:00:00|2'
+    sql 'SELECT min(at) FROM kinds' | cut -c -19 | gives '2024-01-31 11:00:00'
+    csvload --table words --create --all-text --na NA "$TARGET" in.csv
+    sql 'SELECT count(zip), min(amount), max(at) FROM words' | gives '2|$9,25|null'
+
+    lines big,fine,at 18446744073709551617,0.12345678901234567891,2024-01-31T12:00:00.123456789 >in.csv
+    csvload --table digits --create "$TARGET" in.csv
+    sql 'SELECT * FROM digits' | tr T ' ' | gives '18446744073709551617|0.12345678901234567891|2024-01-31 12:00:00.123456789'
+    refuses "column 'day' .* give --dates" csvload --table doubt --create "$TARGET" <(lines day 03/04/2024)
+    refuses 'no table' csvload --table doubt "$TARGET" <(lines day 2024-01-31)
+}
+
+# Takes the database's name for a time with no zone.
+refuses_to_round() {
+    local row
+    sql "CREATE TABLE narrow (n INTEGER, price DECIMAL(7, 2), x DOUBLE PRECISION, day DATE, at $1)"
+    for row in '1.5,,,,' ',1.005,,,' ',,9007199254740993,,' ',,1e-400,,' ',,,2024-01-31 10:00,' 'x,,,,' ',,,5,' ',,,9:30,'; do
+        refuses ":3: '.*' in column .* (would|is not)" csvload --table narrow "$TARGET" <(lines n,price,x,day,at 1,,,, "$row")
+    done
+    refuses ':2: .*reads two ways.*--dates' csvload --table narrow --rejects bad.csv "$TARGET" <(lines day 03/04/2024)
+    refuses 'both decimal marks' csvload --table narrow "$TARGET" <(lines price 1.5 '"1,5"')
+    sql 'SELECT count(*) FROM narrow' | gives 0
+
+    lines n,price,x,day,at '1e3,(1.250),0.1,03.04.2024,2024-07-01 12:00' 1.5,,,, '2.0,-,.5e-1,2024-01-31 00:00,-' >in.csv
+    for row in 1 2; do csvload --table narrow --na - --tz Europe/Berlin --rejects bad.csv "$TARGET" in.csv; done
+    sql 'SELECT sum(n), sum(price), min(x), min(day), max(day), max(at) FROM narrow' |
+        gives '1002|-1.25|0.05|2024-01-31|2024-04-03|2024-07-01 10:00:00'
+    cut -d, -f2 bad.csv | gives 3
 }

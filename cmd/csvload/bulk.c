@@ -25,16 +25,18 @@ void shipment_to_text(struct shipment *shipment, struct buffer *out, size_t size
         struct text record = row_record(shipment->batch, shipment->first);
         struct fields fields =
             fields_split(shipment->splitter, &shipment->batch->block.dialect, record);
-        char *to = buffer_room(out, 2 * record.size + 3 * shipment->columns);
-        bool plain = !needs_escapes(record);
+        const char *plain = shipment_plain(shipment, shipment->first);
+        size_t most = 2 * record.size + (plain ? PLAIN_GROWTH + 3 : 3) * shipment->columns;
+        char *to = buffer_room(out, most);
+        bool clean = !needs_escapes(record);
         for (size_t column = 0; column < shipment->columns; column++) {
-            if (is_null(&fields, column)) {
+            struct text value;
+            if (shipment_value(shipment, &fields, column, &plain, &value)) {
+                to = clean || !needs_escapes(value) ? copy_padded(to, value)
+                                                    : put_escaped(to, value);
+            } else {
                 *to++ = '\\';
                 *to++ = 'N';
-            } else {
-                struct text value = field_value(&fields, column);
-                to = plain || !needs_escapes(value) ? copy_padded(to, value)
-                                                    : put_escaped(to, value);
             }
             *to++ = '\t';
         }

@@ -1,5 +1,6 @@
 #include "csvload/columns.h"
 
+#include "csvload/study.h"
 #include "key/fold.h"
 #include "table/find_header.h"
 
@@ -92,19 +93,36 @@ static struct header file_columns(const struct load *load)
     return names;
 }
 
-char *columns_define(const struct load *load)
+/* verdict is NULL under --all-text. */
+static void add_column_type(struct buffer *list, const struct load *load, size_t column,
+                            const struct verdict *verdict)
+{
+    if (verdict && verdict->kind != KIND_EMPTY && verdict->kind != KIND_TEXT) {
+        if (load->backend->add_type(list, verdict))
+            return;
+        notice("column %s is made text, since no type of this database keeps all its digits",
+               table_column_label(&load->table, column).string);
+    }
+    buffer_add(list, text_of(load->backend->text_type));
+}
+
+char *columns_define(struct load *load)
 {
     struct header names = file_columns(load);
     struct buffer list = {0};
 
-    for (size_t column = 0; column < names.columns; column++) {
+    for (size_t column = 0; column < names.columns; column++)
         check_name(load->backend, "column", header_name(&names, column));
+    struct verdict *verdicts = load->all_text ? NULL : study_kinds(load);
+    for (size_t column = 0; column < names.columns; column++) {
         buffer_format(&list, "%s", column ? ", " : "");
         add_identifier(&list, load->backend, header_name(&names, column));
-        buffer_format(&list, " %s", load->backend->text_type);
+        buffer_add_byte(&list, ' ');
+        add_column_type(&list, load, column, verdicts ? &verdicts[column] : NULL);
     }
     header_free(&names);
-    return list.data;
+    free(verdicts);
+    return buffer_string(&list);
 }
 
 /* The table's columns in the form of a header, so that names match as they do everywhere. */
@@ -118,13 +136,44 @@ static struct header table_columns_of(const struct load *load, struct connection
     return header;
 }
 
+/* types holds the names and types of the table's columns. */
+static struct filled_column filled_column_for(const struct load *load, struct cells types,
+                                              struct text name)
+{
+    while (cells_left(&types) && !text_equal(text_of(cells_next(&types)), name))
+        cells_next(&types);
+    const char *type_name = cells_next(&types);
+    struct filled_column column = {type_named(load->backend->types, type_name), type_name,
+                                   load->table.layout.rules, load->settings->epoch};
+
+    if (column.type.kind == KIND_DATE) /* a date is the same in every zone */
+        column.rules.zone = NULL;
+    return column;
+}
+
+static void settle_types(struct load *load, struct filled_column *columns)
+{
+    for (size_t column = 0; column < load->table.header.columns; column++)
+        if (columns[column].type.kind != KIND_TEXT)
+            load->destination.columns = columns;
+    if (load->destination.columns)
+        study_readings(load);
+    else
+        free(columns);
+}
+
 void columns_match(struct load *load, struct connection *connection)
 {
     struct header file = file_columns(load), table = table_columns_of(load, connection);
     char *where = format_string("the table %s", QUOTED(text_of(load->name)));
     bool *filled = allocate(table.columns, sizeof *filled);
-    struct buffer *listing = &load->destination.listing;
+    struct destination *destination = &load->destination;
+    struct buffer *listing = &destination->listing;
+    struct filled_column *columns = allocate(file.columns, sizeof *columns);
 
+    destination->types =
+        sql_ask(connection, load->backend->catalog.column_types,
+                (struct sql_arguments){{destination->schema_string, destination->name_string}});
     if (file.columns > table.columns && load->settings->no_header)
         die("%s has %zu columns, but the file has %zu", where, table.columns, file.columns);
     for (size_t column = 0; column < file.columns; column++) {
@@ -139,10 +188,12 @@ void columns_match(struct load *load, struct connection *connection)
             die("%s: two columns are called %s; rename one", load->path,
                 QUOTED(header_name(&table, match)));
         filled[match] = true;
+        columns[column] = filled_column_for(load, destination->types, header_name(&table, match));
         buffer_format(listing, "%s", column ? ", " : "(");
         add_identifier(listing, load->backend, header_name(&table, match));
     }
     buffer_format(listing, ")");
+    settle_types(load, columns);
     header_free(&file);
     header_free(&table);
     free(filled);

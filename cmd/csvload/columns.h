@@ -8,9 +8,9 @@
 void check_name(const struct backend *backend, const char *kind, struct text name);
 
 /* The list for CREATE TABLE, in new memory. */
-char *columns_define(const struct load *load);
+char *columns_define(struct load *load);
 
-/* Fills in load->destination.listing. */
+/* Fills in the listing, types and columns of load->destination. */
 void columns_match(struct load *load, struct connection *connection);
 
 #endif

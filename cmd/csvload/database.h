@@ -2,6 +2,7 @@
 #ifndef CSVLOAD_DATABASE_H
 #define CSVLOAD_DATABASE_H
 
+#include "csvload/plain.h"
 #include "table/table.h"
 
 struct backend;
@@ -24,6 +25,14 @@ struct shipment {
     struct splitter *splitter;
     const char *into;    /* the table, quoted */
     const char *listing; /* the columns, quoted, in brackets */
+
+    const struct filled_column *filled; /* NULL if all the columns are text */
+    const struct value_rules *missing;  /* NULL without --na */
+    /*
+     * The values for the columns that are not text, as strings end to end, with "" for NULL. A
+     * row's key is the offset of its first.
+     */
+    const char *plain;
 };
 
 /*
@@ -35,6 +44,8 @@ struct catalog {
     const char *find_schema;
     /* The schema and name of each table that a user may mean. $1 may be NULL. $3: case matters. */
     const char *find_table;
+    /* The name and the type, in lower case, of each of the table's columns. */
+    const char *column_types;
     /* The name of a table that cannot roll back and that rows for this table would reach. */
     const char *without_transactions;
     /* A row if the table may have rows that are hidden from this user. */
@@ -71,6 +82,10 @@ struct backend {
     const char *name_type, *text_type, *table_options;
     const char *exactly; /* a function whose results compare byte by byte, or "" if strings do */
     const char *count_writes; /* a query for the rows written so far, by triggers too; or NULL */
+    const struct type_name *types;
+    /* Appends the type for a column of numbers, dates or times. False if none keeps them whole. */
+    bool (*add_type)(struct buffer *sql, const struct verdict *);
+    const char *utc_suffix; /* for a time in a zoned column; or NULL */
     struct catalog catalog;
 };
 
@@ -88,10 +103,32 @@ bool connection_fail(struct connection *connection, const char *message);
 void connection_add(struct buffer *strings, const char *string);
 void connection_free(struct connection *connection);
 
-/* Whether a field is empty and not quoted. */
-INLINE bool is_null(const struct fields *fields, size_t column)
+/* Where shipment_value starts in a row. */
+INLINE const char *shipment_plain(const struct shipment *shipment, const struct row *row)
 {
-    return field_raw(fields, column).size == 0;
+    return shipment->filled ? shipment->plain + row->key : NULL;
+}
+
+INLINE bool is_typed(const struct shipment *shipment, size_t column)
+{
+    return shipment->filled && shipment->filled[column].type.kind != KIND_TEXT;
+}
+
+/* Gives the padded value to send, or false for NULL. Call it for each of a row's columns in turn.
+ */
+INLINE bool shipment_value(const struct shipment *shipment, const struct fields *fields,
+                           size_t column, const char **plain, struct text *value)
+{
+    if (is_typed(shipment, column)) {
+        *value = text_of(*plain);
+        *plain += value->size + 1;
+        return value->size != 0;
+    }
+    if (field_raw(fields, column).size == 0)
+        return false;
+    *value = field_value(fields, column);
+    return !shipment->missing || text_trim(*value).size == 0 ||
+           !value_is_missing(shipment->missing, *value);
 }
 
 /*

@@ -96,8 +96,8 @@ static char *unquoted(const char *name)
     return NULL;
 }
 
-static void create_from_header(const struct load *load, struct connection *connection,
-                               const char *schema, const char *name)
+static void create_from_header(struct load *load, struct connection *connection, const char *schema,
+                               const char *name)
 {
     char *columns = columns_define(load), *table = sql_table(load->backend, schema, name);
 

@@ -11,7 +11,9 @@ static struct load load = {.piece_size = 32 * MIB};
 static const struct option_spec options[] = {
     {0, "table", "NAME", read_string, &load.name, "the table to load", 0},
     {0, "schema", "NAME", read_string, &load.schema, "the schema that it is in", 0},
-    {0, "create", NULL, read_flag, &load.create, "make it, with text columns, if it is missing", 0},
+    {0, "create", NULL, read_flag, &load.create, "make it if it is missing, with types that fit",
+     0},
+    {0, "all-text", NULL, read_flag, &load.all_text, "with --create, make every column text", 0},
     {'b', "bytes", "SIZE", read_size, &load.piece_size,
      "commit about SIZE bytes at a time (default 32M)", 0},
     {0},
@@ -19,9 +21,9 @@ static const struct option_spec options[] = {
 
 static const struct tool tool = {
     "csvload",
-    "usage: csvload --table NAME [--schema NAME] [--create] [OPTION...] TARGET FILE\n"
+    "usage: csvload --table NAME [--schema NAME] [--create [--all-text]] [OPTION...] TARGET FILE\n"
     "Load a CSV file exactly once. TARGET is a SQLite file, postgresql://... or mysql://...",
-    OPTIONS_FORMAT | OPTIONS_ORIGINAL | OPTIONS_REJECTS | OPTIONS_RESOURCES | OPTIONS_TALK,
+    OPTIONS_READING | OPTIONS_REJECTS | OPTIONS_RESOURCES | OPTIONS_TALK,
     options,
 };
 
@@ -32,6 +34,8 @@ int main(int argc, char **argv)
 
     if (!load.name || operands->count < 1 || operands->count > 2)
         die("give --table NAME, a target and one file");
+    if (load.all_text && !load.create)
+        die("--all-text says how --create makes a table; give both, or neither");
     load.target = operands->items[0];
     load.path = operands->count == 2 ? operands->items[1] : "-";
     load.backend = backend_for(load.target);

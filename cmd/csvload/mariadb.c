@@ -14,6 +14,7 @@ struct mariadb {
     struct shipment rest;
     struct buffer text;
     size_t sent; /* of text */
+    bool in_utc; /* the session is */
 };
 
 /* The server gives this note for LOAD DATA LOCAL if its binary log holds statements. */
@@ -142,18 +143,71 @@ static bool check_warnings(struct connection *connection)
     return good;
 }
 
+/* A TIMESTAMP takes no offset. The zone is left alone otherwise, since NOW() follows it too. */
+static bool choose_zone(struct mariadb *mariadb, const struct shipment *shipment)
+{
+    for (size_t column = 0; shipment->filled && column < shipment->columns; column++) {
+        if (mariadb->in_utc || !shipment->filled[column].type.zoned)
+            continue;
+        mariadb->in_utc = sql_try(&mariadb->connection, "SET time_zone = '+00:00'");
+        return mariadb->in_utc;
+    }
+    return true;
+}
+
 static bool send(struct connection *connection, const struct shipment *shipment)
 {
     struct mariadb *mariadb = (struct mariadb *)connection;
 
     mariadb->rest = *shipment;
     mariadb->sent = mariadb->text.size = 0;
-    if (!sql_try(connection,
+    if (!choose_zone(mariadb, shipment) ||
+        !sql_try(connection,
                  "LOAD DATA LOCAL INFILE 'csvload' INTO TABLE %s CHARACTER SET utf8mb4 "
                  "FIELDS TERMINATED BY X'09' ESCAPED BY X'5c' LINES TERMINATED BY X'0a' %s",
                  shipment->into, shipment->listing))
         return false;
     return mysql_warning_count(mariadb->server) == 0 || check_warnings(connection);
+}
+
+static const struct type_name types[] = {
+    {"enum*", {KIND_TEXT}},
+    {"set*", {KIND_TEXT}},
+    {"*point*", {KIND_TEXT}},
+    {"*int*", {KIND_NUMBER, 0}},
+    {"year*", {KIND_NUMBER, 0}},
+    {"decimal*", {KIND_NUMBER, 0}, SCALE_IS_SECOND},
+    {"float*", {KIND_NUMBER, ANY_SCALE, STORED_AS_FLOAT}, SCALE_IS_SECOND},
+    {"double*", {KIND_NUMBER, ANY_SCALE, STORED_AS_DOUBLE}, SCALE_IS_SECOND},
+    {"datetime*", {KIND_TIME, 0}, SCALE_IS_FIRST},
+    {"date*", {KIND_DATE}},
+    {"timestamp*", {KIND_TIME, 0, .zoned = true}, SCALE_IS_FIRST},
+    {"time*", {KIND_CLOCK, 0}, SCALE_IS_FIRST},
+    {0},
+};
+
+/* The limits are MySQL's, which MariaDB's include. A DECIMAL leaves room for larger numbers. */
+static bool add_type(struct buffer *sql, const struct verdict *verdict)
+{
+    enum { MOST_DIGITS = 65, MOST_FRACTION = 30, ROOMY_WHOLE = 18, MOST_HOURS = 838 };
+    const struct shape *shape = &verdict->shape;
+    uint32_t digits = most_of(shape->whole, ROOMY_WHOLE) + shape->fraction;
+    bool is_number = verdict->kind == KIND_INTEGER || verdict->kind == KIND_NUMBER;
+
+    if (verdict->kind == KIND_INTEGER && !shape->beyond_int64)
+        buffer_format(sql, "BIGINT");
+    else if (is_number && digits <= MOST_DIGITS && shape->fraction <= MOST_FRACTION)
+        buffer_format(sql, "DECIMAL(%" PRIu32 ", %" PRIu32 ")", digits, shape->fraction);
+    else if (is_number && !shape->beyond_double)
+        buffer_format(sql, "DOUBLE");
+    else if (is_number || shape->fraction > 6 || shape->hours > MOST_HOURS)
+        return false;
+    else if (verdict->kind == KIND_DATE)
+        buffer_format(sql, "DATE");
+    else
+        buffer_format(sql, "%s(%" PRIu32 ")", verdict->kind == KIND_TIME ? "DATETIME" : "TIME",
+                      shape->fraction);
+    return true;
 }
 
 /* The form in which the server compares the names of schemas and tables. */
@@ -165,6 +219,10 @@ static bool send(struct connection *connection, const struct shipment *shipment)
 static const char find_table[] =
     "SELECT " FOLDED("table_schema") ", " FOLDED("table_name") " FROM information_schema.tables "
     "WHERE " IS("table_schema", "COALESCE($1, DATABASE())") " AND " IS("table_name", "$2");
+
+static const char column_types[] =
+    "SELECT column_name, LOWER(column_type) FROM information_schema.columns "
+    "WHERE " IS("table_schema", "$1") " AND " IS("table_name", "$2");
 
 #define WITHOUT_TRANSACTIONS \
     "SELECT table_name FROM information_schema.tables t " \
@@ -198,6 +256,9 @@ const struct backend mariadb_backend = {
     .text_type = "LONGTEXT",
     .table_options = "ENGINE = InnoDB CHARACTER SET utf8mb4",
     .exactly = "HEX",
+    .types = types,
+    .add_type = add_type,
+    .catalog.column_types = column_types,
     .catalog.find_schema =
         "SELECT schema_name FROM information_schema.schemata WHERE " IS("schema_name", "$1"),
     .catalog.find_table = find_table,

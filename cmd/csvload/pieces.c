@@ -1,6 +1,7 @@
 #include "csvload/pieces.h"
 
 #include "cli/budget.h"
+#include "csvload/convert.h"
 #include "csvload/ledger.h"
 #include "csvload/ship.h"
 #include "sys/threads.h"
@@ -23,24 +24,39 @@ struct worker {
     struct crew *crew;
     struct shipper shipper;
     struct splitter splitter;
+    struct converter converter;
     uint64_t rows;
     bool table_shows_rows;
 };
 
+static enum outcome ship_batch(struct worker *worker, const struct cursor *rows)
+{
+    const struct load *load = worker->crew->load;
+    const struct destination *destination = &load->destination;
+    struct shipment shipment = {rows->batch,
+                                rows->row,
+                                rows->end,
+                                load->table.header.columns,
+                                &worker->splitter,
+                                destination->into,
+                                destination->listing.data,
+                                destination->columns,
+                                load->settings->missing_words.data ? &load->settings->rules : NULL};
+
+    if (destination->columns && !convert(&worker->converter, load, &worker->shipper, &shipment))
+        return REJECTED;
+    return shipment.first < shipment.end ? ship(&worker->shipper, shipment) : LOADED;
+}
+
 static enum outcome ship_piece(struct worker *worker, const struct piece *piece)
 {
     struct load *load = worker->crew->load;
-    struct feed feed = {.stream.table = &load->table};
-    const struct cursor *rows = &feed.cursor;
+    struct feed feed;
     enum outcome outcome = LOADED;
 
-    feed_open_again(&feed, (struct file_range){load->fd, piece->start, piece->end}, piece->line,
-                    worker->crew->block_size);
+    open_piece(&feed, load, piece, worker->crew->block_size);
     while (outcome == LOADED && cursor_next_batch(&feed.cursor))
-        outcome = ship(&worker->shipper,
-                       (struct shipment){rows->batch, rows->row, rows->end,
-                                         load->table.header.columns, &worker->splitter,
-                                         load->destination.into, load->destination.listing.data});
+        outcome = ship_batch(worker, &feed.cursor);
     worker->rows = feed.rows;
     feed_close(&feed);
     check_unchanged(load);
@@ -118,6 +134,7 @@ static void take_pieces(struct crew *crew, struct connection *connection)
         crew->rows += outcome == LOADED ? worker.rows : 0;
     }
     splitter_free(&worker.splitter);
+    converter_free(&worker.converter);
 }
 
 /* A worker that the server turns away leaves its share to the others. */

@@ -100,6 +100,39 @@ static bool check_deferred(struct connection *connection)
     return sql_try(connection, "SET CONSTRAINTS ALL IMMEDIATE");
 }
 
+static const struct type_name types[] = {
+    {"*]", {KIND_TEXT}}, /* an array */
+    {"smallint", {KIND_NUMBER, 0}},
+    {"integer", {KIND_NUMBER, 0}},
+    {"bigint", {KIND_NUMBER, 0}},
+    {"numeric*", {KIND_NUMBER, ANY_SCALE}, SCALE_IS_SECOND},
+    {"real", {KIND_NUMBER, ANY_SCALE, STORED_AS_FLOAT}},
+    {"double precision", {KIND_NUMBER, ANY_SCALE, STORED_AS_DOUBLE}},
+    {"date", {KIND_DATE}},
+    {"timestamp* with time zone", {KIND_TIME, 6, .zoned = true}, SCALE_IS_FIRST},
+    {"timestamp* without time zone", {KIND_TIME, 6}, SCALE_IS_FIRST},
+    {"time* with time zone", {KIND_CLOCK, 6, .takes_others = true}, SCALE_IS_FIRST},
+    {"time* without time zone", {KIND_CLOCK, 6}, SCALE_IS_FIRST},
+    {"interval", {KIND_CLOCK, 6, .takes_others = true}},
+    {"interval(*", {KIND_CLOCK, 6, .takes_others = true}, SCALE_IS_FIRST},
+    {0},
+};
+
+static bool add_type(struct buffer *sql, const struct verdict *verdict)
+{
+    const struct shape *shape = &verdict->shape;
+    const char *const names[] = {[KIND_INTEGER] = shape->beyond_int64 ? "NUMERIC" : "BIGINT",
+                                 [KIND_NUMBER] = "NUMERIC",
+                                 [KIND_DATE] = "DATE",
+                                 [KIND_TIME] = shape->zoned ? "TIMESTAMPTZ" : "TIMESTAMP",
+                                 [KIND_CLOCK] = shape->elapsed ? "INTERVAL" : "TIME"};
+
+    if (verdict->kind != KIND_NUMBER && shape->fraction > 6)
+        return false;
+    buffer_add(sql, text_of(names[verdict->kind]));
+    return true;
+}
+
 /* Anyone may read these catalogs, even about a schema that is closed to them. */
 #define RELATIONS "pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace"
 #define TABLES RELATIONS " WHERE relkind IN ('r', 'p', 'v', 'f')"
@@ -120,6 +153,17 @@ static const char find_table[] =
     " AND (relname::text = $2 OR NOT ($3) AND "
     "lower(relname::text COLLATE \"default\") = lower($2 COLLATE \"default\")) "
     "AND COALESCE(nspname = $1, pg_table_is_visible(c.oid))) found WHERE rank = 1";
+
+/* A domain has its base's type. money is read by lc_monetary, so it counts only with a point. */
+static const char column_types[] =
+    "WITH RECURSIVE typed (name, type, modifier) AS (SELECT attname, atttypid, atttypmod "
+    "FROM pg_attribute WHERE attrelid = " THE_TABLE " AND attnum > 0 AND NOT attisdropped "
+    "UNION SELECT name, typbasetype, greatest(typtypmod, modifier) FROM typed JOIN pg_type t ON "
+    "t.oid = type "
+    "WHERE typtype = 'd') "
+    "SELECT name, CASE WHEN type = 'money'::regtype AND 1.5::money::text ~ '1[.]50([^0]|$)' "
+    "THEN 'numeric(19,2)' ELSE format_type(type, modifier) END FROM typed "
+    "JOIN pg_type t ON t.oid = type WHERE typtype = 'b'";
 
 static const char foreign_parts[] =
     "WITH RECURSIVE parts (oid) AS (" THE_TABLE " UNION SELECT inhrelid FROM pg_inherits, parts "
@@ -172,6 +216,10 @@ const struct backend postgresql_backend = {
     .table_options = "",
     .exactly = "",
     .count_writes = "SELECT COALESCE(sum(n_tup_ins + n_tup_upd), 0) FROM pg_stat_xact_user_tables",
+    .types = types,
+    .add_type = add_type,
+    .utc_suffix = "+00",
+    .catalog.column_types = column_types,
     .catalog.find_schema = "SELECT nspname FROM pg_namespace WHERE nspname IN ($1, lower($1)) "
                            "ORDER BY nspname = $1 DESC LIMIT 1",
     .catalog.find_table = find_table,

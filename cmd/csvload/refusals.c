@@ -78,6 +78,11 @@ static int compare_line(const void *line, const void *refusal)
     return (a > b) - (a < b);
 }
 
+static int compare_refusals(const void *a, const void *b)
+{
+    return compare_line(&((const struct refusal *)a)->place.line, b);
+}
+
 static void take_row(int terminator, void *context)
 {
     struct search *search = context;
@@ -131,6 +136,7 @@ void refusals_write(struct refusals *refusals, const struct settings *settings)
 
     if (refusals_count(refusals) == 0)
         return;
+    qsort(refusals->items.data, refusals_count(refusals), sizeof(struct refusal), compare_refusals);
     pthread_mutex_lock(&lock);
     bool regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
     int fd = regular ? open(path, O_RDONLY | O_CLOEXEC) : -1;

@@ -16,7 +16,7 @@ struct refusals {
     struct buffer texts;
 };
 
-/* Add them in the order of the file. The first takes the reason that the database gave. */
+/* The first takes the reason that the database gave. */
 void refusals_add(struct refusals *refusals, struct place place, const char *reason,
                   struct text record);
 void refusals_add_malformed(struct refusals *refusals, struct place place, struct text reason,

@@ -3,6 +3,7 @@
 #include "csvload/database.h"
 
 #ifdef WITH_SQLITE
+#include <errno.h>
 #include <limits.h>
 #include <sqlite3.h>
 #include <stdlib.h>
@@ -98,24 +99,37 @@ static bool prepare(struct sqlite *sqlite, const struct shipment *shipment, size
     return prepared || fail(sqlite);
 }
 
+/* SQLite's own reading of a fraction may be off in the last bit. Takes a string. */
+static int bind_number(sqlite3_stmt *statement, int place, const char *plain)
+{
+    char *end;
+
+    errno = 0;
+    long long whole = strtoll(plain, &end, 10);
+    return *end || errno ? sqlite3_bind_double(statement, place, strtod(plain, NULL))
+                         : sqlite3_bind_int64(statement, place, whole);
+}
+
 static bool bind_row(sqlite3_stmt *statement, int *place, const struct shipment *shipment,
                      const struct row *row)
 {
     struct fields fields = fields_split(shipment->splitter, &shipment->batch->block.dialect,
                                         row_record(shipment->batch, row));
+    const char *plain = shipment_plain(shipment, row);
+    int status = SQLITE_OK;
 
-    for (size_t column = 0; column < shipment->columns; column++) {
-        if (is_null(&fields, column)) {
-            sqlite3_bind_null(statement, ++*place);
-            continue;
-        }
-        struct text value = field_value(&fields, column);
-        bool lasts = value.data != shipment->splitter->value.data;
-        if (sqlite3_bind_text(statement, ++*place, value.data, (int)value.size,
-                              lasts ? SQLITE_STATIC : SQLITE_TRANSIENT) != SQLITE_OK)
-            return false;
+    for (size_t column = 0; column < shipment->columns && status == SQLITE_OK; column++) {
+        struct text value;
+        if (!shipment_value(shipment, &fields, column, &plain, &value))
+            status = sqlite3_bind_null(statement, ++*place);
+        else if (plain && shipment->filled[column].type.kind == KIND_NUMBER)
+            status = bind_number(statement, ++*place, value.data);
+        else
+            status = sqlite3_bind_text(
+                statement, ++*place, value.data, (int)value.size,
+                value.data == shipment->splitter->value.data ? SQLITE_TRANSIENT : SQLITE_STATIC);
     }
-    return true;
+    return status == SQLITE_OK;
 }
 
 /* SQLite would store any bytes as text. One look at the whole span nearly always settles it. */
@@ -132,7 +146,7 @@ static bool is_all_utf8(const struct shipment *shipment)
         struct fields fields = fields_split(shipment->splitter, &shipment->batch->block.dialect,
                                             row_record(shipment->batch, row));
         for (size_t column = 0; column < shipment->columns; column++)
-            if (!is_utf8(field_raw(&fields, column)))
+            if (!is_typed(shipment, column) && !is_utf8(field_raw(&fields, column)))
                 return false;
     }
     return true;
@@ -172,6 +186,40 @@ static bool check_deferred(struct connection *connection)
     return !unresolved || blame_row(connection, "FOREIGN KEY constraint failed");
 }
 
+/* SQLite stores anything anywhere, so the declared type is taken at its word. */
+static const struct type_name types[] = {
+    {"*char*", {KIND_TEXT}},
+    {"*clob*", {KIND_TEXT}},
+    {"*text*", {KIND_TEXT}},
+    {"*point*", {KIND_TEXT}},
+    {"interval*", {KIND_TEXT}},
+    {"*int*", {KIND_NUMBER, 0, STORED_AS_INT64}},
+    {"real*", {KIND_NUMBER, ANY_SCALE, STORED_AS_DOUBLE}},
+    {"floa*", {KIND_NUMBER, ANY_SCALE, STORED_AS_DOUBLE}},
+    {"doub*", {KIND_NUMBER, ANY_SCALE, STORED_AS_DOUBLE}},
+    {"num*", {KIND_NUMBER, ANY_SCALE, STORED_AS_INT64_OR_DOUBLE}, SCALE_IS_SECOND},
+    {"dec*", {KIND_NUMBER, ANY_SCALE, STORED_AS_INT64_OR_DOUBLE}, SCALE_IS_SECOND},
+    {"date", {KIND_DATE}},
+    {"datetime*", {KIND_TIME, ANY_SCALE}},
+    {"timestamp*", {KIND_TIME, ANY_SCALE}},
+    {"time", {KIND_CLOCK, ANY_SCALE}},
+    {0},
+};
+
+static bool add_type(struct buffer *sql, const struct verdict *verdict)
+{
+    static const char *const names[] = {[KIND_INTEGER] = "INTEGER",
+                                        [KIND_NUMBER] = "REAL",
+                                        [KIND_DATE] = "DATE",
+                                        [KIND_TIME] = "DATETIME",
+                                        [KIND_CLOCK] = "TIME"};
+
+    if (verdict->kind == KIND_INTEGER ? verdict->shape.beyond_int64 : verdict->shape.beyond_double)
+        return false;
+    buffer_add(sql, text_of(names[verdict->kind]));
+    return true;
+}
+
 #define TABLES "FROM sqlite_master WHERE type IN ('table', 'view')"
 
 const struct backend sqlite_backend = {
@@ -189,6 +237,9 @@ const struct backend sqlite_backend = {
     .table_options = "",
     .exactly = "",
     .count_writes = "SELECT total_changes()",
+    .types = types,
+    .add_type = add_type,
+    .catalog.column_types = "SELECT name, lower(type) FROM pragma_table_xinfo($2)",
     .catalog.find_schema = "SELECT 'main' WHERE lower($1) = 'main'",
     .catalog.find_table = "SELECT 'main', lower(name) " TABLES " AND name = $2 COLLATE NOCASE",
     /* In a UTF-16 file, format 1 took the name's bytes for UTF-16, and lost an odd last one. */

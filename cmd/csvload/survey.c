@@ -125,6 +125,13 @@ bool survey_file(struct load *load)
     return true;
 }
 
+void open_piece(struct feed *feed, struct load *load, const struct piece *piece, size_t block_size)
+{
+    *feed = (struct feed){.stream.table = &load->table};
+    feed_open_again(feed, (struct file_range){load->fd, piece->start, piece->end}, piece->line,
+                    block_size);
+}
+
 void check_unchanged(const struct load *load)
 {
     struct stat now;

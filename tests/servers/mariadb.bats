@@ -26,7 +26,7 @@ hex() {
 
 @test "mariadb: a value that the server would alter is named" {
     sql 'CREATE TABLE typed (n INTEGER NOT NULL, s VARCHAR(2))'
-    for row in x,b 2,long ,b; do
+    for row in 3000000000,b 2,long ,b; do
         refuses ':3: the database refuses' csvload --table typed "$TARGET" <(lines n,s 1,a "$row")
     done
     sql 'SELECT count(*) FROM typed' | gives 0
@@ -92,7 +92,7 @@ hex() {
 @test "mariadb: a value that would be rounded or cut is refused, and an id of 0 is kept" {
     sql 'CREATE TABLE exact (id INTEGER AUTO_INCREMENT PRIMARY KEY, price DECIMAL(5, 2), day DATE, s VARCHAR(2))'
     for row in '1,1.005,,' '1,,2024-01-01 10:00:00,' '1,,,ab  '; do
-        refuses ':2: .*truncated' csvload --table exact "$TARGET" <(lines id,price,day,s "$row")
+        refuses ':2: .*(would|truncated)' csvload --table exact "$TARGET" <(lines id,price,day,s "$row")
     done
     csvload --table exact "$TARGET" <(lines id,price 0,1.500 ,2)
     sql 'SELECT sign(id), price FROM exact ORDER BY id' | gives '0|1.50' '1|2.00'
@@ -184,4 +184,21 @@ with_options() {
     sql 'CREATE TABLE Uniq (n INTEGER UNIQUE); CREATE TABLE Plain (n TEXT) ENGINE = MyISAM'
     refuses ':4: .*Duplicate' csvload --table UNIQ "$TARGET" <(lines n 1 2 1)
     refuses 'no transactions' csvload --table PLAIN "$TARGET" <(lines n 1)
+}
+
+@test "mariadb: --create gives the surveyed kinds" {
+    creates_typed_columns
+    sql "SELECT column_type FROM information_schema.columns WHERE table_name = 'kinds' AND column_name = 'amount'" |
+        gives 'decimal(20,2)'
+}
+
+@test "mariadb: values are read by csvtape, and never rounded" {
+    refuses_to_round DATETIME
+    sql "CREATE TABLE fine (f FLOAT, g DOUBLE(5, 1), at DATETIME, t TIME(1), stamp TIMESTAMP NULL, e ENUM('print'))"
+    for row in '16777217,,,' ',1.25,,' ',,2024-01-31 10:00:00.5,' ',,,9:30:00.25'; do
+        refuses ':2: .* would ' csvload --table fine "$TARGET" <(lines f,g,at,t "$row")
+    done
+    sql "SET GLOBAL time_zone = '+09:00'"
+    csvload --table fine "$TARGET" <(lines f,t,stamp,e '0.1,100:30:00.5,1970-01-01T01:01+01:00,print')
+    sql 'SET GLOBAL time_zone = SYSTEM; SELECT f, t, unix_timestamp(stamp), e FROM fine' | gives '0.1|100:30:00.5|60|print'
 }

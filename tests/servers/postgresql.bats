@@ -26,7 +26,7 @@ hex() {
 
 @test "postgresql: a value of the wrong type or encoding is named" {
     sql 'CREATE TABLE typed (n INTEGER, s TEXT)'
-    refuses ':3: .*invalid input syntax' csvload --table typed "$TARGET" <(lines n,s 1,a x,b)
+    refuses ':3: .*is not a number' csvload --table typed "$TARGET" <(lines n,s 1,a x,b)
     printf 'n,s\n1,\xe9\n' >latin.csv
     refuses 'latin.csv:2: .*UTF8' csvload --table typed "$TARGET" latin.csv
     csvload --table typed --encoding latin1 "$TARGET" latin.csv
@@ -210,4 +210,23 @@ load_as() {
 @test "postgresql: the server allows fewer connections than -j" {
     sql 'CREATE ROLE single LOGIN CONNECTION LIMIT 1 IN ROLE tester'
     loads_over_fewer_connections "${TARGET/tester/single}"
+}
+
+@test "postgresql: --create gives the surveyed kinds" {
+    PGTZ=UTC creates_typed_columns
+    sql 'SELECT pg_typeof(n), pg_typeof(amount), pg_typeof(at) FROM kinds LIMIT 1' |
+        gives 'bigint|numeric|timestamp with time zone'
+    csvload --table elapsed --create "$TARGET" <(lines t 25:10 '1:00 PM' -0:00:01.25)
+    csvload --table elapsed "$TARGET" <(lines t '2 days')
+    sql 'SELECT sum(t) FROM elapsed' | gives '2 days 38:09:58.75'
+}
+
+@test "postgresql: values are read by csvtape, and never rounded" {
+    refuses_to_round TIMESTAMP
+    sql 'CREATE DOMAIN cents AS NUMERIC(5, 2); CREATE TABLE fine (c cents, m MONEY, r REAL, at TIMESTAMPTZ(1), a NUMERIC[])'
+    for row in '1.005,,,' ',1.005,,' ',,16777217,' ',,,2024-01-31 10:00:00.25'; do
+        refuses ':2: .* would ' csvload --table fine "$TARGET" <(lines c,m,r,at "$row")
+    done
+    PGTZ=Asia/Tokyo csvload --table fine "$TARGET" <(lines r,at,a '0.1,1970-01-01 00:01:00.5,{1}')
+    sql 'SELECT r, extract(epoch FROM at)::float, a FROM fine' | gives '0.1|60.5|{1}'
 }
