@@ -38,7 +38,7 @@ static enum fault read_epoch_time(struct reading *reading, struct value *value)
     if (places < 0)
         return FAULT_NO_TIME;
     if (!reading->epoch)
-        reading->clues |= CLUE_EPOCH_SECONDS << places / 3;
+        reading->clues |= (unsigned)CLUE_EPOCH_SECONDS << places / 3;
     number.scale += places;
     return time_from_seconds(value, number, EPOCH_STYLE + (unsigned)places) ? FAULT_NONE
                                                                             : FAULT_OUT_OF_RANGE;
