@@ -78,6 +78,32 @@ INLINE char *put_key(const struct fast_plan *plan, size_t parts, bool whole_reco
     return field_value(fields, parts - 1).size ? end + 1 : NULL;
 }
 
+/* put_key with the general encoder. It declines a fault, a new clue, and a key that may not fit. */
+INLINE char *put_any_key(struct parser *parser, const struct fields *fields, struct row *row,
+                         char *out)
+{
+    const struct key_spec *spec = &parser->layout->keys;
+    const struct buffer *keys = &parser->batch->keys;
+    struct key_encoder *encoder = &parser->encoder;
+    char *end = out;
+
+    row->lead = 0;
+    for (size_t i = 0; i < spec->count; i++) {
+        const struct key_part *part = &spec->parts[i];
+        struct text value = field_value(fields, part->column);
+        if (KEY_GROWTH * value.size + KEY_OVERHEAD >= (size_t)(keys->data + keys->capacity - end))
+            return NULL;
+        encoder->clues = 0;
+        encoder->rules = layout_rules(parser->layout, part->column);
+        end = key_encode(encoder, end, part, value);
+        if (!end || encoder->clues & ~parser_clues(parser, part->column))
+            return NULL;
+        if (i == 0)
+            row->lead = (uint32_t)(end - out);
+    }
+    return end;
+}
+
 /* Takes the fields by value, so that the caller's can stay in registers. */
 INLINE bool extract(struct parser *parser, struct fields fields, const struct row *row,
                     const char *key_end)
@@ -87,7 +113,7 @@ INLINE bool extract(struct parser *parser, struct fields fields, const struct ro
     return parser_extract(parser, &fields);
 }
 
-enum kind { KEYS_ALONE, WHOLE_RECORDS, EXTRACTING };
+enum kind { KEYS_ALONE, WHOLE_RECORDS, EXTRACTING, ANY_VALUES };
 
 INLINE size_t add_rows(struct parser *parser, struct fast_plan plan, struct window window,
                        size_t parts, enum kind kind)
@@ -109,10 +135,13 @@ INLINE size_t add_rows(struct parser *parser, struct fast_plan plan, struct wind
         /* Another thread read these cache lines last, so they are slow to get back. */
         prefetch_for_writing(row + 64);
         prefetch_for_writing(out + 1024);
-        char *end = put_key(&plan, parts, kind == WHOLE_RECORDS, &fields, row, out);
+        char *end = kind == ANY_VALUES
+                        ? put_any_key(parser, &fields, row, out)
+                        : put_key(&plan, parts, kind == WHOLE_RECORDS, &fields, row, out);
         if (UNLIKELY(!end))
             break;
-        if (kind == EXTRACTING && UNLIKELY(!extract(parser, fields, row, end))) {
+        bool extracts = kind == EXTRACTING || (kind == ANY_VALUES && parser->layout->extract);
+        if (extracts && UNLIKELY(!extract(parser, fields, row, end))) {
             window.done += !parser->again;
             break;
         }
@@ -137,6 +166,21 @@ DEFINE_LOOP(add_with_any_parts, plan->count, KEYS_ALONE)
 DEFINE_LOOP(add_whole_records, plan->count, WHOLE_RECORDS)
 DEFINE_LOOP(add_extracting, plan->count, EXTRACTING)
 DEFINE_LOOP(add_extracting_with_one_part, 1, EXTRACTING)
+DEFINE_LOOP(add_with_any_values, plan->count, ANY_VALUES)
+
+static size_t add_keyed(struct parser *parser, const struct fast_plan *plan,
+                        const struct window *window)
+{
+    if (parser->layout->extract)
+        return (plan->count == 1 ? add_extracting_with_one_part : add_extracting)(parser, plan,
+                                                                                  window);
+    return plan->count == 1   ? add_with_one_part(parser, plan, window)
+           : plan->count == 2 ? add_with_two_parts(parser, plan, window)
+                              : add_with_any_parts(parser, plan, window);
+}
+
+/* How many records in a row get the general encoder, before the faster loops are tried again. */
+enum { GENERAL_STREAK = 32 };
 
 size_t batch_add_fast(struct parser *parser, const struct fast_plan *plan,
                       const struct window *window)
@@ -145,12 +189,11 @@ size_t batch_add_fast(struct parser *parser, const struct fast_plan *plan,
         return window->done;
     if (plan->whole_record)
         return add_whole_records(parser, plan, window);
-    if (parser->layout->extract)
-        return (plan->count == 1 ? add_extracting_with_one_part : add_extracting)(parser, plan,
-                                                                                  window);
-    if (plan->count == 0)
-        return add_without_key(parser, plan, window);
-    return plan->count == 1   ? add_with_one_part(parser, plan, window)
-           : plan->count == 2 ? add_with_two_parts(parser, plan, window)
-                              : add_with_any_parts(parser, plan, window);
+    size_t done = add_keyed(parser, plan, window);
+    if (done > window->done)
+        return done;
+    /* Values such as 9:30 and 31 Jan 2024 would cost far more if each of them ended a loop. */
+    struct window streak = *window;
+    streak.records = min_size(window->records, done + GENERAL_STREAK);
+    return add_with_any_values(parser, plan, &streak);
 }

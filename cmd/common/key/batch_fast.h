@@ -1,6 +1,6 @@
 /*
- * The fast path into a batch. It takes the records that can give no fault and no new clue, and
- * whose key values the encoder's fast path takes. batch.c does the others, and would give the same
+ * The fast path into a batch. It takes the records of a plain shape that give no fault and no new
+ * clue. batch.c does the others, and would give the same
  * rows for these.
  */
 #ifndef KEY_BATCH_FAST_H

@@ -74,11 +74,28 @@ static bool read_clock(struct moment *moment, struct text text)
     return true;
 }
 
+/* The fast path, for 09:30:00 and 9:30:00. */
+INLINE bool read_plain_clock(struct moment *moment, struct text text)
+{
+    if (text.size != 7 && text.size != 8)
+        return false;
+    const char *rest = text.data + text.size - 6;
+    char tens = text.size == 8 ? text.data[0] : '0';
+    if (!is_digit(tens) ||
+        (bytes_within(rest - 1, "0:00:00.........", "9:59:59.........") & 0x7f) != 0x7f)
+        return false;
+    int hour = (tens - '0') * 10 + rest[-1] - '0', minute = (rest[1] - '0') * 10 + rest[2] - '0';
+    *moment = (struct moment){
+        hour * 3600 + minute * 60 + (rest[4] - '0') * 10 + rest[5] - '0', .iso = true,
+        .dateless = true, .padded = text.data[0] == '0' && text.size == 8, .precision = TO_SECOND};
+    return true;
+}
+
 bool clock_parse(struct moment *moment, struct text text)
 {
     char narrowed[NARROWED_SIZE + PADDING];
 
-    if (read_clock(moment, text))
+    if (read_plain_clock(moment, text) || read_clock(moment, text))
         return true;
     if (!(text = value_narrowed(narrowed, text)).size || !read_clock(moment, text))
         return false;

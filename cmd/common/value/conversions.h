@@ -49,6 +49,8 @@ extern const struct conversion conversions[UINT8_MAX + 1];
 /* From after a %, passes over the flags and widths that matter only in printing. */
 INLINE const char *conversion_letter(const char *format)
 {
+    if (LIKELY(conversions[(unsigned char)*format].field))
+        return format;
     while (*format == '_' || *format == '-' || *format == '^' || *format == '#' ||
            is_digit(*format))
         format++;

@@ -34,31 +34,34 @@ INLINE bool take_year(struct reading *in)
 static const struct calendar_name *take_name(struct reading *in)
 {
     const struct calendar_name *name = calendar_name_at(in->at);
-    size_t size = 0;
+    size_t size = 3; /* which the look-up has matched */
 
-    if (!name)
+    if (!name || in->end - in->at < 3)
         return NULL;
     for (; is_letter(next(in, size)); size++)
         if (name->word[size] != (in->at[size] | 0x20))
             return NULL;
-    if (size < 3 || (size > 4 && name->word[size]))
+    if (size > 4 && name->word[size])
         return NULL;
     in->at += size;
     take(in, '.');
     return name;
 }
 
-static bool take_gap(struct reading *in)
+INLINE bool take_gap(struct reading *in)
 {
-    const char *start = in->at;
+    const char *start = in->at, *at = start;
+    char first = next(in, 0);
 
-    if (!take(in, '-') && !take(in, '/')) {
-        if (!take(in, ','))
-            take(in, '.');
-        while (take(in, ' '))
-            continue;
+    if (first == '-' || first == '/') {
+        in->at++;
+        return true;
     }
-    return in->at > start;
+    at += first == ',' || first == '.';
+    while (at < in->end && *at == ' ')
+        at++;
+    in->at = at;
+    return at > start;
 }
 
 static bool take_month_name(struct reading *in)

@@ -34,6 +34,12 @@ INLINE void skip_white_space(struct reading *in)
 /* A year takes all four digits. Any other number ends where one more would make it too large. */
 INLINE bool take_digits(struct reading *in, const struct conversion *conversion, int *value)
 {
+    if (conversion->digits == 2 && in->end - in->at >= 2 && is_digit(in->at[0]) &&
+        is_digit(in->at[1]) &&
+        (in->at[0] - '0') * 10 <= conversion->most) { /* the commonest case */
+        *value = take_number(in, 2);
+        return *value >= conversion->least && *value <= conversion->most;
+    }
     if (!is_digit(next(in, 0)))
         skip_white_space(in);
     size_t ahead = min_size(digits_ahead(in), conversion->digits);
