@@ -174,6 +174,8 @@ static size_t add_keyed(struct parser *parser, const struct fast_plan *plan,
     if (parser->layout->extract)
         return (plan->count == 1 ? add_extracting_with_one_part : add_extracting)(parser, plan,
                                                                                   window);
+    if (plan->count == 0)
+        return add_without_key(parser, plan, window);
     return plan->count == 1   ? add_with_one_part(parser, plan, window)
            : plan->count == 2 ? add_with_two_parts(parser, plan, window)
                               : add_with_any_parts(parser, plan, window);

@@ -33,10 +33,13 @@ INLINE lanes digit_pairs(const char *text)
 INLINE bool iso_parse_offset(struct moment *moment, const struct value_rules *rules,
                              struct text text)
 {
-    if (text.size <= 1) {
-        moment->offset_style = text.size ? OFFSET_Z : OFFSET_NONE;
-        moment->clues = text.size ? 0 : CLUE_NO_OFFSET;
-        return text.size ? text.data[0] == 'Z' : !rules->zone;
+    if (text.size == 0) {
+        moment->clues = CLUE_NO_OFFSET;
+        return !rules->zone;
+    }
+    if (text.size == 1) {
+        moment->offset_style = OFFSET_Z;
+        return text.data[0] == 'Z';
     }
     bool minutes = text.size == sizeof "+HH:MM" - 1;
     lanes pairs = digit_pairs(text.data);
@@ -61,10 +64,11 @@ INLINE bool iso_parse(struct moment *moment, const struct value_rules *rules, st
 
     if (shaped < ISO_DATE_SIZE || !date_is_valid(date))
         return false;
-    *moment =
-        (struct moment){date_to_days(date) * DAY_SECONDS, .clues = CLUE_NO_OFFSET, .iso = true};
-    if (text.size == ISO_DATE_SIZE)
+    *moment = (struct moment){date_to_days(date) * DAY_SECONDS, .iso = true};
+    if (text.size == ISO_DATE_SIZE) {
+        moment->clues = CLUE_NO_OFFSET;
         return !rules->zone;
+    }
     moment->spaced = text.data[ISO_DATE_SIZE] == ' ';
     if (!(ISO_TIME_SIZES >> shaped & 1) || pairs[9] > 23 ||
         (!moment->spaced && text.data[ISO_DATE_SIZE] != 'T'))
