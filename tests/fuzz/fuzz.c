@@ -95,6 +95,7 @@ static void check_printed(struct timestamp stamp)
     struct timestamp again;
     unsigned clues;
 
+    stamp.kind = stamp.kind == TIMESTAMP_CLOCK ? TIMESTAMP_CLOCK : TIMESTAMP_UTC;
     timestamp_print(&printed, stamp, NULL);
     if (!timestamp_parse(&again, &clues, &plain, buffer_text(&printed)))
         CHECK(again.ticks == stamp.ticks);
