@@ -13,6 +13,6 @@ $(PEERS)/bin/duckdb:
 	micromamba create -y -q -p $(abspath $(PEERS)) -c conda-forge duckdb-cli polars xsv coreutils
 
 bench: all $(BUILD)/generate $(PEERS)/bin/duckdb
-	$(call install_packages,python3 time mawk sqlite3 procps $(if $(filter load,$(or $(ONLY),load)),postgresql mariadb-server))
+	$(call install_packages,python3 time mawk pigz sqlite3 procps $(if $(filter load,$(or $(ONLY),load)),postgresql mariadb-server))
 	PATH="$(abspath $(BIN)):$(abspath $(BUILD)):$(abspath $(PEERS))/bin:$$PATH" \
 		python3 -B tests/bench/bench.py $(BENCH_DATA) $(ROUNDS) $(SCALE) $(ONLY)

@@ -114,6 +114,43 @@ def cliffs() -> None:
         print(f"  {entrant.name:28}{rate / rates[0]:7.2f} times the events' time per byte")
 
 
+def values() -> None:
+    file = generated("spellings", 8)
+    race(f"one file of {gigabytes(file):.2f} GB by each spelling", ROUNDS, [
+        Entrant(f"-k {key}", f"csvxsort -T . -k {key} {file} >out", f"csvmerge -c -k {key} out; wc -c <out", peer=key == "plain")
+        for key in ["plain", "dollars", "exponent", "iso", "am_pm", "server", "clock"]
+    ])
+    file, ours = generated("slashes", 20), "csvxsort -T . -k timestamp"
+    race(f"dates like 3/4/2024, {gigabytes(file):.2f} GB", ROUNDS, [
+        Entrant("settled by the column", f"{ours} {file} >out"),
+        Entrant("--dates", f"{ours} --dates dmy {file} >out", peer=True),
+        Entrant("settled, pipe", f"cat {file} | {ours} >out"),
+        Entrant("--dates, pipe", f"cat {file} | {ours} --dates dmy >out"),
+    ])
+
+
+def compressed() -> None:
+    events = generated("events", 20)
+    packed = made(f"{events}.gz", f"pigz <{events}")
+    check = "pigz -dc <out | cut -d, -f1,2 | cksum"
+    query = f"COPY (FROM {read_csv(packed, ',', {'timestamp': 'BIGINT'})} ORDER BY id, timestamp) TO '/dev/stdout'"
+    race(f"sort gzip to gzip, {gigabytes(events):.2f} GB unpacked", ROUNDS, [
+        Entrant("csvxsort", f"csvxsort -T . {EVENT_KEYS} {packed} -o out.gz; mv out.gz out", check),
+        Entrant("DuckDB | pigz", f"{duckdb(query)} | pigz >out", check, peer=True),
+    ])
+
+
+def threads() -> None:
+    ordered = in_order(generated("events", 20), EVENT_KEYS)
+    left, right = (in_order(generated(shape, 10), "-k trade_id") for shape in ["trades", "trades-later"])
+    for command in [f"csvresample --by id --time timestamp --every 5min --agg count,mean:speed,max:speed {ordered}",
+                    f"csvgroup -k id --agg mean:speed,max:speed {ordered}",
+                    f"csvmjoin -k trade_id {left} {right}", f"csvrecon -k trade_id {left} {right}"]:
+        race(f"{command.split()[0]} on all threads and on one", ROUNDS, [
+            Entrant(f"-j {jobs}", f"{command} -j {jobs} >out || [ $? = 1 ]", peer=jobs == 1) for jobs in [JOBS, 1]
+        ])
+
+
 def merge() -> None:
     events = generated("events", 20)
     shell(f"rm -rf parts; for part in $(csvsplit -n 16 -p parts/ {events}); do "
@@ -135,6 +172,11 @@ def pipeline() -> None:
         Entrant("csvsplit | xargs, csvmerge", f"csvsplit -0 -b 64M -p t/part {events} | "
                 f"xargs -0 -P 4 -n 1 csvsortrun {EVENT_KEYS} --runs t/runs >/dev/null; "
                 f"csvmerge {EVENT_KEYS} t/runs/* >out", tree=True, before="rm -rf t"),
+        Entrant("csvxsort --compress", f"csvxsort -T . --compress {EVENT_KEYS} {events} >out"),
+        Entrant("csvxsort --tapes 6", f"csvxsort -T . --tapes 6 {EVENT_KEYS} {events} >out"),
+        Entrant("csvsplit | xargs, 6 tapes", f"csvsplit -0 -b 64M -p t/part {events} | "
+                f"xargs -0 -P 4 -n 1 csvsortrun {EVENT_KEYS} --long-runs --runs t/runs >/dev/null; "
+                f"csvmerge -T . {EVENT_KEYS} --tapes 6 --plan t/runs/* | sh >out", before="rm -rf t"),
     ])
     shell("rm -r t")
 
@@ -168,6 +210,24 @@ def scale() -> None:
     shell(f"rm {large}")
 
 
+def beyond() -> None:
+    """Thirty copies of the events through pipes, so that only the runs need the disk."""
+    events, copies = generated("events", 20), 30
+    size = copies * gigabytes(events)
+    source = f"head -n 1 {events}; for n in $(seq {copies}); do tail -n +2 {events}; done"
+    print(f"beyond memory, {size:.1f} GB from a pipe, once")
+    for name, command, gb in [
+        ("csvxsort", f"{{ {source}; }} | command time -f '%e %U %S %M' -o took csvxsort -T . {EVENT_KEYS} | wc -c", size),
+        ("csvxsort, one copy", f"cat {events} | command time -f '%e %U %S %M' -o took csvxsort -T . {EVENT_KEYS} | wc -c", size / copies),
+        ("the disk: write, then read", f"command time -f '%e %U %S %M' -o took sh -c 'dd if=/dev/zero of=out bs=1M count={int(size * 954)} "
+                                       "conv=fsync status=none; dd if=out bs=1M iflag=direct status=none' | wc -c; rm out", size),
+    ]:
+        if abs(int(shell(command)) / 1e9 - gb) > gb / 100:
+            raise SystemExit(f"{name}: bytes are missing")
+        seconds, user, system, kib = map(float, Path("took").read_text().split())
+        print(f"  {name:28}{seconds:7.1f} s {kib / 1024:6.0f} MiB; per GB {user / gb:.2f} s user, {system / gb:.2f} s system", flush=True)
+
+
 def rows_agree(columns: str, delimiter: str = ",") -> str:
     return duckdb(f"SELECT count(*), sum(hash({columns})) FROM {read_csv('out', delimiter, {})}")
 
@@ -179,6 +239,11 @@ def resample() -> None:
     race("thin", ROUNDS, [
         Entrant("csvresample", f"{series} --thin 5min {ordered} >out"),
         Entrant("mawk", f"mawk -F, '{rule}' {ordered} >out", peer=True),
+    ])
+    query = f"COPY (FROM {read_csv(events, ',', {'timestamp': 'BIGINT'})} ORDER BY id, timestamp) TO '/dev/stdout'"
+    race("sort, then thin", ROUNDS, [
+        Entrant("csvxsort | csvresample", f"csvxsort -T . {EVENT_KEYS} {events} | {series} --thin 5min >out", "cut -d, -f1,2 out | cksum", tree=True),
+        Entrant("DuckDB | mawk", f"{duckdb(query)} | mawk -F, '{rule}' >out", "cut -d, -f1,2 out | cksum", peer=True),
     ])
     # Speeds have one decimal and buckets few rows, so no mean lies near a tie at this rounding.
     check = rows_agree("id, timestamp, count, round(speed_mean::DOUBLE + 1e-9, 6), speed_max::DOUBLE")
@@ -338,7 +403,7 @@ def load() -> None:
 
 
 def main() -> None:
-    suites = {each.__name__: each for each in [sort, cliffs, merge, pipeline, small, calc, profile, resample, compare, lookup, split, scale, compare_large, load]}
+    suites = {each.__name__: each for each in [sort, cliffs, values, compressed, threads, beyond, merge, pipeline, small, calc, profile, resample, compare, lookup, split, scale, compare_large, load]}
     if not set(sys.argv[4:]) <= set(suites):
         raise SystemExit(f"the suites are: {' '.join(suites)}")
     os.makedirs(sys.argv[1], exist_ok=True)

@@ -129,6 +129,25 @@ static void dates(uint64_t row)
     print_position();
 }
 
+/* One amount and one time, each in several spellings. */
+static void spellings(uint64_t row)
+{
+    unsigned cents = 100000 + below(99900000);
+    int64_t time = (int64_t)(START + mix(row) % (400 * (uint64_t)DAY));
+
+    printf("%u.%02u,\"$%u,%03u.%02u\",%.7e,", cents / 100, cents % 100, cents / 100000,
+           cents / 100 % 1000, cents % 100, cents / 100.0);
+    print_time("%Y-%m-%d %H:%M:%S,%m/%d/%Y %I:%M:%S %p,", time);
+    print_time("%a %b %d %H:%M:%S %Y,%H:%M:%S\n", time);
+}
+
+static void slashes(uint64_t row)
+{
+    printf("device-%05u,%u/%u/%u", some_id(), 1 + below(28), 1 + below(12),
+           2000 + (unsigned)(mix(row) % 25));
+    print_position();
+}
+
 static void wide(uint64_t row)
 {
     for (int column = 1; column < 500; column++)
@@ -272,6 +291,8 @@ static const struct shape {
     {"dates", position, dates},
     {"commas", "id;timestamp;amount;rate\n", commas},
     {"survey", "id,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16,q17,q18,q19,q20\n", survey},
+    {"spellings", "plain,dollars,exponent,iso,am_pm,server,clock\n", spellings},
+    {"slashes", position, slashes},
     {"wide", NULL, wide},
     {"long-keys", "path,number\n", long_keys},
     {"bytes", "k\n", bytes},
