@@ -75,7 +75,8 @@ static void pad_places(struct buffer *out, size_t start, size_t places, char mar
         return;
     if (!point)
         buffer_add_byte(out, mark);
-    memset(buffer_extend(out, places - has), '0', places - has);
+    for (; has < places; has++)
+        buffer_add_byte(out, '0');
 }
 
 static void print_number(struct buffer *out, struct decimal number, size_t places, char mark)
