@@ -119,7 +119,7 @@ INLINE bool is_typed(const struct shipment *shipment, size_t column)
 INLINE bool shipment_value(const struct shipment *shipment, const struct fields *fields,
                            size_t column, const char **plain, struct text *value)
 {
-    if (is_typed(shipment, column)) {
+    if (*plain && is_typed(shipment, column)) {
         *value = text_of(*plain);
         *plain += value->size + 1;
         return value->size != 0;

@@ -60,7 +60,8 @@ struct complaint plain_complaint(const struct filled_column *column, enum fault 
 
 static void add_zeros(struct buffer *out, int64_t count)
 {
-    memset(buffer_extend(out, (size_t)count), '0', (size_t)count);
+    while (count--)
+        buffer_add_byte(out, '0');
 }
 
 /* Appends the digits with no leading zeros, and returns how many are to stand after the point. */
