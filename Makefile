@@ -1,6 +1,6 @@
 # make            build into build/bin
 # make deps       install the packages that building and testing need
-# make demo       run the main job on generated events
+# make demo       run the main job on generated events; V=1 shows the compiler's lines too
 # make test       the tests; test-servers: those that start databases, Slurm and sshd
 # make lint       formatting, static analysis, the layers and the man pages
 # make bench      time csvtape beside its peers; fuzz: run the fuzzer
@@ -39,6 +39,8 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 # A tool is a folder with a main.c.
 PROGRAMS = $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
 SCRIPTS = csvxsort csvdsort
+TOOLS = $(filter-out csvtape-args,$(PROGRAMS) $(SCRIPTS))
+COMPLETIONS = $(addprefix $(BUILD)/completion.,bash zsh fish)
 ARCHIVES = $(BUILD)/libcommon.a $(BUILD)/libcsvtape.a
 
 .PHONY: all clean deps ci-deps demo install uninstall dist deb FORCE
@@ -46,7 +48,7 @@ ARCHIVES = $(BUILD)/libcommon.a $(BUILD)/libcsvtape.a
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
-all: $(addprefix $(BIN)/,$(PROGRAMS) $(SCRIPTS) csvtape.sh)
+all: $(addprefix $(BIN)/,$(PROGRAMS) $(SCRIPTS) csvtape.sh) $(COMPLETIONS)
 	@$(foreach each,$(filter-out $(FOUND),$(BACKENDS)), \
 		echo 'csvload is built without $(call library_of,$(each)), which is not installed.';) :
 
@@ -86,6 +88,10 @@ $(BIN)/csvtape.sh: cmd/scripts/csvtape.sh
 	@mkdir -p $(@D)
 	install -m 644 $< $@
 
+$(COMPLETIONS): $(BUILD)/%: cmd/scripts/% $(wildcard cmd/*/main.c)
+	@mkdir -p $(@D)
+	sed 's/@TOOLS@/$(TOOLS)/' $< >$@
+
 $(BUILD)/generate: $(BUILD)/obj/tests/bench/generate.o
 	$(LINK) -o $@ $^
 
@@ -97,7 +103,7 @@ clean:
 BUILD_PACKAGES = gcc libc6-dev pkgconf libcsv-dev libutf8proc-dev libxxhash-dev libzstd-dev \
 	libisal-dev zlib1g-dev libpcre2-dev libsqlite3-dev libpq-dev libmariadb-dev tzdata
 TEST_PACKAGES = bats parallel python3 sqlite3 strace procps util-linux mount time zstd gzip \
-	acl mandoc gnuplot-nox bash-completion mksh busybox
+	acl mandoc gnuplot-nox bash-completion zsh fish tmux mksh busybox
 LINT_PACKAGES = clang libclang-rt-dev clang-tidy clang-format shellcheck
 SERVER_PACKAGES = openssl postgresql mariadb-server slurmctld slurmd slurm-client munge openssh-server \
 	openssh-client
@@ -120,12 +126,19 @@ deps:
 ci-deps:
 	$(call install_packages,$(LINT_PACKAGES) $(SERVER_PACKAGES))
 
+ifeq ($(filter demo,$(MAKECMDGOALS))$(V),demo)
+.SILENT:
+endif
+
 demo: all $(BUILD)/generate
 	$(BUILD)/generate events 2000000 >$(BUILD)/events.csv
+	@echo 'Generated events, in no order:'
 	@head -n 4 $(BUILD)/events.csv
+	@printf '\n%s\n' 'csvxsort -k id,timestamp events.csv | csvresample --by id --time timestamp --thin 5min'
 	$(BIN)/csvxsort -k id,timestamp $(BUILD)/events.csv | \
 		$(BIN)/csvresample --by id --time timestamp --thin 5min >$(BUILD)/thinned.csv
 	@head -n 4 $(BUILD)/thinned.csv
+	@printf '\nLines before and after:\n'
 	@wc -l $(BUILD)/events.csv $(BUILD)/thinned.csv | head -n 2
 
 # Installing
@@ -136,7 +149,8 @@ includedir = $(DESTDIR)$(PREFIX)/include
 libdir = $(DESTDIR)$(PREFIX)/lib
 mandir = $(DESTDIR)$(PREFIX)/share/man
 completiondir = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
-TOOLS = $(filter-out csvtape-args,$(PROGRAMS) $(SCRIPTS))
+zshdir = $(DESTDIR)$(PREFIX)/share/zsh/site-functions
+fishdir = $(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d
 
 install: all
 	install -d "$(bindir)" "$(includedir)" "$(libdir)/pkgconfig" "$(completiondir)" \
@@ -152,14 +166,20 @@ install: all
 	install -m 644 man/*.1 "$(mandir)/man1"
 	install -m 644 man/*.3 "$(mandir)/man3"
 	install -m 644 man/*.7 "$(mandir)/man7"
-	install -m 644 cmd/scripts/completion.bash "$(completiondir)/csvtape"
-	for tool in $(TOOLS); do ln -sf csvtape "$(completiondir)/$$tool" || exit; done
+	install -d "$(zshdir)" "$(fishdir)"
+	install -m 644 $(BUILD)/completion.bash "$(completiondir)/csvtape"
+	install -m 644 $(BUILD)/completion.zsh "$(zshdir)/_csvtape"
+	install -m 644 $(BUILD)/completion.fish "$(fishdir)/csvtape.fish"
+	for tool in $(TOOLS); do \
+		ln -sf csvtape "$(completiondir)/$$tool" && ln -sf csvtape.fish "$(fishdir)/$$tool.fish" || exit; \
+	done
 
 uninstall:
 	rm -f $(foreach file,$(PROGRAMS) $(SCRIPTS) csvtape.sh,"$(bindir)/$(file)") \
 		"$(includedir)/csvtape.h" "$(libdir)/libcsvtape.a" "$(libdir)/pkgconfig/csvtape.pc" \
 		$(foreach page,$(notdir $(wildcard man/*)),"$(mandir)/man$(subst .,,$(suffix $(page)))/$(page)") \
-		$(foreach tool,csvtape $(TOOLS),"$(completiondir)/$(tool)")
+		$(foreach tool,csvtape $(TOOLS),"$(completiondir)/$(tool)" "$(fishdir)/$(tool).fish") \
+		"$(zshdir)/_csvtape"
 
 dist:
 	@mkdir -p $(BUILD)

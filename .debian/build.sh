@@ -7,8 +7,10 @@ output=$(cd "$3" && pwd)
 cd "$1"
 umask 022
 
+mv csvtape/usr/share/zsh/site-functions csvtape/usr/share/zsh/vendor-completions # Debian's name
 gzip -9n csvtape/usr/share/man/man?/*
-for file in bin/csvload share/man/man1/csvload.1.gz share/bash-completion/completions/csvload; do
+for file in bin/csvload share/man/man1/csvload.1.gz share/bash-completion/completions/csvload \
+    share/fish/vendor_completions.d/csvload.fish; do
     mkdir -p "csvtape-load/usr/${file%/*}"
     mv "csvtape/usr/$file" "csvtape-load/usr/$file"
 done

@@ -16,8 +16,8 @@ load helpers
 
 @test "csvxsort: -v reports on both stages" {
     numbered 21 5 | csvxsort -v --run-rows 1 --fan-in 5 2>statistics >/dev/null
-    grep '^csvsortrun: 21 rows, 21 runs, 378 bytes spilled' statistics
-    grep '^csvmerge: 21 rows, 21 runs, 2 phases' statistics
+    grep '^csvxsort: 21 rows, 21 runs, 378 bytes spilled' statistics
+    grep '^csvxsort: 21 rows, 21 runs, 2 phases' statistics
 }
 
 @test "csvxsort: --skip and --encoding apply to the input, never to runs" {

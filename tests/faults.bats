@@ -32,7 +32,7 @@ needs_tracing() {
 }
 
 @test "failed write: a run" {
-    refuses '^csvsortrun: .*File too large.*-T' limited -f 100 csvxsort -k k in.csv -o out.csv
+    refuses '^csvxsort: .*File too large.*-T' limited -f 100 csvxsort -k k in.csv -o out.csv
     refuses 'File too large' limited -f 1 csvxsort -k k --compress in.csv -o out.csv
     refuses 'runs/.*File too large$' limited -f 100 csvsortrun -k k --runs runs in.csv
     rmdir runs
@@ -41,7 +41,7 @@ needs_tracing() {
 
 @test "failed write: a middle merge" {
     for schedule in --fan-in=2 --tapes=3; do
-        refuses '^csvmerge: .*/[0-9]+.csvtape-run: cannot write.*-T' \
+        refuses '^csvxsort: .*/[0-9]+.csvtape-run: cannot write.*-T' \
             limited -f 100 csvxsort -k k --run-rows 4000 $schedule in.csv -o out.csv
         nothing_lost
     done

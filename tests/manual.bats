@@ -28,7 +28,11 @@ examples_of() {
     for tool in "$BUILD"/bin/*; do
         [ -x "$tool" ] || continue
         tool=${tool##*/}
-        "$tool" --help | sed -n 's/^  .\{4\}--\([a-z-]*\).*/\1/p' | sort >helped
+        "$tool" --help >help
+        {
+            sed -n '/^Options:/,/^$/s/^  .\{4\}--\([a-z-]*\).*/\1/p' help
+            sed -n '/^Shared options/,$p' help | grep -o -e '--[a-z-]*' | cut -c 3-
+        } | sort >helped
         sed -n '/^\.Sh OPTIONS/,/^\.Sh [^O]/p' "$ROOT/man/$tool.1" >section
         { grep '^\.It' section; sed -n '/Xr csvtape 1/,$p' section; } | grep -o 'Fl -[a-z-]*' | cut -c 5- | sort -u |
             diff helped - || { echo "in $tool" && return 1; }

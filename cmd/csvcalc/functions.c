@@ -90,3 +90,16 @@ const struct function *function_named(struct text name)
             return each;
     return NULL;
 }
+
+static bool is_operator(const char *name)
+{
+    return !is_letter(*name) || strchr(name, ' ') || find_choice("or|and|not", name) >= 0;
+}
+
+const char *function_name(size_t index)
+{
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (!is_operator(functions[i].name) && index-- == 0)
+            return functions[i].name;
+    return NULL;
+}

@@ -3,6 +3,7 @@
 #define CSVCALC_FUNCTIONS_H
 
 #include "csvcalc/machine.h"
+#include "sys/nearest.h"
 
 /* A function is written either for one row, or for many where that is faster or skips work. */
 typedef struct value row_function(const struct call *call);
@@ -33,6 +34,9 @@ struct function {
 
 /* Case is ignored. NULL if there is none. */
 const struct function *function_named(struct text name);
+
+/* The functions that are called by name, without the operators. */
+name_source function_name;
 
 /* The leaves of a tree, and what only the check puts in one. */
 extern const struct function constant_function, name_function, column_function, conversion_function,

@@ -1,5 +1,6 @@
 /* csvcalc: filter rows, compute and pick columns, and convert. */
 #include "csvcalc/calc.h"
+#include "csvcalc/functions.h"
 #include "csvcalc/token.h"
 #include "io/output.h"
 #include "io/start.h"
@@ -60,12 +61,14 @@ static const struct option_spec options[] = {
     {0, "drop", "COLS", read_words, &request.plan.drop, "all but these columns", 0},
     {0, "rename", "OLD=NEW", read_words, &request.plan.rename, "rename a column", 0},
     {0, "let", "NAME=VALUE", read_let, &request.plan.program.lets, "a value for $NAME", 0},
-    {0, "to", "FORMAT", read_format, &request.target.format, "write csv, tsv, jsonl or table", 0},
+    {0, "to", "csv|tsv|jsonl|table", read_format, &request.target.format, "the format to write", 0},
     {0, "limit", "N", read_natural, &request.limit, "stop after N rows of output", 0},
     {0, "epoch", "UNIT", read_epoch, &request.plan.program.epoch,
      "times that are numbers count s, ms, us or ns", 0},
     {0},
 };
+
+static const struct vocabulary vocabulary = {"add", "Functions in expressions", function_name};
 
 static const struct tool tool = {
     "csvcalc",
@@ -74,6 +77,8 @@ static const struct tool tool = {
     "Filter rows, compute and pick columns, and convert. See man csvtape-expressions.",
     OPTIONS_FILTER | OPTIONS_LIST,
     options,
+    .example = "csvcalc --where 'speed <= 200' --add 'mph=round(speed / 1.609)' events.csv",
+    .vocabulary = &vocabulary,
 };
 
 /* Whether the name is like out.tsv, out.tsv.gz or out.tsv.zst. */

@@ -122,8 +122,9 @@ static struct node *parse_call(struct parse *parse)
     struct node_list arguments = {0};
 
     if (!function)
-        refuse_node(parse->program, &place, "there is no function %s; see man csvtape-expressions",
-                    QUOTED(name));
+        refuse_node(parse->program, &place,
+                    "there is no function %s; see man csvtape-expressions%s", QUOTED(name),
+                    nearest_hint_among(name, function_name));
     advance(parse);
     expect(parse, "(");
     if (!take(parse, ")"))

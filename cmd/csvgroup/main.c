@@ -44,6 +44,8 @@ static const struct tool tool = {
     "Work on each group of equal keys in a sorted CSV file.",
     OPTIONS_FILTER | OPTIONS_LIST,
     options,
+    .example = "csvgroup -k id --agg rows=count,mean:speed sorted.csv",
+    .vocabulary = &aggregate_vocabulary,
 };
 
 static void check_options(void)

@@ -25,6 +25,7 @@ static const struct tool tool = {
     "Load a CSV file exactly once. TARGET is a SQLite file, postgresql://... or mysql://...",
     OPTIONS_READING | OPTIONS_REJECTS | OPTIONS_RESOURCES | OPTIONS_TALK,
     options,
+    .example = "csvload --table events --create events.db events.csv",
 };
 
 int main(int argc, char **argv)

@@ -40,6 +40,7 @@ static const struct tool tool = {
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_SCHEDULE |
         OPTIONS_COMPRESS | OPTIONS_PIECE | OPTIONS_SETTLED,
     options,
+    .example = "csvmerge -k id,time -o all.csv sorted.csv more.csv",
 };
 
 static void check_options(const struct settings *settings)
@@ -134,6 +135,7 @@ static void print_plan(struct table *table, struct settings *settings, const cha
     open_leader(&files, true);
     struct schedule schedule = make_schedule(&files);
     check_headers(&files);
+    expect_steps(&schedule);
     write_plan(&(struct plan){&schedule, settings, self, &versions, expected_version, table}, &out);
     output_finish(settings, &out);
     finish(STATUS_DONE);

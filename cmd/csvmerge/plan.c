@@ -25,7 +25,8 @@ static const char prologue[] =
     "    0) return ;;\n"
     "    2) ;;\n"
     "    141) stop PIPE ;;\n"
-    "    *) echo \"csvmerge: a step was killed or could not run (status $status)\" >&2\n"
+    "    *) echo \"${" SIGNATURE_VARIABLE
+    ":-csvmerge}: a step was killed or could not run (status $status)\" >&2\n"
     "        [ -z \"$printing\" ] || csvtape-args failure-line ;;\n"
     "    esac\n"
     "    exit 2\n"

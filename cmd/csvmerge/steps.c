@@ -128,14 +128,19 @@ static void name_results(struct merge_files *files, size_t count)
                                                  settings->compress ? ".zst" : ""));
 }
 
+void expect_steps(const struct schedule *schedule)
+{
+    for (size_t i = 0; i < step_count(schedule); i++)
+        progress_expect(file_size(schedule, schedule->inputs + i));
+}
+
 struct merge_totals run_steps(const struct schedule *schedule, struct merge_files *files,
                               struct sink *out)
 {
     size_t last = step_count(schedule) - 1;
     uint64_t spilled = 0;
 
-    for (size_t i = 0; i <= last; i++)
-        progress_expect(file_size(schedule, schedule->inputs + i));
+    expect_steps(schedule);
     if (last) {
         name_results(files, last);
         check_headers(files);

@@ -39,4 +39,7 @@ struct merge_totals {
 struct merge_totals run_steps(const struct schedule *schedule, struct merge_files *files,
                               struct sink *out);
 
+/* Tells the progress line how many bytes all the steps will read. */
+void expect_steps(const struct schedule *schedule);
+
 #endif

@@ -7,9 +7,10 @@ static struct join join;
 static const char *type, *direction;
 
 static const struct option_spec options[] = {
-    {0, "type", "TYPE", read_string, &type, "inner (default), left, right, full, semi or anti", 0},
-    {0, "asof", "DIRECTION", read_string, &direction,
-     "match the last key backward, forward or nearest", 0},
+    {0, "type", "inner|left|right|full|semi|anti", read_string, &type,
+     "which rows to keep (default inner)", 0},
+    {0, "asof", "backward|forward|nearest", read_string, &direction,
+     "match the last key to the closest time that way", 0},
     {0, "within", "DUR", read_duration, &join.within, "how far apart --asof's times may be", 0},
     {0, "lookup", NULL, read_flag, &join.pair.any_order,
      "hold RIGHT in memory; neither need be sorted", 0},
@@ -23,6 +24,7 @@ static const struct tool tool = {
     "Join two sorted CSV files of any size, or look up any file's keys in a small one." SIDES_USAGE,
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_SIDES,
     options,
+    .example = "csvmjoin -k id --type left --sort events.csv owners.csv",
 };
 
 static void read_choices(void)

@@ -18,6 +18,7 @@ static const struct tool tool = {
     "Describe each column of a CSV file, and list its malformed records.",
     OPTIONS_FILTER | OPTIONS_LIST,
     options,
+    .example = "csvprofile events.csv",
 };
 
 static void list_malformed(void *context, struct place place, struct text reason,

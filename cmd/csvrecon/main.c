@@ -29,6 +29,7 @@ static const struct tool tool = {
     "trouble." SIDES_USAGE,
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_SIDES,
     options,
+    .example = "csvrecon -k id,time --sort --cells events.csv copy.csv",
 };
 
 static void translate_left(struct side *left, struct sink *sort)

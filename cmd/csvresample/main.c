@@ -23,8 +23,8 @@ static const struct option_spec options[] = {
     {0, "agg", "LIST", read_words, &request.aggregation.lists,
      "aggregates, such as count,mean:speed", 0},
     {0, "origin", "TIME", read_string, &request.origin, "where some bucket starts", 0},
-    {0, "fill", "HOW", read_fill, &request.fill,
-     "add empty buckets: empty, previous, linear, a number or text:WORD", 0},
+    {0, "fill", "empty|previous|linear|NUMBER|text:WORD", read_fill, &request.fill,
+     "add the empty buckets, filled in this way", 0},
     {0, "repeated", "first", read_repeated, &request.repeated,
      "the pass of an autumn hour in which times do not step back", 0},
     {0, "lttb", "N", read_positive, &request.lttb, "keep N records that hold the shape of --value",
@@ -42,6 +42,8 @@ static const struct tool tool = {
     "Thin, bucket or downsample each series of a sorted CSV file.",
     OPTIONS_FILTER | OPTIONS_LIST,
     options,
+    .example = "csvresample --by id --time time --every 5min --agg mean:speed sorted.csv",
+    .vocabulary = &aggregate_vocabulary,
 };
 
 static void check_options(void)

@@ -22,6 +22,7 @@ static const struct tool tool = {
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_RUN_ROWS |
         OPTIONS_COMPRESS | OPTIONS_RANGE | OPTIONS_SETTLED,
     options,
+    .example = "csvsortrun -k id,time --runs runs events.csv",
 };
 
 int main(int argc, char **argv)

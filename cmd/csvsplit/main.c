@@ -13,12 +13,6 @@ enum { MOST_PARTITIONS = 1000000 };
 
 static struct request request = {.prefix = "part-"};
 
-static const char *read_prefix(void *target, const char *argument)
-{
-    *(const char **)target = argument;
-    return NULL;
-}
-
 static const struct option_spec options[] = {
     {'l', "lines", "ROWS", read_positive, &request.rows, "pieces of ROWS records", 0},
     {'b', "bytes", "SIZE", read_size, &request.bytes, "pieces of at most SIZE bytes", 0},
@@ -34,7 +28,8 @@ static const struct option_spec options[] = {
     {0, "by-width", "W", read_string, &request.by_width,
      "ranges of width W: a number, or a duration", 0},
     {0, "ranges", NULL, read_flag, &request.ranges, "print byte ranges for --range; no pieces", 0},
-    {'p', "prefix", "PREFIX", read_prefix, &request.prefix, "how names begin (default part-)", 0},
+    {'p', "prefix", "PREFIX", read_any_string, &request.prefix, "how names begin (default part-)",
+     0},
     {0, "exec", "CMD", read_string, &request.command, "pipe each piece to sh -c CMD; no files", 0},
     {0},
 };
@@ -47,6 +42,7 @@ static const struct tool tool = {
     "Cut CSV into pieces that each have the header, and print their names.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_RANGE | OPTIONS_SETTLED,
     options,
+    .example = "csvsplit -k id --by-value -p vehicle- events.csv",
 };
 
 /* --range alone. */

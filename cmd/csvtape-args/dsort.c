@@ -41,6 +41,7 @@ const struct tool dsort = {
     "Sort one CSV file on many machines.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_SELECT | OPTIONS_COMPRESS,
     dsort_options,
+    .example = "csvdsort -k id,time --work work --parallel node1,node2 -o sorted.csv events.csv",
 };
 
 /* Tasks start in other directories. */

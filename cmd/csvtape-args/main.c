@@ -10,6 +10,21 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static const char *prefix = "";
+
+static const struct option_spec options[] = {
+    {0, "prefix", "TEXT", read_any_string, &prefix, "print TEXT before each column's name", 0},
+    {0},
+};
+
+static bool has_control_byte(struct text name)
+{
+    for (size_t at = 0; at < name.size; at++)
+        if ((unsigned char)name.data[at] < ' ')
+            return true;
+    return false;
+}
+
 /* For the shell's completion. */
 static void print_columns(struct table *table)
 {
@@ -22,8 +37,8 @@ static void print_columns(struct table *table)
         return;
     for (size_t column = 0; column < table->header.columns; column++) {
         struct text name = header_name(&table->header, column);
-        if (name.size && !memchr(name.data, '\n', name.size))
-            printf("%.*s\n", (int)name.size, name.data);
+        if (name.size && !has_control_byte(name))
+            printf("%s%.*s\n", prefix, (int)name.size, name.data);
     }
     input_close(&input);
 }
@@ -64,7 +79,8 @@ int main(int argc, char **argv)
         "       csvtape-args failure-line | end-with-parent COMMAND...\n"
         "Serve csvtape's scripts, or list a file's columns for completion.",
         OPTIONS_FORMAT | OPTIONS_ORIGINAL,
-        NULL,
+        options,
+        .example = "csvtape-args columns events.csv",
     };
     const struct tool *const tools[] = {&xsort, &dsort, &self};
     int job = argc < 2 ? -1 : find_choice("csvxsort|csvdsort|columns", argv[1]);

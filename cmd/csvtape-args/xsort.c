@@ -22,6 +22,7 @@ const struct tool xsort = {
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_RUN_ROWS |
         OPTIONS_COMPRESS | OPTIONS_SCHEDULE | OPTIONS_RANGE | OPTIONS_PIECE | OPTIONS_SETTLED,
     xsort_options,
+    .example = "csvxsort -k id,-time -o sorted.csv events.csv",
 };
 
 /* The merge replaces -o, but cannot tell whether the first stage read it, or as of when. */

@@ -36,6 +36,7 @@ static const struct tool tool = {
     "Run COMMAND with each batch of complete files in DIR as further arguments.",
     OPTIONS_TALK,
     options,
+    .example = "csvwatch --once incoming -- csvxsort -k id,time -o batch.csv",
 };
 
 /* Runs the full batches, and the remainder too if asked. Returns whether it took up any file. */

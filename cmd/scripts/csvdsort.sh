@@ -49,6 +49,7 @@ write_task_script() {
 #!/bin/sh
 set -e
 PATH=$bin_word:\$PATH
+export CSVTAPE_SIGNATURE=csvdsort
 cd $work_word
 ls . cut >/dev/null # NFS forgets which names were missing when a directory is listed
 

@@ -1,7 +1,9 @@
 # shellcheck shell=sh
 # Sourced by csvtape's scripts, after they have set $bin to the directory of the tools.
 
-script=${0##*/}
+# The stages sign their messages with the name of the tool that the user typed.
+script=${CSVTAPE_SIGNATURE:-${0##*/}}
+export CSVTAPE_SIGNATURE="$script"
 tmp='' job='' cut_off=''
 
 fail() {
@@ -18,7 +20,7 @@ read_options() {
     assignments=$("${bin:?}/csvtape-args" "$@") || exit 2
     case $assignments in
     '# assignments'*) eval "$assignments" ;;
-    *) # --help or --version
+    *) # --help, --version or --complete
         print_line "$assignments"
         exit
         ;;

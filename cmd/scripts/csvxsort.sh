@@ -19,6 +19,7 @@ if [ "$explain" ]; then
     stage "set -e; tmp=\$(mktemp -d -- $tmpdir_word/csvtape.XXXXXX); trap 'rm -rf -- \"\$tmp\"' EXIT"
 else
     make_tmp "$tmpdir"
+    export CSVTAPE_PROGRESS="$tmp/progress" # so that the stages continue one progress line
 fi
 
 # A column in doubt, as with 03/04/2024, is read by the merge as the first stage settled it.

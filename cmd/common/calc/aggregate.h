@@ -11,6 +11,7 @@
 #include "calc/na_words.h"
 #include "calc/percentile.h"
 #include "calc/text_set.h"
+#include "cli/options.h"
 #include "io/spool.h"
 #include "table/table.h"
 #include "value/decimal.h"
@@ -164,5 +165,8 @@ INLINE size_t result_column(const struct aggregation *aggregation, const struct 
 {
     return MEASURES(aggregation)[result->measure].column;
 }
+
+/* For the struct tool of a tool with --agg. */
+extern const struct vocabulary aggregate_vocabulary;
 
 #endif

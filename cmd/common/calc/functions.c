@@ -254,6 +254,14 @@ static const struct aggregate aggregates[] = {
      .weighted = true},
 };
 
+static const char *aggregate_name(size_t index)
+{
+    return index < COUNT_OF(aggregates) ? aggregates[index].name : NULL;
+}
+
+const struct vocabulary aggregate_vocabulary = {
+    "agg", "Aggregates, as in count,total=sum:amount,wmean:price:size", aggregate_name};
+
 const struct aggregate *aggregate_named(const char *name, struct decimal *argument)
 {
     const size_t count = COUNT_OF(aggregates);
@@ -268,5 +276,6 @@ const struct aggregate *aggregate_named(const char *name, struct decimal *argume
                       : i + 1 < count ? ", "
                                       : " or ",
                       aggregates[i].name);
-    die("unknown function %s in --agg; use %s", QUOTED(text_of(name)), buffer_string(&names));
+    die("unknown function %s in --agg; use %s%s", QUOTED(text_of(name)), buffer_string(&names),
+        nearest_hint_among(text_of(name), aggregate_name));
 }

@@ -1,5 +1,8 @@
 #include "cli/options.h"
 
+#include "cli/complete.h"
+#include "cli/habits.h"
+#include "cli/help.h"
 #include "sys/report.h"
 
 #include <errno.h>
@@ -20,6 +23,12 @@ const char *read_string(void *target, const char *argument)
 {
     *(const char **)target = argument;
     return *argument ? NULL : "a value that is not empty";
+}
+
+const char *read_any_string(void *target, const char *argument)
+{
+    *(const char **)target = argument;
+    return NULL;
 }
 
 const char *read_words(void *target, const char *argument)
@@ -61,31 +70,54 @@ const char *read_size(void *target, const char *argument)
     return NULL;
 }
 
-static size_t spec_count(const struct command_line *line)
+size_t option_count(const struct command_line *line)
 {
     return BUFFER_COUNT(&line->specs, const struct option_spec *);
 }
 
-static const struct option_spec *spec_at(const struct command_line *line, size_t index)
+const struct option_spec *option_at(const struct command_line *line, size_t index)
 {
     return BUFFER_ITEMS(&line->specs, const struct option_spec *)[index];
 }
 
+bool option_takes(const struct option_spec *spec, const char *kind)
+{
+    return spec->argument && strstr(spec->argument, kind);
+}
+
+static const struct option_spec *find_name(const struct command_line *line, struct text name)
+{
+    for (size_t i = 0; i < option_count(line); i++)
+        if (text_equal(text_of(option_at(line, i)->name), name))
+            return option_at(line, i);
+    return NULL;
+}
+
+const struct option_spec *option_named(const struct command_line *line, struct text name)
+{
+    const struct option_spec *spec = find_name(line, name);
+
+    for (const struct synonym *each = synonyms; !spec && each->name; each++)
+        if (text_equal(text_of(each->name), name))
+            spec = find_name(line, text_of(each->means));
+    return spec;
+}
+
+const struct option_spec *option_lettered(const struct command_line *line, int letter)
+{
+    for (size_t i = 0; letter && i < option_count(line); i++)
+        if (option_at(line, i)->letter == letter)
+            return option_at(line, i);
+    for (const struct synonym *each = synonyms; letter && each->name; each++)
+        if (each->letter == letter)
+            return find_name(line, text_of(each->means));
+    return NULL;
+}
+
 static const char *show_help(void *target, const char *argument)
 {
-    const struct command_line *line = target;
-
     (void)argument;
-    printf("%s\n\n", line->usage);
-    for (size_t i = 0; i < spec_count(line); i++) {
-        const struct option_spec *spec = spec_at(line, i);
-        if (!spec->help)
-            continue;
-        int width = spec->letter ? printf("  -%c, ", spec->letter) : printf("      ");
-        width += printf("--%s %s", spec->name, spec->argument ? spec->argument : "");
-        printf("%*s%s\n", width < 28 ? 28 - width : 1, "", spec->help);
-    }
-    printf("\nSee man %s, and man csvtape for what all the tools share.\n", program_name());
+    print_help(target);
     finish(STATUS_DONE);
 }
 
@@ -99,11 +131,30 @@ static const char *show_version(void *target, const char *argument)
 static const struct option_spec *find_spec(const struct command_line *line, int code)
 {
     if (code >= FIRST_LONG_OPTION)
-        return spec_at(line, (size_t)(code - FIRST_LONG_OPTION));
-    for (size_t i = 0; code && i < spec_count(line); i++)
-        if (spec_at(line, i)->letter == code)
-            return spec_at(line, i);
-    return NULL;
+        return option_at(line, (size_t)(code - FIRST_LONG_OPTION));
+    return option_lettered(line, code);
+}
+
+/* Takes a letter or a long name, with its dashes. */
+static noreturn void refuse_unknown(const struct command_line *line, struct text option)
+{
+    const char *advice = advice_for_option(line, option);
+    struct nearest nearest = {text_from(option, 2)};
+    struct buffer begun = {0};
+
+    if (advice)
+        die("unknown option %s; %s", QUOTED(option), advice);
+    for (size_t i = 0; nearest.word.size && i < option_count(line); i++) {
+        const char *name = option_at(line, i)->name;
+        nearest_consider(&nearest, text_of(name));
+        if (strncmp(name, nearest.word.data, nearest.word.size) == 0)
+            buffer_format(&begun, "%s--%s", begun.size ? " or " : "", name);
+    }
+    if (!begun.size && nearest.best.size)
+        buffer_format(&begun, "--%s", nearest.best.data);
+    if (begun.size)
+        die("unknown option %s; did you mean %s?", QUOTED(option), begun.data);
+    die("unknown option %s; see %s --help", QUOTED(option), program_name());
 }
 
 static noreturn void refuse(const struct command_line *line, int code, const char *word)
@@ -115,8 +166,7 @@ static noreturn void refuse(const struct command_line *line, int code, const cha
         die("--%s needs %s; see %s --help", spec->name, spec->argument, program_name());
     if (spec)
         die("--%s takes no value; see %s --help", spec->name, program_name());
-    die("unknown option %s; see %s --help", QUOTED(text_of(optopt ? letter : word)),
-        program_name());
+    refuse_unknown(line, optopt ? text_of(letter) : (struct text){word, strcspn(word, "=")});
 }
 
 void options_apply(struct command_line *line, const struct option_spec *spec, void *target,
@@ -131,19 +181,30 @@ void options_apply(struct command_line *line, const struct option_spec *spec, vo
         spec->letter ? format_string("-%c", spec->letter) : format_string("--%s", spec->name)};
 }
 
+static void add_spelling(struct buffer *options, struct buffer *letters, const char *name,
+                         char letter, bool has_argument, size_t index)
+{
+    *BUFFER_PUSH(options, struct option) = (struct option){
+        name, has_argument ? required_argument : no_argument, NULL, FIRST_LONG_OPTION + (int)index};
+    if (letter)
+        buffer_format(letters, "%c%s", letter, has_argument ? ":" : "");
+}
+
 static struct option *describe_for_getopt(const struct command_line *line, struct buffer *letters)
 {
-    struct option *options = allocate(spec_count(line) + 1, sizeof *options);
+    struct buffer options = {0};
 
     buffer_add(letters, text_of("-:")); /* operands come in place, whatever the environment says */
-    for (size_t i = 0; i < spec_count(line); i++) {
-        const struct option_spec *spec = spec_at(line, i);
-        options[i] = (struct option){spec->name, spec->argument ? required_argument : no_argument,
-                                     NULL, FIRST_LONG_OPTION + (int)i};
-        if (spec->letter)
-            buffer_format(letters, "%c%s", spec->letter, spec->argument ? ":" : "");
+    for (size_t i = 0; i < option_count(line); i++) {
+        const struct option_spec *spec = option_at(line, i);
+        add_spelling(&options, letters, spec->name, spec->letter, spec->argument, i);
+        for (const struct synonym *each = synonyms; each->name; each++)
+            if (option_named(line, text_of(each->name)) == spec &&
+                strcmp(each->means, spec->name) == 0)
+                add_spelling(&options, letters, each->name, each->letter, spec->argument, i);
     }
-    return options;
+    *BUFFER_PUSH(&options, struct option) = (struct option){0};
+    return BUFFER_ITEMS(&options, struct option);
 }
 
 void options_parse(struct command_line *line, int argc, char **argv)
@@ -155,6 +216,8 @@ void options_parse(struct command_line *line, int argc, char **argv)
         (struct option_spec){0, "version", NULL, show_version, NULL, "show the version", 0};
     *BUFFER_PUSH(&line->specs, const struct option_spec *) = &line->help;
     *BUFFER_PUSH(&line->specs, const struct option_spec *) = &line->version;
+    if (argc > 3 && strcmp(argv[1], "--complete") == 0)
+        complete(line, argv);
     struct option *options = describe_for_getopt(line, &letters);
     for (int code; (code = getopt_long(argc, argv, letters.data, options, NULL)) != -1;) {
         const struct option_spec *spec = find_spec(line, code);

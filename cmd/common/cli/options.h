@@ -1,8 +1,9 @@
-/* The option parser. One table drives both parsing and --help. */
+/* The option parser. One table drives parsing, --help, completion and hints. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
 #include "sys/argv.h"
+#include "sys/nearest.h"
 
 /* Stores argument in target and returns NULL, or returns what was wanted, as "a whole number". */
 typedef const char *option_reader(void *target, const char *argument);
@@ -17,12 +18,13 @@ struct option_spec {
     unsigned group;   /* for an option that tools share, its enum option_group; else 0 */
 };
 
-option_reader read_flag;     /* bool */
-option_reader read_string;   /* const char * */
-option_reader read_words;    /* struct words; the option may be repeated */
-option_reader read_natural;  /* uint64_t, from 0 */
-option_reader read_positive; /* uint64_t, from 1 */
-option_reader read_size;     /* uint64_t, with K, M, G or T */
+option_reader read_flag;       /* bool */
+option_reader read_string;     /* const char * */
+option_reader read_any_string; /* the same, and it may be empty */
+option_reader read_words;      /* struct words; the option may be repeated */
+option_reader read_natural;    /* uint64_t, from 0 */
+option_reader read_positive;   /* uint64_t, from 1 */
+option_reader read_size;       /* uint64_t, with K, M, G or T */
 
 struct given_option {
     const struct option_spec *spec;
@@ -30,15 +32,41 @@ struct given_option {
     char *spelling; /* "-k" or "--skip", to pass the option on */
 };
 
+/* The names that one of a tool's options takes, such as the aggregates of --agg. */
+struct vocabulary {
+    const char *option;  /* its long name */
+    const char *heading; /* in --help */
+    name_source *names;
+};
+
+struct tool {
+    const char *name;
+    const char *usage;                   /* the first lines of --help */
+    unsigned groups;                     /* of shared options: see enum option_group */
+    const struct option_spec *options;   /* its own; ends in one with no name */
+    const char *example;                 /* a command, for --help */
+    const struct vocabulary *vocabulary; /* optional */
+};
+
 struct command_line {
-    const char *usage;   /* the lines of --help above the options */
+    const struct tool *tool;
     struct buffer specs; /* of const struct option_spec * */
     struct buffer given; /* of struct given_option, in the order typed */
     struct words operands;
     struct option_spec help, version; /* the two options that every tool has */
 };
 
-/* Set usage and specs first. Dies of a bad option, and exits after --help or --version. */
+size_t option_count(const struct command_line *line);
+const struct option_spec *option_at(const struct command_line *line, size_t index);
+
+/* These know the synonyms too. NULL if the tool has no such option. */
+const struct option_spec *option_named(const struct command_line *line, struct text name);
+const struct option_spec *option_lettered(const struct command_line *line, int letter);
+
+/* Whether the name of the option's argument has this in it, as NAME=EXPR has EXPR. */
+bool option_takes(const struct option_spec *spec, const char *kind);
+
+/* Set tool and specs first. Dies of a bad option. Exits after --help, --version or --complete. */
 void options_parse(struct command_line *line, int argc, char **argv);
 
 /* Takes one option as if it had been typed last. Dies of a bad argument, calling it by name. */

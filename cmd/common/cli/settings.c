@@ -7,6 +7,7 @@
 #include "value/zone.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { MAX_JOBS = 256 };
 
@@ -80,6 +81,26 @@ static const char *read_range(void *target, const char *argument)
     return NULL;
 }
 
+static const char *read_memory(void *target, const char *argument)
+{
+    char *end;
+    double percent = strtod(argument, &end);
+
+    if (strcmp(end, "%") != 0)
+        return read_size(target, argument);
+    double size = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) * percent / 100;
+    if (!is_digit(*argument) || percent > 100 || size < 1)
+        return "a share of the machine's memory above 0% and up to 100%";
+    *(uint64_t *)target = (uint64_t)size;
+    return NULL;
+}
+
+static const char *read_nothing(void *target, const char *argument)
+{
+    (void)target, (void)argument;
+    return NULL;
+}
+
 static const char *read_fan_in(void *target, const char *argument)
 {
     return read_natural(target, argument) || settings.fan_in < 2 ? "a number from 2" : NULL;
@@ -99,6 +120,8 @@ static const struct option_spec shared[] = {
      "keep only the first record of each key", OPTIONS_SELECT},
     {0, "limit", "N", read_natural, &settings.limit,
      "keep only the first N records of the order", OPTIONS_SELECT},
+    {'s', "stable", NULL, read_nothing, NULL,
+     "equal keys keep their order, as they always do", OPTIONS_STABLE},
     {0, "run-rows", "N", read_positive, &settings.run_rows,
      "put at most N records in a run", OPTIONS_RUN_ROWS},
     {0, "compress", NULL, read_flag, &settings.compress,
@@ -153,7 +176,7 @@ static const struct option_spec shared[] = {
      "the unit of times that are numbers", OPTIONS_VALUES},
     {0, "rejects", "FILE", read_string, &settings.rejects,
      "append bad records to FILE and go on", OPTIONS_REJECTS},
-    {'S', "memory", "SIZE", read_size, &settings.memory,
+    {'S', "memory", "SIZE", read_memory, &settings.memory,
      "the memory to use (default 256M)", OPTIONS_MEMORY},
     {'T', "tmpdir", "DIR", read_string, &settings.tmpdir,
      "for temporary files (default $TMPDIR or /var/tmp)", OPTIONS_TMPDIR},
@@ -172,13 +195,8 @@ static const struct option_spec shared[] = {
 };
 /* clang-format on */
 
-/* An option for one side. Its spec's target is the shared option that it stands for. */
-static const char *read_later(void *target, const char *argument)
-{
-    (void)target, (void)argument;
-    return NULL;
-}
-
+/* The target of an option for one side is the shared option that it stands for, to be read later.
+ */
 static void add_side_options(enum option_group side, const char *prefix)
 {
     for (size_t i = 0; i < COUNT_OF(shared); i++) {
@@ -187,7 +205,7 @@ static void add_side_options(enum option_group side, const char *prefix)
         struct option_spec *spec = allocate(1, sizeof *spec);
         *spec = (struct option_spec){.name = format_string("%s-%s", prefix, shared[i].name),
                                      .argument = shared[i].argument,
-                                     .read = read_later,
+                                     .read = read_nothing,
                                      .target = (void *)&shared[i],
                                      .group = side};
         *BUFFER_PUSH(&settings.line.specs, const struct option_spec *) = spec;
@@ -235,18 +253,29 @@ struct settings settings_for_copy(const struct settings *original)
     return copy;
 }
 
+/* -S 50% is passed on in bytes, since another machine would make something else of it. */
+static void fix_memory_share(void)
+{
+    struct given_option *given = BUFFER_ITEMS(&settings.line.given, struct given_option);
+
+    for (size_t i = 0; i < BUFFER_COUNT(&settings.line.given, struct given_option); i++)
+        if (given[i].spec->group == OPTIONS_MEMORY && strchr(given[i].argument, '%'))
+            given[i].argument = format_string("%" PRIu64, settings.memory);
+}
+
 struct settings *settings_parse(const struct tool *tool, int argc, char **argv)
 {
     const char *tmpdir = getenv("TMPDIR");
+    unsigned groups = tool->groups | (tool->groups & OPTIONS_SELECT ? OPTIONS_STABLE : 0);
 
     report_as(tool->name, LOUDNESS_NORMAL);
-    settings.line.usage = tool->usage;
+    settings.line.tool = tool;
     settings.tmpdir = tmpdir && *tmpdir ? tmpdir : "/var/tmp";
     settings.jobs = processor_count();
     for (const struct option_spec *spec = tool->options; spec && spec->name; spec++)
         *BUFFER_PUSH(&settings.line.specs, const struct option_spec *) = spec;
     for (size_t i = 0; i < COUNT_OF(shared); i++)
-        if (shared[i].group & tool->groups)
+        if (shared[i].group & groups)
             *BUFFER_PUSH(&settings.line.specs, const struct option_spec *) = &shared[i];
     if (tool->groups & OPTIONS_SIDES) {
         add_side_options(OPTIONS_LEFT, "left");
@@ -254,6 +283,7 @@ struct settings *settings_parse(const struct tool *tool, int argc, char **argv)
     }
     options_parse(&settings.line, argc, argv);
 
+    fix_memory_share();
     check_header_options(&settings);
     if (settings.output)
         check_output_name(settings.output, tool->name);

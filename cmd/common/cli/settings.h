@@ -26,6 +26,7 @@ enum option_group {
     OPTIONS_SCHEDULE = 1 << 14,
     OPTIONS_RANGE = 1 << 15,
     OPTIONS_PIECE = 1 << 16,
+    OPTIONS_STABLE = 1 << 28, /* comes with OPTIONS_SELECT, but is never passed on */
     OPTIONS_SETTLED = 1 << 30,
     OPTIONS_LEFT = 1 << 24, /* each option of reading again, as --left-skip and so on */
     OPTIONS_RIGHT = 1 << 25,
@@ -70,13 +71,6 @@ struct settings {
 
     bool unique, compress, piece;
     uint64_t limit, run_rows, fan_in, tapes;
-};
-
-struct tool {
-    const char *name;
-    const char *usage;
-    unsigned groups;
-    const struct option_spec *options; /* its own; ends in one with no name */
 };
 
 /* Only parses the command line. A tool that reads inputs calls tool_start, in io/start.h. */

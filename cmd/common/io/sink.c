@@ -109,7 +109,7 @@ static void write_all(struct sink *sink, struct text text)
     if (!sink->temporary && text.size >= SINK_BUFFER_SIZE / 2)
         reserve_space(sink->fd, text.size);
     if (sink->terminal)
-        progress_stop();
+        progress_give_way();
     write_parts(sink, text);
     start_write_back(sink);
 }

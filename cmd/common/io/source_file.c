@@ -244,6 +244,15 @@ void source_narrow(struct source *source, uint64_t start, uint64_t end)
     change_check_start(&file->check, file->fd);
 }
 
+static noreturn void refuse_directory(const char *path)
+{
+    struct buffer quoted = {0};
+
+    shell_quote(&quoted, path);
+    die("%s: Is a directory; name the files in it, as in %s%s*.csv", path, buffer_string(&quoted),
+        path[strlen(path) - 1] == '/' ? "" : "/");
+}
+
 uint64_t source_size(const char *path)
 {
     struct stat status;
@@ -252,6 +261,8 @@ uint64_t source_size(const char *path)
         return PROGRESS_UNKNOWN;
     if ((is_stdin(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
         die_errno("%s", path);
+    if (S_ISDIR(status.st_mode) && !is_stdin(path))
+        refuse_directory(path);
     return S_ISREG(status.st_mode) ? (uint64_t)status.st_size : PROGRESS_UNKNOWN;
 }
 

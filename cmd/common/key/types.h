@@ -36,6 +36,7 @@ struct key_type_row {
     bool by_value;   /* 7 and 007 are one key, NA is an empty one, and folding makes no sense */
     bool computable; /* decimal_parse or timestamp_parse gives the value that it is ordered by */
     enum key_fast_path fast_path;
+    const char *help;
 };
 
 extern const struct key_type_row key_types[];
@@ -53,6 +54,14 @@ bool key_flags_apply(struct key_part *part, struct text flags);
 
 /* Appends the part's flags as they follow its name, such as ":nr"; nothing if it has none. */
 void key_flags_print(struct buffer *out, const struct key_part *part);
+
+struct key_flag {
+    char letter;
+    const char *help;
+};
+
+/* Every flag in turn, for --help and completion. After the last, the letter is 0. */
+struct key_flag key_flag_at(size_t index);
 
 /* For a message: "s, i, a, v, n, t and h", in new memory. */
 char *key_flags_list(void);

@@ -1,4 +1,7 @@
-/* The line that shows bytes, rate and time left on a terminal, once a job has run for a second. */
+/*
+ * The line that shows how far a job is on a terminal, once it has run for a second. In a pipeline
+ * one tool at a time draws it.
+ */
 #ifndef SYS_PROGRESS_H
 #define SYS_PROGRESS_H
 
@@ -14,5 +17,8 @@ void progress_add(uint64_t bytes);
 
 void progress_erase(void); /* Erases the line until it is next drawn. */
 void progress_stop(void);  /* Erases the line, and draws it no more. */
+
+/* The same for all the tools of the pipeline, since output is about to go to the terminal. */
+void progress_give_way(void);
 
 #endif

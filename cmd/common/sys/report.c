@@ -27,11 +27,18 @@ const char *program_name(void)
     return program;
 }
 
+const char *signature(void)
+{
+    const char *typed = getenv(SIGNATURE_VARIABLE);
+
+    return typed && *typed ? typed : program;
+}
+
 /* One write, so that the lines of processes under xargs -P do not mingle. */
 static void print_message(const char *message)
 {
     progress_erase();
-    dprintf(STDERR_FILENO, "%s: %s\n", program, message);
+    dprintf(STDERR_FILENO, "%s: %s\n", signature(), message);
 }
 
 /* On the stack, since the message may be that memory has run out. */

@@ -16,6 +16,10 @@ enum loudness { LOUDNESS_QUIET, LOUDNESS_NORMAL, LOUDNESS_VERBOSE };
 void report_as(const char *program, enum loudness loudness);
 const char *program_name(void);
 
+/* The tool that the user typed, which signs messages. It tells its stages in this variable. */
+#define SIGNATURE_VARIABLE "CSVTAPE_SIGNATURE"
+const char *signature(void);
+
 /* These remove temporary files, end child processes and exit. die_errno adds errno's text. */
 PRINTF(1) noreturn void die(const char *format, ...);
 PRINTF(1) noreturn void die_errno(const char *format, ...);

@@ -1,5 +1,6 @@
 #include "table/header_search.h"
 
+#include "cli/habits.h"
 #include "table/diagnose.h"
 
 enum { NAMES_LISTED = 60 };
@@ -62,6 +63,19 @@ struct lookup try_header(const struct search *search, const struct header *heade
     return (struct lookup){same ? LOOKUP_OK : LOOKUP_NO_SUCH_NAME, {0}};
 }
 
+/* The end of a message about a word that names no column. */
+static const char *hint_for(struct columns columns, struct lookup lookup)
+{
+    const char *advice = advice_for_key(lookup.word);
+    struct nearest nearest = {lookup.word};
+
+    if (advice)
+        return advice;
+    for (size_t column = 0; columns.header && column < columns.count; column++)
+        nearest_consider(&nearest, header_name(columns.header, column));
+    return lookup.status == LOOKUP_NO_SUCH_NAME ? nearest_hint(&nearest) : "";
+}
+
 void refuse_column(const char *file, struct columns columns, struct lookup lookup)
 {
     struct buffer names = {0};
@@ -78,13 +92,13 @@ void refuse_column(const char *file, struct columns columns, struct lookup looku
             "--names if the file has no header, or --header if this is it",
             file, QUOTED(lookup.word));
     if (!columns.header)
-        die("%s: no column %s; with -H, columns are numbers from 1 to %zu%s", file,
-            QUOTED(lookup.word), columns.count, shown);
+        die("%s: no column %s; with -H, columns are numbers from 1 to %zu%s%s", file,
+            QUOTED(lookup.word), columns.count, hint_for(columns, lookup), shown);
     for (size_t column = 0; column < min_size(columns.count, NAMES_LISTED); column++)
         buffer_format(&names, "%s%s", column ? ", " : "",
                       QUOTED(header_name(columns.header, column)));
-    die("%s: no column %s; the columns are %s%s%s", file, QUOTED(lookup.word), names.data,
-        columns.count > NAMES_LISTED ? ", ..." : "", shown);
+    die("%s: no column %s; the columns are %s%s%s%s", file, QUOTED(lookup.word), names.data,
+        columns.count > NAMES_LISTED ? ", ..." : "", hint_for(columns, lookup), shown);
 }
 
 void bind_header(struct table *table)

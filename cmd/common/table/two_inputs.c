@@ -171,7 +171,9 @@ static void start_sort(const struct pair *pair, struct side *side)
     make_pipe(sorted);
     if (side->relay)
         make_pipe(unsorted);
-    side->sort = child_start((struct launch){&command, NULL, unsorted[0], sorted[1]});
+    char *signed_as = format_string(SIGNATURE_VARIABLE "=%s", signature());
+    struct words variables = {(const char *[]){signed_as, NULL}, 1};
+    side->sort = child_start((struct launch){&command, &variables, unsorted[0], sorted[1]});
     side->pipe.fd = sorted[0];
     close(sorted[1]);
     if (side->relay) {
@@ -181,6 +183,7 @@ static void start_sort(const struct pair *pair, struct side *side)
         pthread_detach(thread_start(relay_input, side));
     }
     buffer_free(&command.storage);
+    free(signed_as);
     free(memory);
     free(tool);
 }
