@@ -85,6 +85,23 @@ static void write_results(struct grouper *grouper)
     sink_end_record(grouper->out);
 }
 
+/* Summaries come out of the sort ahead of their rows, and the earliest record spells the key. */
+static void combine(struct grouper *grouper)
+{
+    struct cursor *cursor = grouper->cursor;
+    uint64_t earliest = UINT64_MAX;
+
+    do {
+        uint64_t position = packed_head_of(cursor_record(cursor).data).position;
+        if (position < earliest) {
+            earliest = position;
+            note_id(grouper);
+        }
+        group_take(&grouper->aggregator, grouper->group, cursor, cursor_extra(cursor));
+    } while (cursor_next_in_group(cursor));
+    write_results(grouper);
+}
+
 static void aggregate(struct grouper *grouper)
 {
     struct cursor *cursor = grouper->cursor;
@@ -164,7 +181,7 @@ static void work(void *state)
         else if (request->command)
             run_command(grouper, number);
         else if (request->aggregation.lists.count)
-            aggregate(grouper);
+            (grouper->cursor->batch->packed ? combine : aggregate)(grouper);
         else if (request->tail != NO_LIMIT)
             copy_tail(grouper, request->tail);
         else
@@ -176,7 +193,9 @@ static void *begin(void *context, struct stretch *stretch)
 {
     struct request *request = context;
     const struct settings *settings = request->table.settings;
-    size_t memory = budget_share(settings->memory, SHARE_GROUP) / stretch->threads;
+    size_t memory =
+        budget_share(settings->memory, request->any_order ? SHARE_SORTED_GROUP : SHARE_GROUP) /
+        stretch->threads;
     struct grouper *grouper = allocate(1, sizeof *grouper);
 
     *grouper = (struct grouper){request,
@@ -228,6 +247,15 @@ static void prepare_aggregates(struct request *request)
     }
 }
 
+static void sort_input(struct request *request)
+{
+    request->sort = (struct feed_sort){&request->feed};
+    request->summaries = (struct summaries){&request->aggregation};
+    if (request->aggregation.lists.count)
+        request->sort.reducer = summaries_reducer(&request->summaries);
+    feed_sort(&request->sort);
+}
+
 void work_through_groups(struct request *request)
 {
     /* Groups can be counted, and commands run in turn, only on one thread. One group needs one. */
@@ -238,6 +266,8 @@ void work_through_groups(struct request *request)
         prepare_aggregates(request);
     else if (!request->command)
         table_write_header(&request->table, &request->out);
+    if (request->any_order)
+        sort_input(request);
     request->pipeline = (struct pipeline){{&request->feed},
                                           &request->out,
                                           {begin, work, end, in_turn ? NULL : compare_keys},

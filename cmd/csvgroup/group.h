@@ -2,7 +2,7 @@
 #ifndef CSVGROUP_GROUP_H
 #define CSVGROUP_GROUP_H
 
-#include "calc/aggregate.h"
+#include "calc/summaries.h"
 #include "table/pipeline.h"
 
 /* The groups first to last, counted from 1. */
@@ -16,9 +16,12 @@ struct request {
     uint64_t head, tail; /* or NO_LIMIT */
     struct buffer spans; /* of struct span: the groups wanted, if not all are */
     const char *command;
+    bool any_order; /* --sort */
 
     struct table table;
     struct feed feed;
+    struct feed_sort sort;
+    struct summaries summaries;
     struct sink out;
     struct pipeline pipeline; /* its threads outlive the work if --groups stops early */
 };

@@ -34,6 +34,7 @@ static const struct option_spec options[] = {
     {0, "tail", "N", read_natural, &request.tail, "the last N records of each group", 0},
     {0, "groups", "LIST", read_spans, &request.spans, "only these groups, such as 1,5-7", 0},
     {0, "exec", "CMD", read_string, &request.command, "pipe each group to sh -c CMD", 0},
+    {0, "sort", NULL, read_flag, &request.any_order, "take the input in any order", 0},
     {0},
 };
 
@@ -41,7 +42,7 @@ static const struct tool tool = {
     "csvgroup",
     "usage: csvgroup [-k KEYS] (--agg LIST | --head N | --tail N | --groups LIST | --exec CMD) "
     "[OPTION...] [FILE...]\n"
-    "Work on each group of equal keys in a sorted CSV file.",
+    "Work on each group of equal keys in a CSV file, which is sorted unless --sort is given.",
     OPTIONS_FILTER | OPTIONS_LIST,
     options,
     .example = "csvgroup -k id --agg rows=count,mean:speed sorted.csv",
@@ -69,7 +70,7 @@ int main(int argc, char **argv)
 
     check_options();
     request.table = (struct table){settings, request.keys.count ? &request.keys : NULL, bind,
-                                   &request.aggregation};
+                                   &request.aggregation, .order_remedy = "give --sort, or "};
     request.feed = (struct feed){
         .stream = {&request.table, &settings->inputs}, .ordered = true, .flushed = &request.out};
     request.out = output_open(settings);
@@ -78,6 +79,6 @@ int main(int argc, char **argv)
         work_through_groups(&request);
     }
     output_finish(settings, &request.out);
-    statistic("%" PRIu64 " rows", request.feed.rows);
+    statistic("%" PRIu64 " rows", request.any_order ? request.sort.rows : request.feed.rows);
     finish(STATUS_DONE);
 }

@@ -59,8 +59,8 @@ static void aggregate(struct series *series)
             bars.has_closed = false;
             series_add_id(series, &bars.id);
         }
-        group_add(&series->aggregator, bars.group, series_record(series).data,
-                  series->point->samples);
+        series->aggregator.time = series->last;
+        group_take(&series->aggregator, bars.group, series->cursor, series->point->samples);
     }
     close_bucket(&bars);
     group_release(&series->aggregator, bars.group);

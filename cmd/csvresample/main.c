@@ -32,6 +32,7 @@ static const struct option_spec options[] = {
     {0, "value", "COL", read_string, &request.value, "the column for --lttb", 0},
     {0, "interleaved", NULL, read_flag, &request.interleaved,
      "the input is in time order, with ids mixed", 0},
+    {0, "sort", NULL, read_flag, &request.any_order, "take the input in any order", 0},
     {0},
 };
 
@@ -64,9 +65,10 @@ static void check_options(void)
         die("--fill needs --agg, since an empty bucket has no record to keep");
     if (!request.lttb != !request.value || request.lttb == 1)
         die("--lttb needs a count from 2 and --value COL, which goes with nothing else");
+    if (request.interleaved && request.any_order)
+        die("--sort takes any order, so drop --interleaved");
     if (request.interleaved && (request.fill || request.lttb))
-        die("--fill and --lttb need sorted input; drop --interleaved, and sort by id and time with "
-            "csvxsort");
+        die("--fill and --lttb need sorted input; give --sort in place of --interleaved");
 }
 
 int main(int argc, char **argv)
@@ -86,6 +88,6 @@ int main(int argc, char **argv)
             series_run(&request, downsample);
     }
     output_finish(settings, &request.out);
-    statistic("%" PRIu64 " rows", request.feed.rows);
+    statistic("%" PRIu64 " rows", request.any_order ? request.sort.rows : request.feed.rows);
     finish(STATUS_DONE);
 }

@@ -2,7 +2,7 @@
 #ifndef CSVRESAMPLE_RESAMPLE_H
 #define CSVRESAMPLE_RESAMPLE_H
 
-#include "calc/aggregate.h"
+#include "calc/summaries.h"
 #include "calc/time_columns.h"
 #include "csvresample/passes.h"
 
@@ -11,13 +11,15 @@ struct request {
     const char *time, *value, *origin, *fill, *repeated;
     struct duration thin, every;
     uint64_t lttb;
-    bool keep_last, interleaved;
+    bool keep_last, interleaved, any_order;
     struct aggregation aggregation;
 
     struct time_columns time_columns;
     struct words wanted_order; /* the key list that a message about disorder gives */
     struct table table;
     struct feed feed;
+    struct feed_sort sort;
+    struct summaries summaries;
     struct sink out;
     struct grid grid; /* as the first record settles it */
 };

@@ -37,7 +37,9 @@ static void *begin(void *context, struct stretch *stretch)
     const struct request *request = context;
     struct series *series = allocate(1, sizeof *series);
     size_t memory = budget_share(request->table.settings->memory,
-                                 request->interleaved ? SHARE_RESAMPLE_INTERLEAVED : SHARE_GROUP) /
+                                 request->interleaved ? SHARE_RESAMPLE_INTERLEAVED
+                                 : request->any_order ? SHARE_SORTED_GROUP
+                                                      : SHARE_GROUP) /
                     stretch->threads;
 
     *series = (struct series){request,      &request->table, stretch->cursors,
@@ -97,6 +99,17 @@ static void settle_grid(struct request *request, const struct cursor *first)
         grid_settle(&request->grid);
 }
 
+static void sort_input(struct request *request)
+{
+    request->sort = (struct feed_sort){&request->feed, true, offsetof(struct point, stamp)};
+    /* An id is spelled as in its earliest record, which a summary does not keep. */
+    request->summaries = (struct summaries){&request->aggregation, offsetof(struct point, samples),
+                                            &request->grid, id_spellings_vary(&request->table)};
+    if (request->every.text && request->aggregation.lists.count)
+        request->sort.reducer = summaries_reducer(&request->summaries);
+    feed_sort(&request->sort);
+}
+
 void series_run(struct request *request, void (*mode)(void *series))
 {
     struct pipeline pipeline = {{&request->feed}, &request->out, {begin, mode, end}, request};
@@ -108,6 +121,8 @@ void series_run(struct request *request, void (*mode)(void *series))
     if (!request->interleaved)
         pipeline.tool.compare_units = buckets_apart ? compare_buckets : compare_keys;
     write_header(request);
+    if (request->any_order)
+        sort_input(request);
     if (pipeline_peek(&pipeline, &first))
         settle_grid(request, &first);
     pipeline_run(&pipeline);

@@ -59,7 +59,10 @@ bool series_open(struct request *request, const struct settings *settings)
         bind,
         request,
         &request->wanted_order,
-        may_interleave ? "if the ids are mixed in time order, give --interleaved, or else " : NULL};
+        may_interleave
+            ? "if the ids are mixed in time order, give --interleaved; or else give --sort, or "
+        : request->interleaved ? NULL
+                               : "give --sort, or "};
     request->feed = (struct feed){.stream = {&request->table, &settings->inputs},
                                   .ordered = sorted_ids,
                                   .flushed = &request->out};

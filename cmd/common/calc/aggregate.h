@@ -71,9 +71,10 @@ struct aggregator {
     const struct cursor *cursor; /* optional: on the record being added, to name it in a message */
 
     /*
-     * Only for groups that will be combined: where in the input the records being added lie, such
-     * as their block's number. It tells which of two groups has the first or the last value.
+     * Only for records that come out of order, or groups that will be combined: the time of the
+     * record being added, and then its position in the input. They tell which value is the first.
      */
+    wide time;
     uint64_t position;
 };
 

@@ -2,9 +2,25 @@
 
 #include "table/compose.h"
 
+/* Where a record stands in sorted order, within its group. */
+struct standing {
+    wide time;
+    uint64_t position;
+};
+
+INLINE bool is_before(struct standing a, struct standing b)
+{
+    return a.time != b.time ? a.time < b.time : a.position < b.position;
+}
+
+INLINE struct standing standing_now(const struct aggregator *aggregator)
+{
+    return (struct standing){aggregator->time, aggregator->position};
+}
+
 /* A copy of a field, quotes and all. */
 struct spelling {
-    uint64_t position; /* the aggregator's, when the field was met */
+    struct standing standing;
     size_t size;
     char small[32];
     struct buffer large; /* for a field that does not fit small */
@@ -28,7 +44,7 @@ spelling_set_large(struct aggregator *aggregator, struct spelling *spelling, str
 INLINE void spelling_set(struct aggregator *aggregator, struct spelling *spelling,
                          struct text field)
 {
-    spelling->position = aggregator->position;
+    spelling->standing = standing_now(aggregator);
     spelling->size = field.size;
     if (LIKELY(field.size <= sizeof spelling->small))
         memcpy(spelling->small, field.data, sizeof spelling->small);
@@ -40,7 +56,7 @@ static void spelling_copy(struct aggregator *aggregator, struct spelling *to,
                           const struct spelling *from)
 {
     spelling_set(aggregator, to, text_kept(from));
-    to->position = from->position;
+    to->standing = from->standing;
 }
 
 static void spelling_print(struct aggregator *aggregator, struct buffer *out,
@@ -79,7 +95,7 @@ static void add_first(struct aggregator *aggregator, void *tally, const struct s
 {
     struct choice *choice = tally;
 
-    if (choice->count++ == 0)
+    if (choice->count++ == 0 || is_before(standing_now(aggregator), choice->spelling.standing))
         spelling_set(aggregator, &choice->spelling, sample_field(sample, record));
 }
 
@@ -88,8 +104,8 @@ static void add_last(struct aggregator *aggregator, void *tally, const struct sa
 {
     struct choice *choice = tally;
 
-    choice->count++;
-    spelling_set(aggregator, &choice->spelling, sample_field(sample, record));
+    if (choice->count++ == 0 || !is_before(standing_now(aggregator), choice->spelling.standing))
+        spelling_set(aggregator, &choice->spelling, sample_field(sample, record));
 }
 
 static void combine_first(struct aggregator *aggregator, void *tally, const void *other)
@@ -97,7 +113,7 @@ static void combine_first(struct aggregator *aggregator, void *tally, const void
     struct choice *choice = tally;
     const struct choice *rival = other;
 
-    if (choice->count == 0 || rival->spelling.position < choice->spelling.position)
+    if (choice->count == 0 || is_before(rival->spelling.standing, choice->spelling.standing))
         spelling_copy(aggregator, &choice->spelling, &rival->spelling);
 }
 
@@ -106,7 +122,7 @@ static void combine_last(struct aggregator *aggregator, void *tally, const void 
     struct choice *choice = tally;
     const struct choice *rival = other;
 
-    if (choice->count == 0 || rival->spelling.position >= choice->spelling.position)
+    if (choice->count == 0 || !is_before(rival->spelling.standing, choice->spelling.standing))
         spelling_copy(aggregator, &choice->spelling, &rival->spelling);
 }
 
@@ -116,8 +132,11 @@ static __attribute__((noinline)) void add_extreme_any(struct aggregator *aggrega
                                                       const struct sample *sample,
                                                       const char *record, int sign)
 {
-    if (extreme->choice.count++ == 0 ||
-        decimal_compare(&sample->value, &extreme->value) * sign > 0) {
+    int order =
+        extreme->choice.count++ ? decimal_compare(&sample->value, &extreme->value) * sign : 1;
+
+    if (order > 0 ||
+        (order == 0 && is_before(standing_now(aggregator), extreme->choice.spelling.standing))) {
         extreme->value = sample->value;
         spelling_set(aggregator, &extreme->choice.spelling, sample_field(sample, record));
     }
@@ -130,7 +149,7 @@ INLINE void add_extreme(struct aggregator *aggregator, struct extreme *extreme,
     const struct decimal *value = &sample->value, *best = &extreme->value;
 
     if (extreme->choice.count && value->scale == best->scale &&
-        (sign < 0 ? value->digits >= best->digits : value->digits <= best->digits))
+        (sign < 0 ? value->digits > best->digits : value->digits < best->digits))
         extreme->choice.count++;
     else
         add_extreme_any(aggregator, extreme, sample, record, sign);
@@ -141,8 +160,8 @@ static void combine_extremes(struct aggregator *aggregator, struct extreme *extr
 {
     int order = extreme->choice.count ? decimal_compare(&rival->value, &extreme->value) * sign : 1;
 
-    if (order > 0 ||
-        (order == 0 && rival->choice.spelling.position < extreme->choice.spelling.position)) {
+    if (order > 0 || (order == 0 && is_before(rival->choice.spelling.standing,
+                                              extreme->choice.spelling.standing))) {
         extreme->value = rival->value;
         spelling_copy(aggregator, &extreme->choice.spelling, &rival->choice.spelling);
     }

@@ -80,7 +80,13 @@ static void print_mean(struct aggregator *aggregator, struct buffer *out, const 
                              sum_value(&total->sum) / (long double)total->count);
 }
 
-static const struct tally_type total_tally = {sizeof(struct total), add_total, combine_totals};
+static bool total_is_exact(const unsigned *bits, unsigned row_bits)
+{
+    return bits[0] + row_bits <= SUM_BITS;
+}
+
+static const struct tally_type total_tally = {sizeof(struct total), add_total, combine_totals,
+                                              .is_exact = total_is_exact};
 
 /* wmean */
 
@@ -126,8 +132,13 @@ static void print_weighted_mean(struct aggregator *aggregator, struct buffer *ou
         result_print_rounded(aggregator, out, result, sum_value(&weighted->products) / weights);
 }
 
+static bool weighted_is_exact(const unsigned *bits, unsigned row_bits)
+{
+    return bits[0] + bits[1] + row_bits <= SUM_BITS;
+}
+
 static const struct tally_type weighted_tally = {sizeof(struct weighted), add_weighted,
-                                                 combine_weighted};
+                                                 combine_weighted, .is_exact = weighted_is_exact};
 
 /* median and percentiles */
 

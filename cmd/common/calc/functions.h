@@ -23,6 +23,12 @@ struct tally_type {
     void (*clear)(void *tally);                        /* optional: between groups */
     void (*release)(struct aggregator *, void *tally); /* optional: frees what it holds */
     bool uses_sets;                                    /* so the aggregator must give them memory */
+
+    /*
+     * For a tally that may have to round: whether it will not, with fewer than 2^row_bits values of
+     * bits[0] bits each, and weights of bits[1].
+     */
+    bool (*is_exact)(const unsigned *bits, unsigned row_bits);
 };
 
 /* What a function's column must hold. */

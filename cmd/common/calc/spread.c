@@ -176,4 +176,10 @@ void print_stddev(struct aggregator *aggregator, struct buffer *out, const void 
         result_print_rounded(aggregator, out, result, sqrtl(variance(spread)));
 }
 
-const struct tally_type spread_tally = {sizeof(struct spread), add_spread, combine_spreads};
+static bool spread_is_exact(const unsigned *bits, unsigned row_bits)
+{
+    return 2 * bits[0] + row_bits < SQUARE_BITS;
+}
+
+const struct tally_type spread_tally = {sizeof(struct spread), add_spread, combine_spreads,
+                                        .is_exact = spread_is_exact};

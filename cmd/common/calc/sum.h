@@ -7,6 +7,8 @@
 /* A long double aligned as a word, so that tallies lie end to end with no gaps. */
 typedef long double real __attribute__((aligned(8)));
 
+enum { SUM_BITS = 126 }; /* which fit 38 digits */
+
 struct sum {
     struct decimal exact;
     real rest; /* the terms that did not fit exact */

@@ -18,6 +18,16 @@ static const struct fraction fractions[] = {
     /* csvgroup, and csvresample on sorted input: 1/4 for reading + 1/2 = 3/4. */
     [SHARE_GROUP]                = {1, 2},           /* what is kept of the current groups */
 
+    /*
+     * The same with --sort: 3/8 + 1/16 throughout, besides reading. Then 4 x 1/16 while the input
+     * is read, and 3/16 + 1/8 after that.
+     */
+    [SHARE_UNSORTED_GROUPS]      = {3, 8},           /* the hash tables of all threads */
+    [SHARE_UNSORTED_RUNS]        = {1, 16, MIB},     /* runs that stay in memory */
+    [SHARE_UNSORTED_CHUNKS]      = {1, 16},          /* one for each thread; sorting takes 4 times it */
+    [SHARE_UNSORTED_MERGE]       = {3, 16},
+    [SHARE_SORTED_GROUP]         = {1, 8},           /* in place of SHARE_GROUP */
+
     /* csvresample --interleaved: 5/8 + 1/4 = 7/8, besides reading. */
     [SHARE_RESAMPLE_IDS]         = {5, 8, 4 * MIB},  /* the state of each id */
     [SHARE_RESAMPLE_INTERLEAVED] = {1, 4},           /* the values kept for percentiles */

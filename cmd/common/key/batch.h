@@ -43,6 +43,7 @@ struct batch {
     struct buffer marks, row_marks;
     struct buffer wordings; /* pairs of strings: a reason and a remedy */
     bool quoted;            /* some field may be */
+    bool packed;            /* the rows have been through a sort; see packed.h */
     bool amended;           /* the tool has added findings */
 
     uint64_t rows_before; /* in a pipeline: how many the earlier batches of its feed had */

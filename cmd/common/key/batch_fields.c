@@ -67,3 +67,16 @@ void batch_sort_findings(struct batch *batch)
     qsort(batch->findings.data, BUFFER_COUNT(&batch->findings, struct finding),
           sizeof(struct finding), compare_findings);
 }
+
+void batch_split_fields(struct batch *batch, struct splitter *splitter)
+{
+    for (const struct row *row = batch_rows(batch); row < batch_rows(batch) + batch->count; row++) {
+        struct fields fields =
+            fields_split(splitter, &batch->block.dialect, row_record(batch, row));
+        *BUFFER_PUSH(&batch->row_marks, struct row_marks) = (struct row_marks){
+            (uint32_t)BUFFER_COUNT(&batch->marks, uint32_t), (uint32_t)fields.count};
+        for (size_t i = 0; i <= fields.count; i++)
+            *BUFFER_PUSH(&batch->marks, uint32_t) = row->start + fields.marks[i];
+        batch->quoted |= fields.quoted;
+    }
+}

@@ -28,6 +28,9 @@ INLINE struct fields batch_fields(const struct batch *batch, size_t index,
 /* For batch_parse: saves the marks of the rows just added, from a scan that began at base. */
 void batch_keep_fields(struct batch *batch, const struct scan *scan, const char *base);
 
+/* The same for all the rows of a batch that was not scanned here, such as a packed one. */
+void batch_split_fields(struct batch *batch, struct splitter *splitter);
+
 /*
  * These add findings about rows, in any order; they are acted on in input order. A refused row
  * stays in the batch, so the tool must pass over it. Refuse a row only once.

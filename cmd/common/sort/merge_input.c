@@ -1,6 +1,7 @@
 #include "sort/merge_input.h"
 
 #include "key/order.h"
+#include "key/packed.h"
 #include "table/diagnose.h"
 #include "table/input.h"
 
@@ -17,12 +18,25 @@ static void empty(struct batch *batch, size_t block_size)
     batch_clear(batch);
 }
 
+/* This process has sorted them itself, so their order needs no check. */
+static bool read_packed(struct merge_input *input, const struct packing *packing,
+                        struct batch *batch)
+{
+    empty(batch, input->block_size);
+    if (!packed_read(input->reader, packing, &batch->data, input->block_size))
+        return false;
+    packed_index(batch, packing);
+    return true;
+}
+
 bool merge_input_read(struct merge_input *input, struct table *table, struct parser *parser)
 {
     const size_t size = input->block_size;
     struct batch *batch = &input->batches[input->next % INPUT_BATCHES];
 
     assert(input->loading);
+    if (table->packing)
+        return read_packed(input, table->packing, batch);
     do {
         empty(batch, size);
         if (!read_block(input->reader, &parser->splitter.scan, &batch->data, size, &batch->block))

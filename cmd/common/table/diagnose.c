@@ -1,6 +1,7 @@
 #include "table/diagnose.h"
 
 #include "io/rejects.h"
+#include "key/packed.h"
 #include "sys/threads.h"
 
 #include <assert.h>
@@ -19,9 +20,19 @@ struct whereabouts whereabouts_of(struct place place)
     return where;
 }
 
+static struct place place_before_sort(const char *record)
+{
+    struct packed_head head = packed_head_of(record);
+
+    return head.line == IS_SUMMARY ? (struct place){head.summary->name, head.summary->line}
+                                   : (struct place){head.name, head.line};
+}
+
 static struct place place_after(struct place place, const struct batch *batch, size_t from,
                                 size_t to)
 {
+    if (batch->packed)
+        return place_before_sort(batch->data.data + to);
     if (place.line)
         place.line +=
             count_lines(&batch->block.dialect, (struct text){batch->data.data + from, to - from});

@@ -36,6 +36,13 @@ void feed_open_again(struct feed *feed, struct file_range range, uint64_t line, 
     input_open_range(&feed->stream.input, feed->stream.table, range, line);
 }
 
+void feed_open_packed(struct feed *feed, struct reader *reader, const struct packing *packing)
+{
+    prepare(feed);
+    feed->packed = reader;
+    feed->packing = packing;
+}
+
 void feed_close(struct feed *feed)
 {
     if (feed->own_pipeline)

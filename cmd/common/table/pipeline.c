@@ -121,6 +121,11 @@ static void do_stretch(struct worker *worker)
     assert(!has_many_stretches(pipeline) || !has_stopped_early(worker));
     pipeline_lock(pipeline);
     results_hand_in(worker);
+    if (pipeline->tool.between) {
+        pipeline_unlock(pipeline);
+        pipeline->tool.between(worker->state);
+        pipeline_lock(pipeline);
+    }
 }
 
 static void *work(void *context)

@@ -44,6 +44,8 @@ struct pipeline_tool {
     int (*compare_units)(void *state, const struct cursor *a, const struct cursor *b);
     /* In place of compare_units, with one feed: each batch is a stretch. */
     bool independent_rows;
+    /* Optional: work that follows a stretch, and that later stretches need not wait for. */
+    void (*between)(void *state);
 };
 
 struct worker;

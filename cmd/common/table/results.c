@@ -70,6 +70,8 @@ static void write_bytes(const struct pipeline *pipeline, struct buffer *bytes)
 {
     if (bytes->size)
         sink_write(pipeline->out, buffer_text(bytes));
+    if (pipeline->out->drain && pipeline->out->pending.size >= pipeline->out->full)
+        sink_spill(pipeline->out);
     buffer_reset(bytes, most_held(pipeline));
 }
 

@@ -2,6 +2,7 @@
 
 #include "key/batch_fields.h"
 #include "key/order.h"
+#include "key/packed.h"
 #include "table/diagnose.h"
 #include "table/lookahead.h"
 
@@ -63,6 +64,10 @@ static void read_in_turn(void *context)
     turn_wait(&feed->framing, job->number);
     if (feed->broken)
         return;
+    if (feed->packed) {
+        job->slot->last = !packed_read(feed->packed, feed->packing, &batch->data, job->size);
+        return;
+    }
     if (job->claimed)
         stream_frame(&feed->stream, &job->claim, &batch->data, &batch->block);
     job->slot->last =
@@ -94,9 +99,15 @@ static void parse(struct slot *slot, struct parser *parser)
 
     parser->layout = &slot->feed->stream.table->layout;
     parser->stopped = false;
-    batch_parse(batch, parser, batch->block.start, (struct batch_limits){SIZE_MAX, SIZE_MAX});
-    if (!parser->layout->keep_fields) /* else its values are yet to be read; see leave_slot */
-        lookahead_block_parsed(slot->feed->stream.table, &batch->data);
+    if (slot->feed->packed) {
+        packed_unpack(batch, slot->feed->packing);
+        if (parser->layout->keep_fields)
+            batch_split_fields(batch, &parser->splitter);
+    } else {
+        batch_parse(batch, parser, batch->block.start, (struct batch_limits){SIZE_MAX, SIZE_MAX});
+        if (!parser->layout->keep_fields) /* else its values are yet to be read; see leave_slot */
+            lookahead_block_parsed(slot->feed->stream.table, &batch->data);
+    }
     if (slot->feed->block_limit_again && !parser->stopped)
         batch->findings.size = 0;
     size_t in_order = slot->feed->ordered ? order_within(batch) : batch->count;

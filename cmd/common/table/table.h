@@ -31,6 +31,7 @@ struct table {
     bool merged; /* the inputs are merged, not read end to end, so each is sorted on its own */
     /* Optional: takes the bad records that would go to --rejects, one call at a time. */
     void (*set_aside)(void *context, struct place, struct text reason, struct text record);
+    const struct packing *packing; /* for a merge: the inputs are packed rows, not CSV */
 
     struct lookahead *lookahead;
     struct settling *settling;

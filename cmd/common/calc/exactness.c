@@ -1,0 +1,113 @@
+#include "calc/exactness.h"
+
+#include "calc/functions.h"
+
+#include <stdlib.h>
+
+enum { LEAST_SCALE = -16, SCALES = 64 }; /* a value at any other scale counts as huge */
+
+struct value_range {
+    uint64_t magnitudes[SCALES]; /* for each scale, the OR of the values' digits */
+    uint16_t symbol;
+    bool clash, huge;
+};
+
+void exactness_start(struct exactness *exactness, const struct aggregation *aggregation,
+                     size_t samples_offset)
+{
+    size_t count = MEASURE_COUNT(aggregation) + 1;
+
+    *exactness = (struct exactness){aggregation,
+                                    samples_offset,
+                                    PTHREAD_MUTEX_INITIALIZER,
+                                    PTHREAD_COND_INITIALIZER,
+                                    .ranges = allocate(count, sizeof(struct value_range)),
+                                    .bits = allocate(count, sizeof(unsigned))};
+}
+
+static void note_symbol(struct value_range *range, uint16_t symbol)
+{
+    range->clash |= symbols_clash(range->symbol, symbol);
+    range->symbol = symbol ? symbol : range->symbol;
+}
+
+static void survey(struct value_range *range, const char *samples, size_t count, size_t stride)
+{
+    uint64_t huge = 0;
+
+    for (const char *end = samples + count * stride; samples < end; samples += stride) {
+        const struct sample *sample = (const void *)samples;
+        if (sample->size == 0)
+            continue;
+        int64_t low = (int64_t)sample->value.digits, sign = low >> 63;
+        uint32_t scale = (uint32_t)sample->value.scale - (uint32_t)LEAST_SCALE;
+        range->magnitudes[scale % SCALES] |= (uint64_t)(low ^ sign) | 1;
+        huge |= (uint64_t)((int64_t)(sample->value.digits >> 64) ^ sign) | scale / SCALES |
+                sample->value.rounded;
+        if (UNLIKELY(sample->value.symbol))
+            note_symbol(range, sample->value.symbol);
+    }
+    range->huge = huge;
+}
+
+static void widen(struct value_range *range, const struct value_range *more)
+{
+    for (size_t i = 0; i < SCALES; i++)
+        range->magnitudes[i] |= more->magnitudes[i];
+    note_symbol(range, more->symbol);
+    range->clash |= more->clash;
+    range->huge |= more->huge;
+}
+
+/* Enough bits for any of the values, counted in the last decimal place that any has. */
+static unsigned bits_needed(const struct value_range *range)
+{
+    unsigned finest = -LEAST_SCALE, bits = range->huge ? 256 : 0;
+
+    for (unsigned scale = finest; scale < SCALES; scale++)
+        finest = range->magnitudes[scale] ? scale : finest;
+    for (unsigned scale = 0; scale <= finest; scale++)
+        if (range->magnitudes[scale]) /* a decimal place is a little under 10/3 bits */
+            bits = (unsigned)max_size(bits, 65 - leading_zeros(range->magnitudes[scale]) +
+                                                (finest - scale) * 10 / 3);
+    return bits;
+}
+
+static void judge(struct exactness *exactness, const struct value_range *ranges, size_t rows)
+{
+    const struct aggregation *aggregation = exactness->aggregation;
+
+    exactness->rows += rows;
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
+        widen(&exactness->ranges[i], &ranges[i]);
+        exactness->bits[i] = bits_needed(&exactness->ranges[i]);
+        exactness->lost |= exactness->ranges[i].clash;
+    }
+    for (size_t i = 0; i < TALLY_COUNT(aggregation); i++) {
+        const struct tally_slot *slot = &TALLIES(aggregation)[i];
+        exactness->lost |=
+            slot->type->is_exact && !slot->type->is_exact(&exactness->bits[slot->measure],
+                                                          64 - leading_zeros(exactness->rows));
+    }
+}
+
+bool exactness_holds(struct exactness *exactness, const struct batch *batch, size_t extra_size)
+{
+    const struct aggregation *aggregation = exactness->aggregation;
+    struct value_range *ranges = allocate(MEASURE_COUNT(aggregation) + 1, sizeof *ranges);
+
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++)
+        if (!measure_takes_text(&MEASURES(aggregation)[i]))
+            survey(&ranges[i],
+                   batch->extras.data + exactness->samples_offset + i * sizeof(struct sample),
+                   batch->count, extra_size);
+    pthread_mutex_lock(&exactness->lock);
+    while (exactness->rows != batch->rows_before)
+        pthread_cond_wait(&exactness->judged, &exactness->lock);
+    judge(exactness, ranges, batch->count);
+    bool holds = !exactness->lost;
+    pthread_cond_broadcast(&exactness->judged);
+    pthread_mutex_unlock(&exactness->lock);
+    free(ranges);
+    return holds;
+}

@@ -1,0 +1,281 @@
+#include "calc/summaries.h"
+
+#include "calc/functions.h"
+#include "calc/trim.h"
+#include "cli/budget.h"
+#include "sys/tuned.h"
+
+enum {
+    STEP = 128,    /* rows whose slots and groups are prefetched together */
+    RARE_HITS = 8, /* a full table that takes less than one row in this many is not worth asking */
+    PAUSE = 15,    /* and so many batches then pass it by */
+};
+
+/* A group that keeps its values needs this much memory, or they would spill in crumbs. */
+#define KEEPING_GROUP_MEMORY (2 * KIB)
+
+/* One thread's table. */
+struct summarizer {
+    struct summaries *summaries;
+    struct packer *packer;
+    struct trimmer trimmer;
+    struct aggregator aggregator;
+    struct grid grid;
+    bool timed, usable, full;
+    unsigned pause;
+
+    struct keymap groups; /* of struct group_summary, by the key and then the bucket's number */
+    struct buffer store;
+    size_t memory, most_groups;
+    struct buffer bucket_keys; /* of one step */
+    CACHE_GAP(before_next);
+};
+
+/* Up to STEP rows from the cursor on. */
+struct step {
+    size_t count;
+    struct text keys[STEP]; /* with no data if the row must go to the sort */
+    uint64_t hashes[STEP];
+    size_t numbers[STEP];
+};
+
+static bool keeps_values(const struct aggregation *aggregation)
+{
+    for (size_t i = 0; i < TALLY_COUNT(aggregation); i++)
+        if (TALLIES(aggregation)[i].type->clear)
+            return true;
+    return false;
+}
+
+static const struct timestamp *stamp_at(const struct summarizer *table, const struct cursor *cursor)
+{
+    return (const void *)((const char *)cursor_extra(cursor) + table->packer->sort->time_offset);
+}
+
+/* Buckets that follow a calendar or a zone's clocks cost more to find than rows do to sort. */
+static bool settle_grid(struct summarizer *table, const struct cursor *first)
+{
+    struct grid *grid = &table->grid;
+
+    *grid = *table->summaries->grid;
+    timeline_admit(&grid->timeline, stamp_at(table, first), first);
+    grid_settle(grid);
+    trimmer_keep(&table->trimmer, grid->timeline.column);
+    return grid->stride && !(grid->timeline.zone && grid->timeline.kind >= TIMESTAMP_DATE);
+}
+
+static void *begin(void *context, struct packer *packer, const struct cursor *first)
+{
+    struct summaries *summaries = context;
+    const struct aggregation *aggregation = summaries->aggregation;
+    struct summarizer *table = allocate(1, sizeof *table);
+    size_t memory =
+        budget_share(aggregation->table->settings->memory, SHARE_UNSORTED_GROUPS) / packer->threads;
+    bool keeps = keeps_values(aggregation);
+
+    *table = (struct summarizer){summaries,
+                                 packer,
+                                 .timed = summaries->grid != NULL,
+                                 .groups.value_size =
+                                     sizeof(struct group_summary) + group_size(aggregation),
+                                 .memory = keeps ? memory / 8 : memory,
+                                 .most_groups = keeps ? memory / KEEPING_GROUP_MEMORY : SIZE_MAX};
+    trimmer_start(&table->trimmer, aggregation, summaries->samples_offset);
+    aggregator_start(&table->aggregator, aggregation, aggregation->table, memory - table->memory);
+    table->usable = (!table->timed || settle_grid(table, first)) && !summaries->only_trim;
+    *BUFFER_PUSH(&summaries->tables, struct summarizer *) = table;
+    return table;
+}
+
+static void pass_to_sort(struct summarizer *table)
+{
+    struct packed_row row = packer_row(table->packer);
+
+    trim_row(&table->trimmer, &row);
+    packer_add(table->packer, &row);
+}
+
+static bool is_full(const struct summarizer *table)
+{
+    return keymap_memory(&table->groups) + 2 * table->store.size +
+                   table->aggregator.spelling_memory >
+               table->memory ||
+           table->groups.count >= table->most_groups;
+}
+
+/* For the cursor's row. NO_SUCH_KEY if there is no room. */
+static size_t add_group(struct summarizer *table, struct text key)
+{
+    size_t known = table->groups.count;
+
+    if (table->full)
+        return keymap_find(&table->groups, key);
+    size_t number = keymap_add(&table->groups, key);
+    if (number < known)
+        return number;
+    struct packed_row row = packer_row(table->packer);
+    trim_row(&table->trimmer, &row);
+    *(struct group_summary *)keymap_value(&table->groups, number) =
+        (struct group_summary){{row.head.name, row.head.line},
+                               row.head.position,
+                               table->store.size,
+                               row.head.record_size,
+                               row.time};
+    buffer_add(&table->store, (struct text){row.extra, table->packer->cursor->extra_size});
+    buffer_add(&table->store, (struct text){row.record, row.head.record_size});
+    table->full = is_full(table);
+    return number;
+}
+
+/* A time unlike the first is left for the tool to judge, once it is in order. */
+INLINE bool find_bucket(const struct grid *grid, const struct timestamp *stamp, int64_t *number)
+{
+    if (stamp->kind != grid->timeline.kind || !timeline_covers(&grid->timeline, stamp))
+        return false;
+    wide quotient = floor_divide_wide(stamp->ticks - grid->origin, grid->stride);
+    *number = (int64_t)quotient;
+    return *number == quotient;
+}
+
+INLINE void make_bucket_keys(struct summarizer *table, struct step *step, struct cursor cursor)
+{
+    table->bucket_keys.size = 0;
+    char *out = buffer_room(&table->bucket_keys, cursor.row[step->count].key - cursor.row->key +
+                                                     step->count * sizeof(int64_t));
+
+    for (size_t i = 0; i < step->count; i++, cursor.row++) {
+        struct text id = cursor_key(&cursor);
+        int64_t number = 0;
+        bool found = find_bucket(&table->grid, stamp_at(table, &cursor), &number);
+        copy_padded(out, id);
+        memcpy(out + id.size, &number, sizeof number);
+        step->keys[i] = (struct text){found ? out : NULL, id.size + sizeof number};
+        out += step->keys[i].size;
+    }
+}
+
+INLINE void look_up(struct summarizer *table, struct step *step, bool timed)
+{
+    const struct keymap groups = table->groups;
+    const struct cursor cursor = *table->packer->cursor;
+
+    if (timed)
+        make_bucket_keys(table, step, cursor);
+    for (size_t i = 0; i < step->count; i++) {
+        if (!timed)
+            step->keys[i] = row_key(cursor.batch, cursor.row + i);
+        step->hashes[i] = timed && !step->keys[i].data ? 0 : keymap_hash(step->keys[i]);
+        __builtin_prefetch(&groups.slots[step->hashes[i] & (groups.slot_count - 1)]);
+    }
+    for (size_t i = 0; i < step->count; i++) {
+        bool asks = groups.count && (!timed || step->keys[i].data);
+        step->numbers[i] =
+            asks ? (*keymap_slot(&groups, step->keys[i], step->hashes[i]) & KEYMAP_NUMBERS) - 1
+                 : NO_SUCH_KEY;
+        if (groups.values.size > 256 * KIB && step->numbers[i] != NO_SUCH_KEY)
+            for (size_t at = 0; at < min_size(groups.value_size, 512); at += 64)
+                __builtin_prefetch((char *)keymap_value(&groups, step->numbers[i]) + at);
+    }
+}
+
+/* Returns how many of the rows went to the sort. */
+INLINE size_t add_step(struct summarizer *table, const struct step *step, bool timed)
+{
+    struct cursor *cursor = table->packer->cursor;
+    struct aggregator *aggregator = &table->aggregator;
+    const struct row *rows = cursor->row;
+    const char *extra = cursor_extra(cursor), *data = cursor->batch->data.data;
+    const size_t samples = table->summaries->samples_offset, extra_size = cursor->extra_size;
+    uint64_t position = cursor->batch->rows_before + (size_t)(rows - batch_rows(cursor->batch));
+    size_t missed = 0;
+
+    for (size_t i = 0; i < step->count; i++, extra += extra_size) {
+        size_t number = step->numbers[i];
+        if (UNLIKELY(number == NO_SUCH_KEY)) {
+            cursor->row = rows + i;
+            if (!step->keys[i].data || (number = add_group(table, step->keys[i])) == NO_SUCH_KEY) {
+                pass_to_sort(table);
+                missed++;
+                continue;
+            }
+        }
+        struct group_summary *summary = keymap_value(&table->groups, number);
+        aggregator->position = position + i;
+        if (timed) {
+            memcpy(&aggregator->time, extra + table->packer->sort->time_offset, sizeof(wide));
+            summary->time = aggregator->time < summary->time ? aggregator->time : summary->time;
+        }
+        group_add(aggregator, (void *)summary->group, data + rows[i].start,
+                  (const void *)(extra + samples));
+    }
+    cursor->row = rows + step->count;
+    return missed;
+}
+
+INLINE size_t add_rows(struct summarizer *table, bool timed)
+{
+    const struct cursor *cursor = table->packer->cursor;
+    struct step step;
+    size_t missed = 0;
+
+    while ((step.count = min_size(STEP, (size_t)(cursor->end - cursor->row)))) {
+        look_up(table, &step, timed);
+        missed += add_step(table, &step, timed);
+    }
+    return missed;
+}
+
+DEFINE_TUNED(size_t, add_batch, (struct summarizer * table), (table),
+             table->timed ? add_rows(table, true) : add_rows(table, false))
+
+static void take(void *state)
+{
+    struct summarizer *table = state;
+    struct cursor *cursor = table->packer->cursor;
+    size_t count = cursor->batch->count;
+    bool any_order = table->usable && exactness_holds(&table->summaries->exactness, cursor->batch,
+                                                      cursor->extra_size);
+    /* Long fields can swell the groups that are there already. */
+    bool swollen = table->aggregator.spelling_memory > table->memory;
+
+    if (!any_order || swollen || table->pause) {
+        table->pause -= table->pause > 0;
+        for (; cursor->row < cursor->end; cursor->row++)
+            pass_to_sort(table);
+    } else if (count - add_batch(table) < count / RARE_HITS) {
+        table->pause = PAUSE;
+    }
+}
+
+static void end(void *state)
+{
+    struct summarizer *table = state;
+    const struct feed_sort *sort = table->packer->sort;
+
+    for (size_t number = 0; number < table->groups.count; number++) {
+        const struct group_summary *summary = keymap_value(&table->groups, number);
+        struct text key = keymap_key(&table->groups, number);
+        char *extra = table->store.data + summary->kept;
+        if (table->timed) {
+            key.size -= sizeof(int64_t);
+            memcpy(extra + sort->time_offset, &summary->time, sizeof summary->time);
+        }
+        struct packed_row row = {{(uint32_t)summary->record_size, (uint32_t)key.size,
+                                  summary->position, IS_SUMMARY, .summary = &summary->place},
+                                 extra + sort->runs.packing.extra_size,
+                                 key.data,
+                                 summary->time,
+                                 extra};
+        packer_add_summary(table->packer, &row);
+    }
+    trimmer_free(&table->trimmer);
+    buffer_free(&table->store);
+    buffer_free(&table->bucket_keys);
+    keymap_free(&table->aggregator.sets.seen);
+}
+
+struct reducer summaries_reducer(struct summaries *summaries)
+{
+    exactness_start(&summaries->exactness, summaries->aggregation, summaries->samples_offset);
+    return (struct reducer){begin, take, end, summaries};
+}

@@ -1,0 +1,64 @@
+#include "calc/trim.h"
+
+#include "calc/functions.h"
+#include "table/compose.h"
+
+void trimmer_keep(struct trimmer *trimmer, size_t column)
+{
+    while (trimmer->kept.size <= column)
+        *BUFFER_PUSH(&trimmer->kept, bool) = false;
+    BUFFER_ITEMS(&trimmer->kept, bool)[column] = true;
+}
+
+void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregation,
+                   size_t samples_offset)
+{
+    const struct key_spec *keys = &aggregation->table->layout.keys;
+
+    *trimmer = (struct trimmer){aggregation, samples_offset};
+    for (size_t i = 0; i < keys->count; i++)
+        trimmer_keep(trimmer, keys->parts[i].column);
+    for (size_t i = 0; i < RESULT_COUNT(aggregation); i++) {
+        const struct result *result = &RESULTS(aggregation)[i];
+        if (result->function->outcome == OUTCOME_FIELD ||
+            (result->measure != NO_MEASURE && result->function->tally->uses_sets))
+            trimmer_keep(trimmer, result_column(aggregation, result));
+    }
+}
+
+void trim_row(struct trimmer *trimmer, struct packed_row *row)
+{
+    const struct aggregation *aggregation = trimmer->aggregation;
+    const struct table *table = aggregation->table;
+    const size_t columns = trimmer->kept.size;
+    struct fields fields = fields_split(&trimmer->splitter, &table->header.dialect,
+                                        (struct text){row->record, row->head.record_size});
+    uint32_t *starts = (void *)buffer_room(&trimmer->starts, columns * sizeof *starts);
+
+    trimmer->record.size = 0;
+    for (size_t column = 0; column < columns; column++) {
+        starts[column] = (uint32_t)trimmer->record.size;
+        if (BUFFER_ITEMS(&trimmer->kept, bool)[column])
+            buffer_add_padded(&trimmer->record, field_raw(&fields, column));
+        buffer_add_byte(&trimmer->record, table->header.dialect.delimiter);
+    }
+    row->record = buffer_text(&trimmer->record).data;
+    row->head.record_size = (uint32_t)trimmer->record.size;
+    if (MEASURE_COUNT(aggregation) == 0)
+        return;
+    buffer_set(&trimmer->extra, (struct text){row->extra, table->layout.extra_size});
+    struct sample *samples = (void *)(trimmer->extra.data + trimmer->samples_offset);
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++)
+        if (MEASURES(aggregation)[i].column < columns)
+            samples[i].start = starts[MEASURES(aggregation)[i].column];
+    row->extra = trimmer->extra.data;
+}
+
+void trimmer_free(struct trimmer *trimmer)
+{
+    buffer_free(&trimmer->kept);
+    buffer_free(&trimmer->starts);
+    buffer_free(&trimmer->record);
+    buffer_free(&trimmer->extra);
+    splitter_free(&trimmer->splitter);
+}

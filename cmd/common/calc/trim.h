@@ -1,0 +1,26 @@
+/* Empties the fields of a record that an aggregation does not need, before it is sorted. */
+#ifndef CALC_TRIM_H
+#define CALC_TRIM_H
+
+#include "calc/aggregate.h"
+#include "key/packed.h"
+
+/* One thread's. */
+struct trimmer {
+    const struct aggregation *aggregation;
+    size_t samples_offset; /* in a row's extras */
+    struct buffer kept;    /* a bool for each column, up to the last that is kept */
+    struct buffer starts, record, extra;
+    struct splitter splitter;
+};
+
+/* It keeps the keys, and the columns whose text an aggregate uses. */
+void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregation,
+                   size_t samples_offset);
+void trimmer_keep(struct trimmer *trimmer, size_t column);
+
+/* Points the row to a trimmed record and matching extras, which are good until the next call. */
+void trim_row(struct trimmer *trimmer, struct packed_row *row);
+void trimmer_free(struct trimmer *trimmer);
+
+#endif

@@ -1,0 +1,66 @@
+/*
+ * Packed rows: rows that have been parsed once, on their way through a sort inside one process.
+ * Each is its head, its record, a line feed, its key, its time if there is one, and its extras.
+ */
+#ifndef KEY_PACKED_H
+#define KEY_PACKED_H
+
+#include "key/batch.h"
+#include "lib/reader.h"
+#include "value/decimal.h"
+
+/* What all the rows of one sort have in common. */
+struct packing {
+    size_t time_size; /* 0, or sizeof(wide) if rows of one key are ordered by a time */
+    size_t extra_size;
+    struct dialect dialect;
+};
+
+struct packed_head {
+    uint32_t record_size, key_size;
+    uint64_t position; /* the row's number in all the input */
+    uint64_t line;     /* in the user's file, or IS_SUMMARY */
+    union {
+        const char *name;              /* of that file */
+        const struct summary *summary; /* of the rows that this one stands for */
+    };
+};
+
+#define IS_SUMMARY UINT64_MAX
+
+/* Whatever a row stands for begins with this. */
+struct summary {
+    const char *name;
+    uint64_t line;
+};
+
+/* The texts are padded, and have the sizes that the head gives. */
+struct packed_row {
+    struct packed_head head;
+    const char *record, *key;
+    wide time;
+    const void *extra;
+};
+
+void packed_add(struct buffer *out, const struct packing *packing, const struct packed_row *row);
+
+/* Replaces data with about target bytes of whole rows. False at the end. */
+bool packed_read(struct reader *reader, const struct packing *packing, struct buffer *data,
+                 size_t target);
+
+/* Makes rows of the batch's data for sorting. Each record is a whole packed row. */
+void packed_index(struct batch *batch, const struct packing *packing);
+
+/* Makes of the batch's data the rows that were packed, with their keys and extras. */
+void packed_unpack(struct batch *batch, const struct packing *packing);
+
+/* Of a record in an unpacked batch. */
+INLINE struct packed_head packed_head_of(const char *record)
+{
+    struct packed_head head;
+
+    memcpy(&head, record - sizeof head, sizeof head);
+    return head;
+}
+
+#endif

@@ -1,0 +1,200 @@
+#include "sort/feed_sort.h"
+
+#include "cli/budget.h"
+#include "sys/child.h"
+#include "value/timestamp.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A chunk of this size sorts within the processor's cache, and has few enough rows for that. */
+#define LARGEST_CHUNK (16 * MIB)
+#define SMALLEST_CHUNK (256 * KIB)
+
+enum { SUMMARY_RANK = 0 };
+
+struct chunk {
+    struct buffer rows;
+    uint64_t rank;
+};
+
+struct packed_row packer_row(struct packer *packer)
+{
+    const struct cursor *cursor = packer->cursor;
+    const struct batch *batch = cursor->batch;
+    struct text key = cursor_key(cursor);
+    struct packed_row row = {{cursor->row->size, (uint32_t)key.size,
+                              batch->rows_before + (size_t)(cursor->row - batch_rows(batch)),
+                              line_counter_at(&packer->lines, batch, cursor->row),
+                              .name = batch->block.name},
+                             cursor_record(cursor).data,
+                             key.data,
+                             .extra = cursor_extra(cursor)};
+
+    if (packer->sort->timed)
+        memcpy(&row.time,
+               (const char *)row.extra + packer->sort->time_offset +
+                   offsetof(struct timestamp, ticks),
+               sizeof row.time);
+    return row;
+}
+
+void packer_add_summary(struct packer *packer, const struct packed_row *row)
+{
+    struct packed_runs *runs = &packer->sort->runs;
+
+    packed_add(&packer->maker.batch.data, &runs->packing, row);
+    if (packer->maker.batch.data.size >= packer->sort->gathered.full)
+        packed_runs_add(runs, &packer->maker, SUMMARY_RANK);
+}
+
+/* Called in input order, so ranks keep the sort stable. */
+static void queue_chunk(void *context)
+{
+    struct feed_sort *sort = context;
+
+    pthread_mutex_lock(&sort->runs.lock);
+    *BUFFER_PUSH(&sort->chunks, struct chunk) =
+        (struct chunk){sort->gathered.pending, ++sort->chunks_made};
+    sort->gathered.pending = sort->spare;
+    sort->spare = (struct buffer){0};
+    pthread_mutex_unlock(&sort->runs.lock);
+}
+
+/* Gives the maker a queued chunk, and returns its rank; 0 if there is none. */
+static uint64_t take_chunk(struct feed_sort *sort, struct run_maker *maker)
+{
+    struct chunk chunk = {0};
+
+    pthread_mutex_lock(&sort->runs.lock);
+    if (sort->chunks.size) {
+        sort->chunks.size -= sizeof chunk;
+        memcpy(&chunk, sort->chunks.data + sort->chunks.size, sizeof chunk);
+        buffer_free(&sort->spare);
+        sort->spare = maker->batch.data;
+        maker->batch.data = chunk.rows;
+    }
+    pthread_mutex_unlock(&sort->runs.lock);
+    return chunk.rank;
+}
+
+static void sort_chunks(void *state)
+{
+    struct packer *packer = state;
+
+    for (uint64_t rank; (rank = take_chunk(packer->sort, &packer->maker));)
+        packed_runs_add(&packer->sort->runs, &packer->maker, rank);
+}
+
+static void *begin(void *context, struct stretch *stretch)
+{
+    struct feed_sort *sort = context;
+    struct packer *packer = allocate(1, sizeof *packer);
+
+    *packer = (struct packer){sort, stretch->cursors, &stretch->out->pending, stretch->threads};
+    if (sort->reducer.begin && sort->first_row.row)
+        packer->state = sort->reducer.begin(sort->reducer.context, packer, &sort->first_row);
+    return packer;
+}
+
+static void pack_batch(void *state)
+{
+    struct packer *packer = state;
+
+    packer->lines = (struct line_counter){0};
+    while (cursor_next(packer->cursor)) {
+        if (packer->state) {
+            packer->sort->reducer.take(packer->state);
+            packer->cursor->row = packer->cursor->end - 1;
+        } else {
+            struct packed_row row = packer_row(packer);
+            packer_add(packer, &row);
+        }
+    }
+}
+
+static void end(void *state)
+{
+    struct packer *packer = state;
+
+    queue_chunk(packer->sort);
+    sort_chunks(packer);
+    if (packer->state)
+        packer->sort->reducer.end(packer->state);
+    packed_runs_add(&packer->sort->runs, &packer->maker, SUMMARY_RANK);
+    run_maker_free(&packer->maker);
+    free(packer);
+}
+
+static void make_runs(struct feed_sort *sort)
+{
+    const struct settings *settings = sort->runs.settings;
+    struct pipeline pipeline = {
+        {sort->feed},
+        &sort->gathered,
+        {begin, pack_batch, end, .independent_rows = true, .between = sort_chunks},
+        sort};
+
+    sort->gathered = sink_in_memory();
+    sort->gathered.full =
+        clamp_size(budget_share(settings->memory, SHARE_UNSORTED_CHUNKS) / (settings->jobs + 1),
+                   SMALLEST_CHUNK, LARGEST_CHUNK);
+    sort->gathered.drain = queue_chunk;
+    sort->gathered.drain_context = sort;
+    pipeline_peek(&pipeline, &sort->first_row);
+    pipeline_run(&pipeline);
+    buffer_free(&sort->gathered.pending);
+    buffer_free(&sort->spare);
+    buffer_free(&sort->chunks);
+}
+
+static void *merge_runs(void *context)
+{
+    struct feed_sort *sort = context;
+    struct sink out = sink_on_fd(sort->pipe[1], "the pipe from the merge");
+
+    packed_runs_merge(&sort->runs, &out);
+    sink_close(&out);
+    return NULL;
+}
+
+static size_t read_merged(void *context, char *to, size_t room)
+{
+    struct feed_sort *sort = context;
+    ssize_t got;
+
+    while ((got = read(sort->pipe[0], to, room)) < 0)
+        if (errno != EINTR)
+            die_errno("cannot read the pipe from the merge");
+    if (got == 0) {
+        pthread_join(sort->merger, NULL);
+        close(sort->pipe[0]);
+    }
+    return (size_t)got;
+}
+
+void feed_sort(struct feed_sort *sort)
+{
+    struct feed *feed = sort->feed, wanted = *feed;
+    struct table *table = feed->stream.table;
+
+    sort->runs = (struct packed_runs){
+        table->settings,
+        {sort->timed ? sizeof(wide) : 0, table->layout.extra_size, table->header.dialect},
+        PTHREAD_MUTEX_INITIALIZER};
+    feed->ordered = false;
+    feed->flushed = NULL;
+    make_runs(sort);
+    sort->rows = feed->rows;
+    feed_close(feed);
+
+    sort->sorted = (struct reader){read_merged, NULL, sort};
+    *feed = (struct feed){.stream = {table, .size = packed_runs_size(&sort->runs)},
+                          .ordered = wanted.ordered,
+                          .flushed = wanted.flushed};
+    feed_open_packed(feed, &sort->sorted, &sort->runs.packing);
+    make_pipe(sort->pipe);
+    enlarge_pipe(sort->pipe[1]);
+    sort->merger = thread_start(merge_runs, sort);
+}
