@@ -185,7 +185,7 @@ static void check_against_partner(struct table *table, size_t column, struct pla
     struct table *partner = table->partner;
     bool units_given = partner && table->settings->epoch && partner->settings->epoch;
 
-    for (size_t i = 0; i < table->partnered_keys; i++) {
+    for (size_t i = 0; partner && i < table->partnered_keys; i++) {
         if (table->layout.keys.parts[i].column != column)
             continue;
         size_t other = partner->layout.keys.parts[i].column;
