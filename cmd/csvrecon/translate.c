@@ -2,6 +2,8 @@
 #include "cli/budget.h"
 #include "csvrecon/recon.h"
 #include "table/compose.h"
+#include "table/line_counter.h"
+#include "table/origin_log.h"
 #include "table/piece.h"
 
 #include <stdlib.h>
@@ -109,11 +111,55 @@ static void add_translated(struct buffer *row, const struct fields *fields,
     }
 }
 
+struct translated_keys {
+    struct translation *const *translations;
+    struct key_spec keys;
+};
+
+/* Keys are checked before the sort, where their lines are still the file's own. */
+static bool check_translated_keys(const void *context, struct parser *parser,
+                                  const struct fields *fields, void *extra)
+{
+    const struct translated_keys *translated = context;
+
+    (void)extra;
+    for (size_t i = 0; i < translated->keys.count; i++) {
+        const struct key_part *part = &translated->keys.parts[i];
+        struct text value =
+            translate(translated->translations[part->column], field_value(fields, part->column));
+        parser->encoder.rules = &parser->layout->rules;
+        parser->scratch.size = 0;
+        bool good = key_append(&parser->encoder, &parser->scratch, part, value);
+        /* Only the sort sees the translated column, which can settle a doubt. */
+        if (!good && !is_doubt(parser->encoder.fault))
+            return parser_fault(parser, fields, part->column, parser->encoder.fault);
+    }
+    return true;
+}
+
+/* Takes the keys that are translated out of the layout's own, and has them checked apart. */
+static void set_keys_apart(struct translated_keys *translated, struct layout *layout)
+{
+    struct key_spec *keys = &layout->keys;
+
+    translated->keys = (struct key_spec){allocate(keys->count, sizeof *keys->parts)};
+    for (size_t i = keys->count; i--;) {
+        if (translated->translations[keys->parts[i].column]) {
+            translated->keys.parts[translated->keys.count++] = keys->parts[i];
+            keys->parts[i] = keys->parts[--keys->count];
+        }
+    }
+    layout->extract = check_translated_keys;
+    layout->context = translated;
+}
+
 void write_translated(const struct recon *recon, struct side *left, struct sink *out)
 {
     struct table *table = &left->unsorted_table;
     struct cursor *cursor = &left->unsorted.cursor;
     struct translation **translations = allocate(table->header.columns, sizeof(void *));
+    struct translated_keys translated = {translations};
+    struct line_counter lines = {0};
     struct splitter splitter = {0};
 
     for (size_t i = 0, column; i < recon->translations.count; i++) {
@@ -121,19 +167,19 @@ void write_translated(const struct recon *recon, struct side *left, struct sink 
             read_assignment(table, "--translate", recon->translations.items[i], &column);
         translation_load(&translations[column], table->settings, file);
     }
-    /* Keys that stay as they are get checked here, where their lines are still the file's own. */
-    struct key_spec *keys = &table->layout.keys;
-    for (size_t i = keys->count; i--;)
-        if (translations[keys->parts[i].column])
-            keys->parts[i] = keys->parts[--keys->count];
+    set_keys_apart(&translated, &table->layout);
     table_write_piece_header(table, out);
     while (cursor_next(cursor)) {
         struct fields fields = cursor_fields(cursor, &splitter);
+        size_t start = out->pending.size;
         add_translated(&out->pending, &fields, table, translations);
+        origin_log_add(&left->origin_log, text_from(buffer_text(&out->pending), start),
+                       line_counter_at(&lines, cursor->batch, cursor->row));
         sink_end_record(out);
     }
     splitter_free(&splitter);
     for (size_t column = 0; column < table->header.columns; column++)
         translation_free(translations[column]);
     free(translations);
+    key_spec_free(&translated.keys);
 }

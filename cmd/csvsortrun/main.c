@@ -20,7 +20,7 @@ static const struct tool tool = {
     "usage: csvsortrun [-k KEYS] [--runs DIR] [OPTION...] [FILE...]\n"
     "Sort CSV records in memory, or into sorted runs for csvmerge.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_RUN_ROWS |
-        OPTIONS_COMPRESS | OPTIONS_RANGE | OPTIONS_SETTLED,
+        OPTIONS_COMPRESS | OPTIONS_RANGE | OPTIONS_SETTLED | OPTIONS_ORIGINS,
     options,
     .example = "csvsortrun -k id,time --runs runs events.csv",
 };
@@ -37,6 +37,8 @@ int main(int argc, char **argv)
         die("%s goes with --runs or --scratch", list ? "--list" : "--long-runs");
     if (runs && !scratch && settings->output)
         die("--runs writes into its directory; drop -o");
+    if (settings->origins && (settings->range.given || settings->inputs.count > 1))
+        die("--origins takes one whole input");
     if (runs)
         sort_into_runs(&stream, runs, list, long_runs);
     else

@@ -6,6 +6,7 @@
 #include "table/diagnose.h"
 #include "table/held_pipe.h"
 #include "table/lookahead.h"
+#include "table/origin_log.h"
 
 /* A chunk of this size sorts within the processor's cache; larger ones only make fewer runs. */
 #define FAST_CHUNK (8 * MIB)
@@ -31,9 +32,10 @@ struct worker {
     struct batch batch;
     struct parser parser;
     struct sort_buffer sort_buffer;
-    struct buffer blocks; /* of the chunk: several if the files are small */
-    struct buffer runs;   /* made of the chunk: several if its rows are tiny */
-    struct buffer spare;  /* lent to the store, as each run's output buffer */
+    struct buffer blocks;   /* of the chunk: several if the files are small */
+    struct buffer runs;     /* made of the chunk: several if its rows are tiny */
+    struct buffer spare;    /* lent to the store, as each run's output buffer */
+    struct sink origin_log; /* it has a name only under --origins */
     uint64_t turn;
 };
 
@@ -125,7 +127,10 @@ static void sort_chunk(struct worker *worker)
     for (size_t i = 0; i < BUFFER_COUNT(&worker->blocks, struct block); i++) {
         batch->block = BUFFER_ITEMS(&worker->blocks, struct block)[i];
         for (size_t at = batch->block.start; at < batch->block.end;) {
+            size_t known = batch->count;
             at = batch_parse(batch, &worker->parser, at, sorter->limits);
+            if (worker->origin_log.name)
+                origin_log_add_rows(&worker->origin_log, batch, known);
             if (batch->findings.size) {
                 turn_wait(&sorter->turns, worker->turn);
                 settle_findings(sorter->stream->table, batch, SIZE_MAX);
@@ -142,7 +147,10 @@ static void *work(void *context)
 {
     struct sorter *sorter = context;
     struct worker worker = {.sorter = sorter, .parser.layout = &sorter->stream->table->layout};
+    const char *origins = sorter->stream->table->settings->origins;
 
+    if (origins)
+        worker.origin_log = origin_log_open(origins);
     while (read_chunk(&worker)) {
         sort_chunk(&worker);
         turn_wait(&sorter->turns, worker.turn);
@@ -151,6 +159,8 @@ static void *work(void *context)
         worker.runs.size = 0;
         turn_pass(&sorter->turns);
     }
+    if (origins)
+        sink_close(&worker.origin_log);
     batch_free(&worker.batch);
     parser_free(&worker.parser);
     sort_buffer_free(&worker.sort_buffer);

@@ -20,7 +20,8 @@ const struct tool xsort = {
     "usage: csvxsort [-k KEYS] [OPTION...] [FILE...]\n"
     "Sort CSV files of any size, stably, keeping every record's bytes.",
     OPTIONS_KEY | OPTIONS_FILTER | OPTIONS_LIST | OPTIONS_SELECT | OPTIONS_RUN_ROWS |
-        OPTIONS_COMPRESS | OPTIONS_SCHEDULE | OPTIONS_RANGE | OPTIONS_PIECE | OPTIONS_SETTLED,
+        OPTIONS_COMPRESS | OPTIONS_SCHEDULE | OPTIONS_RANGE | OPTIONS_PIECE | OPTIONS_SETTLED |
+        OPTIONS_ORIGINS,
     xsort_options,
     .example = "csvxsort -k id,-time -o sorted.csv events.csv",
 };
@@ -59,7 +60,7 @@ void describe_xsort(const struct settings *settings)
     }
     options_forward(&settings->line,
                     both | OPTIONS_ORIGINAL | OPTIONS_REJECTS | OPTIONS_LIST | OPTIONS_RUN_ROWS |
-                        OPTIONS_RANGE,
+                        OPTIONS_RANGE | OPTIONS_ORIGINS,
                     &sort);
     options_forward(&settings->line, both | OPTIONS_SCHEDULE | OPTIONS_PIECE, &merge);
     if (!explain && note_version(settings, version)) {

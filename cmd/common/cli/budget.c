@@ -37,10 +37,11 @@ static const struct fraction fractions[] = {
     [SHARE_PAIR_GROUP]           = {1, 2},           /* the rows of one key */
     [SHARE_TRANSLATION]          = {1, 4, MIB},      /* the most for a table of --translate */
 
-    /* The two with --sort: 2 x 5/16 + 2 x 1/4 x 1/4 + 1/8 = 7/8, besides --translate. */
+    /* The two with --sort: 2 x 5/16 + 2 x 1/4 x 1/4 + 1/8 + 2 x 1/16 = 1, besides --translate. */
     [SHARE_SORTED_PAIR_SORT]     = {5, 16},          /* the -S of one side's csvxsort */
     [SHARE_SORTED_PAIR_SIDE]     = {1, 4},
     [SHARE_SORTED_PAIR_GROUP]    = {1, 8},
+    [SHARE_SORTED_PAIR_REJECTS]  = {1, 16},          /* bad records that wait for their lines */
 
     /* csvmjoin --lookup: 2 sides x 1/2 x 1/4 for reading + 3/4 = 1. */
     [SHARE_LOOKUP]               = {3, 4, MIB},      /* the right's records */

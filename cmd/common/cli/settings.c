@@ -136,6 +136,8 @@ static const struct option_spec shared[] = {
      "write FILE, whole or not at all", OPTIONS_OUTPUT},
     {0, "settled", "FILE", read_string, &settings.settled,
      "keep in FILE how columns were settled", OPTIONS_SETTLED},
+    {0, "origins", "FILE", read_string, &settings.origins,
+     "append each record's hash and line to FILE", OPTIONS_ORIGINS},
     {0, "piece", NULL, read_flag, &settings.piece,
      "with -H, the output is one piece of a table", OPTIONS_PIECE},
     {'d', "delimiter", "C", read_delimiter, &settings.delimiter,

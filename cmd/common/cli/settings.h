@@ -28,6 +28,7 @@ enum option_group {
     OPTIONS_PIECE = 1 << 16,
     OPTIONS_STABLE = 1 << 28, /* comes with OPTIONS_SELECT, but is never passed on */
     OPTIONS_SETTLED = 1 << 30,
+    OPTIONS_ORIGINS = 1 << 23,
     OPTIONS_LEFT = 1 << 24, /* each option of reading again, as --left-skip and so on */
     OPTIONS_RIGHT = 1 << 25,
 
@@ -59,6 +60,7 @@ struct settings {
     wide epoch;                  /* ticks to the second, or 0 if it is not given */
     struct buffer missing_words; /* holds rules.missing, after --na */
     const char *settled;
+    const char *origins;
     const char *rejects;
     struct rejects *rejects_file; /* from tool_start; all copies of the settings share it */
     struct byte_range range;

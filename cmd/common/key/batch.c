@@ -221,4 +221,5 @@ void parser_free(struct parser *parser)
     splitter_free(&parser->splitter);
     key_encoder_free(&parser->encoder);
     buffer_free(&parser->clues);
+    buffer_free(&parser->scratch);
 }

@@ -46,7 +46,8 @@ struct batch {
     bool packed;            /* the rows have been through a sort; see packed.h */
     bool amended;           /* the tool has added findings */
 
-    uint64_t rows_before; /* in a pipeline: how many the earlier batches of its feed had */
+    uint64_t rows_before;  /* in a pipeline: how many the earlier batches of its feed had */
+    struct tracer *tracer; /* in a pipeline: its table's */
 };
 
 struct parser;
@@ -97,7 +98,8 @@ struct parser {
     const struct layout *layout;
     struct splitter splitter;
     struct key_encoder encoder;
-    struct buffer clues; /* an unsigned for each column: the clues met so far */
+    struct buffer clues;   /* an unsigned for each column: the clues met so far */
+    struct buffer scratch; /* for extract functions */
     struct batch *batch;
     size_t key;   /* where the current record's key starts */
     size_t lead;  /* the size of its first part, while batch.c builds it */

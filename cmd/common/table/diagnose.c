@@ -15,6 +15,8 @@ struct whereabouts whereabouts_of(struct place place)
 {
     struct whereabouts where;
 
+    if (place.tracer)
+        place = place.tracer->trace(place.tracer, place);
     snprintf(where.string, sizeof where.string, place.line ? "%s:%" PRIu64 : "%s: byte %" PRIu64,
              place.name, place.line ? place.line : place.offset);
     return where;
@@ -37,6 +39,8 @@ static struct place place_after(struct place place, const struct batch *batch, s
         place.line +=
             count_lines(&batch->block.dialect, (struct text){batch->data.data + from, to - from});
     place.offset += to - from;
+    place.tracer = batch->tracer;
+    place.rest = (struct text){batch->data.data + to, batch->block.end - to};
     return place;
 }
 
@@ -227,8 +231,8 @@ static bool begins_with_word(struct text record, const char *word)
 static const char *further_remedy(const struct table *table, const struct finding *finding,
                                   struct text record, struct place place)
 {
-    bool first = place.line == table->first_line && !table->settings->no_header;
     bool too_wide = finding->fault == FAULT_WIDE_ROW;
+    bool first = place.line == table->first_line && !table->settings->no_header && !place.tracer;
     bool no_value = finding->fault == FAULT_NOT_NUMBER || finding->fault == FAULT_NOT_TIME ||
                     finding->fault == FAULT_NO_TIME;
 

@@ -99,6 +99,7 @@ static void parse(struct slot *slot, struct parser *parser)
 
     parser->layout = &slot->feed->stream.table->layout;
     parser->stopped = false;
+    batch->tracer = slot->feed->stream.table->tracer;
     if (slot->feed->packed) {
         packed_unpack(batch, slot->feed->packing);
         if (parser->layout->keep_fields)

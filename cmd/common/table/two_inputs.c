@@ -6,6 +6,8 @@
 #include "io/rejects.h"
 #include "key/keylist.h"
 #include "sys/child.h"
+#include "table/line_counter.h"
+#include "table/origin_log.h"
 #include "table/piece.h"
 
 #include <stdlib.h>
@@ -112,9 +114,15 @@ static void open_feed(struct feed *feed, const struct side *side)
 
 static void copy_records(struct side *side, struct sink *sort)
 {
+    struct cursor *cursor = &side->unsorted.cursor;
+    struct line_counter lines = {0};
+
     table_write_piece_header(&side->unsorted_table, sort);
-    while (cursor_next(&side->unsorted.cursor))
-        sink_record(sort, cursor_record(&side->unsorted.cursor));
+    while (cursor_next(cursor)) {
+        sink_record(sort, cursor_record(cursor));
+        origin_log_add(&side->origin_log, cursor_record(cursor),
+                       line_counter_at(&lines, cursor->batch, cursor->row));
+    }
 }
 
 /* A regular file is left for its sort to read again. Any other input must be relayed to it. */
@@ -145,8 +153,25 @@ static void *relay_input(void *context)
 
     side->relay(side, &side->to_sort);
     feed_close(&side->unsorted);
+    sink_close(&side->origin_log);
     sink_close(&side->to_sort);
     return NULL;
+}
+
+/* What cannot be read again is logged on its way: by the relay, or else by the sort. */
+static void keep_origins(const struct pair *pair, struct side *side, struct words *sort_command)
+{
+    side->origins =
+        (struct origins){.path = side->path,
+                         .settings = &side->original,
+                         .keys = keys_of(side),
+                         .memory = budget_share(pair->settings->memory, SHARE_SORTED_PAIR_REJECTS)};
+    if (side->relay) {
+        side->origin_log = origin_log_open(origins_create_log(&side->origins));
+    } else if (!source_is_file(side->path)) {
+        words_add(sort_command, "--origins");
+        words_add(sort_command, origins_create_log(&side->origins));
+    }
 }
 
 static void start_sort(const struct pair *pair, struct side *side)
@@ -164,6 +189,7 @@ static void start_sort(const struct pair *pair, struct side *side)
                     &command);
     words_add_options(&command, "-k", keys_of(side));
     words_add(&command, "--piece"); /* with -H, any record may come first */
+    keep_origins(pair, side, &command);
     words_add(&command, "-S");
     words_add(&command, memory);
     words_add(&command, "--");
@@ -214,6 +240,8 @@ static void open_side(struct pair *pair, struct side *side)
     }
     side->table = (struct table){&side->settings, keys_of(side), .sorted_by = &side->settled_keys,
                                  .order_remedy = "give --sort, or "};
+    if (pair->sort)
+        origins_attach(&side->origins, &side->table);
     side->feed = (struct feed){.stream = {&side->table, &side->paths}, .ordered = !pair->any_order};
     open_feed(&side->feed, side);
     if (side->settled_keys.count == 0)
@@ -268,6 +296,8 @@ void pair_open(struct pair *pair)
 
 void pair_close(struct pair *pair)
 {
+    origins_flush(&pair->left.origins);
+    origins_flush(&pair->right.origins);
     output_finish(pair->settings, &pair->out);
     statistic("%" PRIu64 " rows on the left, %" PRIu64 " on the right", pair->left.feed.rows,
               pair->right.feed.rows);

@@ -4,6 +4,7 @@
 
 #include "table/diagnose.h"
 #include "table/feed.h"
+#include "table/origins.h"
 
 /* One of the two inputs. */
 struct side {
@@ -25,6 +26,8 @@ struct side {
     struct leftover *sort;  /* the csvxsort process */
     struct attachment pipe; /* from it */
     struct sink to_sort;    /* to it, if there is a relay */
+    struct sink origin_log; /* to which a relay adds each record that it passes */
+    struct origins origins;
 };
 
 /* Set the fields above left, then call pair_open. */

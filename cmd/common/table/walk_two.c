@@ -75,7 +75,9 @@ void walk_check_new_spelling(struct walk *walk, struct walk_side *side)
 
     if (part)
         refuse_spelling(side, part->column,
-                        format_string("another way in the record above, and in %s", other->name));
+                        format_string("another way in %s, and in %s",
+                                      side->table->tracer ? "another record" : "the record above",
+                                      other->name));
 }
 
 void walk_add_extra_fields(const struct walk *walk, struct buffer *row, const struct fields *fields,
