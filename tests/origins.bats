@@ -10,7 +10,7 @@ load helpers
     refuses " l.csv.gz:7: 'oops'" "$@" r.csv l.csv.gz
     refuses " stdin:7: 'oops'" "$@" - r.csv <l.csv
     refuses " /dev/fd/[0-9]+:7: 'oops'" "$@" <(cat l.csv) r.csv
-    refuses " /dev/fd/[0-9]+:7: 'oops'" "$@" --right-key 1 r.csv <(cat l.csv.gz)
+    refuses " /dev/fd/[0-9]+:7: 'oops'" "$@" --right-key k r.csv <(cat l.csv.gz)
     no_temporary_files
 }
 
