@@ -337,6 +337,27 @@ def lookup() -> None:
     ])
 
 
+def seek() -> None:
+    rows = int(199 * SCALE * 1e6)
+    archive, few = generated("sorted", 199), made("small.csv", "generate events 1000 | csvxsort -k id,timestamp")
+    race(f"index {gigabytes(archive):.1f} GB", ROUNDS, [
+        Entrant("csvseek --index", f"csvseek --index {EVENT_KEYS} {archive}", ""),
+        Entrant("csvmerge -c", f"csvmerge -c {EVENT_KEYS} {archive}", "", peer=True),
+    ])
+    device = f"device-{rows // 4000:05}"
+    look_up = f"csvseek --from {device},1700040000 --to {device},1700060000 {archive}"
+    shell(f"strace -f -y -o calls -e trace=read,pread64 {look_up} >out; "
+          f"grep '^{device},' {archive} | awk -F, '$2 >= 1700040000 && $2 <= 1700060000' | cmp - <(tail -n +2 out)")
+    read = sum(int(line.split()[-1]) for line in Path("calls").read_text().splitlines() if archive in line)
+    print(f"  the index is 1/{Path(archive).stat().st_size // Path(archive + '.idx').stat().st_size} of the file; "
+          f"a look-up reads {(read - Path('out').stat().st_size) // 1000} kB beyond its answer")
+    race("200 look-ups, beside 200 sorts of 1,000 rows", ROUNDS, [
+        Entrant("csvseek", f"for i in $(seq 200); do {look_up} >out; done", ""),
+        Entrant("csvxsort", f"for i in $(seq 200); do csvxsort {EVENT_KEYS} {few} >out; done", "", peer=True),
+    ])
+    shell(f"rm calls {archive} {archive}.idx")
+
+
 def compare_large() -> None:
     reconcile(36, 1)
 
@@ -403,7 +424,7 @@ def load() -> None:
 
 
 def main() -> None:
-    suites = {each.__name__: each for each in [sort, cliffs, values, compressed, threads, beyond, merge, pipeline, small, calc, profile, resample, compare, lookup, split, scale, compare_large, load]}
+    suites = {each.__name__: each for each in [sort, cliffs, values, compressed, threads, beyond, merge, pipeline, small, calc, profile, resample, compare, lookup, seek, split, scale, compare_large, load]}
     if not set(sys.argv[4:]) <= set(suites):
         raise SystemExit(f"the suites are: {' '.join(suites)}")
     os.makedirs(sys.argv[1], exist_ok=True)

@@ -16,6 +16,9 @@
 #include "value/number.h"
 #include "value/time.h"
 
+/* The number of this format, for what stores it. */
+#define KEY_ORDER "2"
+
 /* A key's first byte. The order is numbers, dates, times of day, text, and empty values. */
 enum key_head {
     /* A negative number's head mirrors its magnitude's about HEAD_ZERO. */

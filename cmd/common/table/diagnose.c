@@ -146,7 +146,7 @@ static const char *describe(struct buffer *what, const struct table *table,
     return record_complaints[finding->fault].remedy;
 }
 
-static struct complaint complaint_about_conflict(unsigned group)
+struct complaint complaint_about_conflict(unsigned group)
 {
     switch (group) {
     case CLUES_OF_MARK:

@@ -33,6 +33,9 @@ struct complaint {
 
 struct complaint complaint_about(enum fault fault);
 
+/* The same for a column, given the group that clues_in_conflict returns. */
+struct complaint complaint_about_conflict(unsigned group);
+
 /* Dies because the row is out of order, and gives the csvxsort command that would sort it. */
 noreturn void complain_of_disorder(const struct table *table, const struct batch *batch,
                                    const struct row *row, enum status status);

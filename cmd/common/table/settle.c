@@ -50,7 +50,7 @@ static const struct reading *reading_for(unsigned clues, enum fault doubt)
     return NULL;
 }
 
-static void give_rules(struct table *table, size_t column, unsigned clues)
+void settle_as(struct table *table, size_t column, unsigned clues)
 {
     struct layout *layout = &table->layout;
     struct value_rules *rules = allocate(1, sizeof *rules);
@@ -76,7 +76,7 @@ static void read_settled(struct table *table, const char *path)
         if (column >= MAX_COLUMNS || i == COUNT_OF(readings))
             die("%s: --settled needs lines like '3 dmy', not %s", path, QUOTED(text_of(line)));
         if (!reading_for(layout_rules(&table->layout, column)->settled, readings[i].doubt))
-            give_rules(table, column, readings[i].clues);
+            settle_as(table, column, readings[i].clues);
     }
     if (file)
         fclose(file);
@@ -131,7 +131,7 @@ static bool look_for_reading(struct table *table, size_t column, enum fault kind
         *BUFFER_PUSH(&table->settling->unsettled, struct doubt) = doubt;
         return false;
     }
-    give_rules(table, column, reading->clues);
+    settle_as(table, column, reading->clues);
     if (table->settings->settled)
         append_settled(table->settings->settled, column, reading);
     return true;
@@ -152,7 +152,7 @@ bool settle_column(struct table *table, size_t column, enum fault doubt)
 
 void settle_like(struct table *table, size_t column, const struct table *model, size_t model_column)
 {
-    give_rules(table, column, layout_rules(&model->layout, model_column)->settled);
+    settle_as(table, column, layout_rules(&model->layout, model_column)->settled);
 }
 
 static bool settle_for_parser(void *table, size_t column, enum fault doubt)

@@ -21,6 +21,9 @@ bool settle_column(struct table *table, size_t column, enum fault doubt);
 void settle_like(struct table *table, size_t column, const struct table *model,
                  size_t model_column);
 
+/* Gives a column the clues that an earlier reading of it found. */
+void settle_as(struct table *table, size_t column, unsigned clues);
+
 /*
  * Finds the decimal mark for numbers computed from a column: that of its first values. Call it
  * before the first row is read; output_mark then gives it.
