@@ -123,3 +123,12 @@ differs() {
     csvrecon --ignore n --map a=c --tolerance v=0.1 l.csv r.csv | gives change,n,a,v
     refuses 'no column is left' csvrecon --ignore n,a,v l.csv r.csv
 }
+
+@test "within a repeated key, an amount cancels one with its own sign or with none" {
+    # shellcheck disable=SC2016 # dollars
+    lines k,v 'a,$5' 'a,$7' >dollars.csv
+    lines k,v a,7 a,5.0 >bare.csv
+    lines k,v a,€7 a,€5 >euros.csv
+    csvrecon -k k --tolerance v=0 dollars.csv bare.csv | gives change,k,v
+    refuses 'no common measure' csvrecon -k k --tolerance v=0 dollars.csv euros.csv
+}

@@ -63,8 +63,6 @@ static const struct option_spec options[] = {
     {0, "let", "NAME=VALUE", read_let, &request.plan.program.lets, "a value for $NAME", 0},
     {0, "to", "csv|tsv|jsonl|table", read_format, &request.target.format, "the format to write", 0},
     {0, "limit", "N", read_natural, &request.limit, "stop after N rows of output", 0},
-    {0, "epoch", "UNIT", read_epoch, &request.plan.program.epoch,
-     "times that are numbers count s, ms, us or ns", 0},
     {0},
 };
 
@@ -124,6 +122,7 @@ int main(int argc, char **argv)
     const struct settings *settings = tool_start(&tool, argc, argv);
 
     check_options(settings);
+    request.plan.program.epoch = settings->epoch;
     plan_parse(&request.plan);
     request.table = (struct table){settings, NULL, bind, &request.plan};
     request.feed =

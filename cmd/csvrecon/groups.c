@@ -21,14 +21,31 @@ static uint64_t hold(struct reconciler *reconciler, size_t side)
     return count;
 }
 
-static void add_essences(struct reconciler *reconciler, size_t side)
+/* Returns whether any of the numbers has a currency sign. */
+static bool add_essences(struct reconciler *reconciler, size_t side)
 {
     struct held_group *group = &reconciler->groups[side];
     struct text record;
 
+    reconciler->met_symbol = false;
     for (spool_rewind(&group->reader, &group->records); spool_read_text(&group->reader, &record);)
         spool_add_text(&reconciler->repeats.all.essences[side],
                        record_essence(reconciler, side_at(reconciler, side), record));
+    return reconciler->met_symbol;
+}
+
+/* $5 cancels a bare 5, but not €5. So the signs count only where both sides write them. */
+static void cancel_identical(struct reconciler *reconciler)
+{
+    reconciler->symbols_count = false;
+    bool on_left = add_essences(reconciler, LEFT), on_right = add_essences(reconciler, RIGHT);
+    if (on_left && on_right) {
+        repeats_clear(&reconciler->repeats);
+        reconciler->symbols_count = true;
+        add_essences(reconciler, LEFT);
+        add_essences(reconciler, RIGHT);
+    }
+    repeats_cancel(&reconciler->repeats);
 }
 
 /* The next record that has not cancelled. A group with no verdicts has none that has. */
@@ -67,11 +84,8 @@ void reconcile_groups(struct reconciler *reconciler)
     uint64_t on_left = hold(reconciler, LEFT);
     bool repeated = on_left + hold(reconciler, RIGHT) > 2;
 
-    if (repeated) {
-        add_essences(reconciler, LEFT);
-        add_essences(reconciler, RIGHT);
-        repeats_cancel(&reconciler->repeats);
-    }
+    if (repeated)
+        cancel_identical(reconciler);
     pair_off(reconciler);
     if (repeated)
         repeats_clear(&reconciler->repeats);

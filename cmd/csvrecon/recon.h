@@ -55,6 +55,8 @@ struct reconciler {
     struct buffer essence;       /* what record_essence returns */
     struct exact numbers[SIDES]; /* room for numbers_differ */
     struct key_encoder encoder;  /* for add_number_essence */
+    bool met_symbol;             /* it has met a currency sign or % */
+    bool symbols_count;          /* it is to tell $5 from €5 */
 };
 
 /* columns.c: matches the two headers, and applies the options that name columns. */

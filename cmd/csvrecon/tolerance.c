@@ -58,6 +58,13 @@ void apply_tolerances(struct recon *recon)
 void add_number_essence(struct reconciler *reconciler, const struct value_rules *rules,
                         struct text value)
 {
+    struct decimal number;
+
+    if (!decimal_parse(&number, &(unsigned){0}, rules, value) && number.symbol) {
+        reconciler->met_symbol = true;
+        if (reconciler->symbols_count)
+            buffer_format(&reconciler->essence, "%04x", number.symbol);
+    }
     reconciler->encoder.rules = rules;
     key_append(&reconciler->encoder, &reconciler->essence, &(struct key_part){.type = KEY_NUMBER},
                value);
