@@ -186,7 +186,7 @@ keeps() {
 @test "csvcalc: a fault in an expression has a caret under it, and nothing is written" {
     lines é,speed 1,2 >in.csv
     run -2 csvcalc --where 'é > 1 and sped > 1' in.csv
-    [[ $output == *"no column 'sped'"*"'speed'"$'\n  é > 1 and sped > 1\n            ^' ]]
+    [[ $output == *"no column 'sped'"*"did you mean 'speed'?"$'\n  é > 1 and sped > 1\n            ^' ]]
     run -2 csvcalc --add 'x=1 + * 2' </dev/null
     [[ $output == *$'\n  x=1 + * 2\n        ^' ]]
     refuses 'never closed' csvcalc --where 'speed = "a' in.csv
