@@ -27,6 +27,8 @@ static const struct tool tool = {
     "Print a range of keys from a sorted CSV file, reading little else.",
     OPTIONS_KEY | OPTIONS_FILTER,
     options,
+    .example = "csvseek --index -k id,time sorted.csv\n  csvseek --from V7,2024-05-12T12:00Z --to "
+               "V7,2024-05-12T18:00Z sorted.csv",
 };
 
 static void check_options(const struct settings *settings)
