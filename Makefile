@@ -154,7 +154,7 @@ fishdir = $(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d
 
 install: all
 	install -d "$(bindir)" "$(includedir)" "$(libdir)/pkgconfig" "$(completiondir)" \
-		"$(mandir)/man1" "$(mandir)/man3" "$(mandir)/man7"
+		"$(mandir)/man1" "$(mandir)/man3" "$(mandir)/man5" "$(mandir)/man7"
 	install -m 755 $(addprefix $(BIN)/,$(PROGRAMS) $(SCRIPTS)) "$(bindir)"
 	install -m 644 cmd/scripts/csvtape.sh "$(bindir)"
 	install -m 644 lib/csvtape.h "$(includedir)"
@@ -165,6 +165,7 @@ install: all
 	chmod 644 "$(libdir)/pkgconfig/csvtape.pc"
 	install -m 644 man/*.1 "$(mandir)/man1"
 	install -m 644 man/*.3 "$(mandir)/man3"
+	install -m 644 man/*.5 "$(mandir)/man5"
 	install -m 644 man/*.7 "$(mandir)/man7"
 	install -d "$(zshdir)" "$(fishdir)"
 	install -m 644 $(BUILD)/completion.bash "$(completiondir)/csvtape"

@@ -1,6 +1,6 @@
 /*
  * The bytes of a key, which memcmp orders as the field is to be ordered. No key is a prefix of
- * another, so the keys of several columns are simply joined. csvtape-records(7) gives the details.
+ * another, so the keys of several columns are simply joined. csvtape-formats(5) gives the details.
  * Users keep files in this order and partitions by its hash, so the bytes must not change.
  *
  *   head      one byte: the class, and for a number also its sign and magnitude
