@@ -331,8 +331,8 @@ def lookup() -> None:
               f".join(pl.scan_csv({devices!r}, infer_schema=False), on='id', how='left').sink_csv('out')")
     race("look up each event in 4,900 rows", ROUNDS, [
         Entrant("csvmjoin --lookup", f"csvmjoin --lookup --type left -k id {events} {devices} >out", check),
-        Entrant("DuckDB", duckdb(f"SET preserve_insertion_order = false; COPY (FROM {read_csv(events, ',', {})} "
-                                 f"LEFT JOIN {read_csv(devices, ',', {})} USING (id)) TO 'out'"), check, peer=True),
+        Entrant("DuckDB", duckdb(f"SET preserve_insertion_order = false; COPY (FROM {read_csv(events, ',', {})} l "
+                                 f"LEFT JOIN {read_csv(devices, ',', {})} r USING (id)) TO 'out'"), check, peer=True),
         Entrant("Polars", f"python -c {shlex.quote(polars)}", check, peer=True),
     ])
 
