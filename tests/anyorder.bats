@@ -117,3 +117,20 @@ agrees() {
     refuses 'give --sort' csvresample --time k --thin 1 in.csv
     refuses 'drop --interleaved' csvresample --time k --thin 1 --sort --interleaved in.csv
 }
+
+@test "--interleaved: ids that outgrow the memory change nothing" {
+    table 7 300000 3000000 | csvxsort -k t:t >in.csv
+    for mode in '--thin 300' '--every 200' '--every 200 --keep last' "--every 200 --agg $EVERY_AGGREGATE"; do
+        # shellcheck disable=SC2086 # several options
+        set -- csvresample -k k:i --time t --interleaved $mode in.csv
+        "$@" -S 2G >want
+        "$@" -S 1M | cmp - want
+        refuses no-such-folder "$@" -S 1M -T no-such-folder # so they did spill
+    done
+    no_temporary_files
+}
+
+@test "one currency is added up in any order, and times before the origin find their buckets" {
+    awk 'BEGIN { srand(8); print "t,v"; for (i = 0; i < 30000; i++) printf "%.1f,€%d\n", rand() * 90 - 45, i % 97 }' >in.csv
+    agrees t:t csvresample --time t --every 0.3 --agg sum:v,ohlc:v
+}

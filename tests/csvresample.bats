@@ -102,11 +102,11 @@ buckets() {
     done
 }
 
-@test "interleaved: idle ids are forgotten, and too many busy ones are refused" {
+@test "interleaved: idle ids are forgotten, and too many busy ones spill" {
     { lines id,t && seq 150000 | sed 's/.*/&,&/'; } >in.csv
     csvresample --by id --time t --thin 5 --interleaved -S 1K in.csv | cmp - in.csv
     csvresample --by id --time t --every 5 --interleaved -S 1K in.csv | cmp - in.csv
-    refuses 'too many ids.*csvxsort' csvresample --by id --time t --thin 999999 --interleaved -S 1K in.csv
+    csvresample --by id --time t --thin 999999 --interleaved -S 1K in.csv | cmp - in.csv
 }
 
 @test "interleaved: rows appear while the input is still open" {
@@ -143,10 +143,11 @@ buckets() {
     refuses 'need sorted input' csvresample --time t --lttb 3 --value v --interleaved
 }
 
-@test "interleaved: texts that grow after their id's first record count against -S" {
+@test "interleaved: texts that grow beyond -S after their id's first record" {
     awk 'BEGIN { print "id,t,v"; for (n = 0; n < 2000; n++) printf "%d,%d,%" (n < 1000 ? 1 : 8000) "s\n", n % 1000, n, "x" }' >in.csv
-    refuses 'too many ids' csvresample --by id --time t --every 9999 --keep last --interleaved -S 1M in.csv
-    refuses 'too many ids' csvresample --by id --time t --every 9999 --agg last:v --interleaved -S 1M in.csv
+    csvresample --by id --time t --every 9999 --keep last --interleaved -S 1M in.csv | cmp - <(sed 2,1001d in.csv)
+    csvresample --by id --time t --every 9999 --agg last:v --interleaved -S 1M in.csv | cut -d, -f1,3 | tail -n +2 |
+        cmp - <(tail -n 1000 in.csv | cut -d, -f1,3)
     csvresample --by id --time t --every 100 --agg last:v --interleaved -S 1M in.csv | wc -l | gives 2001
 }
 

@@ -34,6 +34,31 @@ static void forget_idle(struct keymap *ids, wide now)
     *ids = busy;
 }
 
+/* Thins the rest of the input, from the state that the ids have reached. */
+static void thin_overflow(struct series *series, const struct keymap *ids)
+{
+    struct overflow overflow = {0};
+
+    while (series_next(series))
+        overflow_add(&overflow, series);
+    if (!overflow.begun)
+        return;
+    struct cursor *cursor = overflow_by_id(&overflow);
+    for (cursor_next(cursor); cursor->row;) {
+        size_t id = keymap_find(ids, cursor_key(cursor));
+        wide too_soon = id == NO_SUCH_KEY ? -2 * MOST_TICKS : *(const wide *)keymap_value(ids, id);
+        do {
+            wide ticks = ((const struct point *)cursor_extra(cursor))->stamp.ticks;
+            struct text record = cursor_record(cursor);
+            if (ticks > too_soon) {
+                overflow_keep(&overflow, record, packed_head_of(record.data).position);
+                too_soon = timeline_after(&series->grid.timeline, ticks);
+            }
+        } while (cursor_next_in_group(cursor));
+    }
+    overflow_finish(&overflow, series->out);
+}
+
 void thin_interleaved(void *state)
 {
     struct series *series = state;
@@ -46,8 +71,10 @@ void thin_interleaved(void *state)
             *too_soon = keep_record(series);
         if (id == known && keymap_memory(&ids) > ids_budget(series)) {
             forget_idle(&ids, series->last);
-            if (keymap_memory(&ids) > ids_budget(series) / 8 * 7)
-                refuse_many_ids(series);
+            if (keymap_memory(&ids) > ids_budget(series) / 8 * 7) {
+                thin_overflow(series, &ids);
+                break;
+            }
         }
     }
     keymap_free(&ids);

@@ -28,9 +28,10 @@ static const struct fraction fractions[] = {
     [SHARE_UNSORTED_MERGE]       = {3, 16},
     [SHARE_SORTED_GROUP]         = {1, 8},           /* in place of SHARE_GROUP */
 
-    /* csvresample --interleaved: 5/8 + 1/4 = 7/8, besides reading. */
+    /* csvresample --interleaved: 5/8 + 1/4 + 1/8 = 1, besides reading. */
     [SHARE_RESAMPLE_IDS]         = {5, 8, 4 * MIB},  /* the state of each id */
     [SHARE_RESAMPLE_INTERLEAVED] = {1, 4},           /* the values kept for percentiles */
+    [SHARE_RESAMPLE_OVERFLOW]    = {1, 8},           /* the -S of two sorts, which use half each */
 
     /* csvmjoin and csvrecon: 2 sides x 1/2 x 1/4 for reading + 1/2 + 1/4 = 1. */
     [SHARE_PAIR_SIDE]            = {1, 2},           /* what one side's reading is a share of */

@@ -1,16 +1,11 @@
 #include "sort/feed_sort.h"
 
-#include "cli/budget.h"
 #include "sys/child.h"
 #include "value/timestamp.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* A chunk of this size sorts within the processor's cache, and has few enough rows for that. */
-#define LARGEST_CHUNK (16 * MIB)
-#define SMALLEST_CHUNK (256 * KIB)
 
 enum { SUMMARY_RANK = 0 };
 
@@ -137,9 +132,7 @@ static void make_runs(struct feed_sort *sort)
         sort};
 
     sort->gathered = sink_in_memory();
-    sort->gathered.full =
-        clamp_size(budget_share(settings->memory, SHARE_UNSORTED_CHUNKS) / (settings->jobs + 1),
-                   SMALLEST_CHUNK, LARGEST_CHUNK);
+    sort->gathered.full = packed_chunk_size(settings, settings->jobs + 1);
     sort->gathered.drain = queue_chunk;
     sort->gathered.drain_context = sort;
     pipeline_peek(&pipeline, &sort->first_row);

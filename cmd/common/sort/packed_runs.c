@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A chunk of this size sorts within the processor's cache, and has few enough rows for that. */
+#define LARGEST_CHUNK (16 * MIB)
+#define SMALLEST_CHUNK (256 * KIB)
+
 /* Offsets start to end of its memory, or else of a file. */
 struct packed_run {
     uint64_t rank, start, end;
@@ -14,6 +18,12 @@ struct packed_run {
     int fd;
     struct reader reader;
 };
+
+size_t packed_chunk_size(const struct settings *settings, size_t chunks)
+{
+    return clamp_size(budget_share(settings->memory, SHARE_UNSORTED_CHUNKS) / chunks,
+                      SMALLEST_CHUNK, LARGEST_CHUNK);
+}
 
 static struct sink open_file(struct packed_runs *runs)
 {

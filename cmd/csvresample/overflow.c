@@ -1,0 +1,121 @@
+#include "csvresample/overflow.h"
+
+#include "cli/budget.h"
+#include "key/order.h"
+#include "sys/tempfile.h"
+
+#define BLOCK_SIZE (64 * KIB)
+
+static void store_start(struct row_store *store, const struct settings *settings,
+                        struct packing packing)
+{
+    *store = (struct row_store){{settings, packing, PTHREAD_MUTEX_INITIALIZER}};
+}
+
+static void store_add(struct row_store *store, const struct packed_row *row)
+{
+    packed_add(&store->maker.batch.data, &store->runs.packing, row);
+    if (store->maker.batch.data.size >= packed_chunk_size(store->runs.settings, 1))
+        packed_runs_add(&store->runs, &store->maker, store->runs_made++);
+}
+
+static size_t read_file(void *context, char *to, size_t room)
+{
+    struct row_store *store = context;
+    size_t size = min_size(room, store->file.written - store->offset);
+
+    read_exactly(store->file.fd, store->file.name, to, size, store->offset);
+    store->offset += size;
+    return size;
+}
+
+static bool supply(struct cursor *cursor)
+{
+    struct row_store *store = cursor->context;
+    struct batch *batch = &store->batch;
+
+    batch_clear(batch);
+    if (!packed_read(&store->reader, &store->runs.packing, &batch->data, BLOCK_SIZE))
+        return false;
+    packed_unpack(batch, &store->runs.packing);
+    order_across(&store->last_key, batch); /* these two let the cursor tell groups apart */
+    order_within(batch);
+    cursor->batch = batch;
+    cursor->row = batch_rows(batch);
+    cursor->end = cursor->row + batch->count;
+    return true;
+}
+
+static struct cursor *store_read(struct row_store *store)
+{
+    const char *tmpdir = store->runs.settings->tmpdir;
+
+    packed_runs_add(&store->runs, &store->maker, store->runs_made);
+    run_maker_free(&store->maker);
+    store->file = sink_on_fd(temp_spill_file(tmpdir), tmpdir);
+    store->file.temporary = true;
+    packed_runs_merge(&store->runs, &store->file);
+    store->reader = (struct reader){read_file, NULL, store};
+    store->cursor = (struct cursor){supply, store, store->runs.packing.extra_size};
+    return &store->cursor;
+}
+
+static void store_free(struct row_store *store)
+{
+    sink_close(&store->file);
+    reader_free(&store->reader);
+    batch_free(&store->batch);
+    buffer_free(&store->last_key);
+}
+
+static void begin(struct overflow *overflow, const struct table *table)
+{
+    *overflow = (struct overflow){true, *table->settings};
+    overflow->settings.memory = budget_share(table->settings->memory, SHARE_RESAMPLE_OVERFLOW);
+    store_start(&overflow->by_id, &overflow->settings,
+                (struct packing){0, table->layout.extra_size, table->header.dialect});
+    store_start(&overflow->kept, &overflow->settings,
+                (struct packing){sizeof(wide), 0, table->header.dialect});
+}
+
+void overflow_add(struct overflow *overflow, const struct series *series)
+{
+    const struct cursor *cursor = series->cursor;
+    struct text key = cursor_key(cursor);
+
+    if (!overflow->begun)
+        begin(overflow, series->table);
+    if (cursor->row == batch_rows(cursor->batch))
+        overflow->lines = (struct line_counter){0};
+    buffer_set(&overflow->point, (struct text){cursor_extra(cursor), cursor->extra_size});
+    BUFFER_ITEMS(&overflow->point, struct point)->stamp.ticks = series->last;
+    store_add(&overflow->by_id,
+              &(struct packed_row){{cursor->row->size, (uint32_t)key.size, overflow->rows++,
+                                    line_counter_at(&overflow->lines, cursor->batch, cursor->row),
+                                    .name = cursor->batch->block.name},
+                                   cursor_record(cursor).data,
+                                   key.data,
+                                   .extra = overflow->point.data});
+}
+
+struct cursor *overflow_by_id(struct overflow *overflow)
+{
+    return store_read(&overflow->by_id);
+}
+
+/* With no key, and its position for a time, a row sorts back into input order. */
+void overflow_keep(struct overflow *overflow, struct text record, uint64_t position)
+{
+    store_add(&overflow->kept,
+              &(struct packed_row){{(uint32_t)record.size}, record.data, record.data, position});
+}
+
+void overflow_finish(struct overflow *overflow, struct sink *out)
+{
+    for (struct cursor *kept = store_read(&overflow->kept); cursor_next(kept);)
+        sink_record(out, cursor_record(kept));
+    store_free(&overflow->by_id);
+    store_free(&overflow->kept);
+    buffer_free(&overflow->point);
+    overflow->begun = false;
+}
