@@ -2,6 +2,7 @@
 
 #include "cli/budget.h"
 #include "io/command.h"
+#include "key/split.h"
 #include "table/compose.h"
 #include "table/diagnose.h"
 #include "table/piece.h"
@@ -16,6 +17,7 @@ struct grouper {
     struct cursor *cursor;
     struct sink *out;
     struct splitter splitter;
+    struct buffer marks;
     struct buffer id; /* the group's key values, for when the cursor has moved on */
 
     struct aggregator aggregator;
@@ -66,7 +68,9 @@ static void copy_tail(struct grouper *grouper, uint64_t tail)
 
 static struct fields note_id(struct grouper *grouper)
 {
-    struct fields fields = cursor_fields(grouper->cursor, &grouper->splitter);
+    struct fields fields =
+        fields_split_fast(&grouper->splitter, &grouper->marks,
+                          &grouper->cursor->batch->block.dialect, cursor_record(grouper->cursor));
 
     grouper->id.size = 0;
     add_key_values(&grouper->id, &grouper->request->table, &fields);
@@ -219,6 +223,7 @@ static void end(void *state)
     spool_free(&grouper->recent[1]);
     spill_free(&grouper->spill);
     splitter_free(&grouper->splitter);
+    buffer_free(&grouper->marks);
     buffer_free(&grouper->id);
     buffer_free(&grouper->reader.window);
     free(grouper->group);

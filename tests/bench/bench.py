@@ -358,6 +358,60 @@ def seek() -> None:
     shell(f"rm calls {archive} {archive}.idx")
 
 
+def group_race(title: str, file: str, ours: str, sql: str, polars: str, columns: str, types: dict[str, str], delimiter: str = ",") -> None:
+    check = rows_agree(columns, delimiter)
+    overrides = ", ".join(f"{name!r}: pl.{'Int64' if kind == 'BIGINT' else 'Float64'}" for name, kind in types.items())
+    script = (f"import polars as pl; pl.scan_csv({file!r}, separator={delimiter!r}, infer_schema=False, schema_overrides={{{overrides}}})"
+              f"{polars}.sink_csv('out', separator={delimiter!r})")
+    race(f"{title}, {gigabytes(file):.2f} GB", ROUNDS, [
+        Entrant(f"{ours.split()[0]} --sort", f"{ours.format(f'--sort -T . {file}')} >out", check),
+        Entrant("DuckDB", duckdb(f"COPY (FROM {read_csv(file, delimiter, types)} {sql}) TO 'out' (DELIMITER '{delimiter}')"), check, peer=True),
+        Entrant("Polars", f"python -c {shlex.quote(script)}", check, peer=True),
+    ])
+
+
+def range_race(title: str, file: str, key: str, value: str, delimiter: str) -> None:
+    group_race(title, file, f"csvgroup -k {key} --agg low=min:{value},mean=mean:{value},high=max:{value} {{}}",
+               f"SELECT {key}, min({value}) low, avg({value}) mean, max({value}) high GROUP BY 1 ORDER BY 1",
+               f".group_by({key!r}).agg(low=pl.min({value!r}), mean=pl.mean({value!r}), high=pl.max({value!r})).sort({key!r})",
+               f"{key}, low::DOUBLE, {rounded('mean')}, high::DOUBLE", {value: "DOUBLE"}, delimiter)
+
+
+def rounded(column: str) -> str:
+    """The nudge keeps a mean of decimals from lying on the edge between two roundings."""
+    return f"floor({column}::DOUBLE * 1000 + 0.123456789)"
+
+
+def group() -> None:
+    events = generated("events", 10)
+    range_race("min, mean and max of 5,000 ids", events, "id", "speed", ",")
+    group_race("hourly buckets of shuffled events", events, "csvresample --time timestamp --every 3600 --agg count,mean=mean:speed {}",
+               "SELECT timestamp // 3600 * 3600 AS timestamp, count(*) count, avg(speed) mean GROUP BY 1 ORDER BY 1",
+               ".group_by(pl.col('timestamp') // 3600 * 3600).agg(count=pl.len(), mean=pl.mean('speed')).sort('timestamp')",
+               f"timestamp, count, {rounded('mean')}", {"timestamp": "BIGINT", "speed": "DOUBLE"})
+    group_race("distinct addresses by status", generated("weblog", 7), "csvgroup -k status --agg users=distinct:ip {}",
+               "SELECT status, count(DISTINCT ip) users GROUP BY 1 ORDER BY 1",
+               ".group_by('status').agg(users=pl.n_unique('ip')).sort('status')", "status, users", {})
+    group_race("the top 20 of millions of URLs", generated("pages", 6), "csvgroup -k url --agg count {} | csvxsort -T . -k count:nr --limit 20",
+               "SELECT url, count(*) count GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 20",
+               ".group_by('url').agg(count=pl.len()).sort(['count', 'url'], descending=[True, False]).head(20)", "url, count", {})
+    range_race("min, mean and max of 400 stations", generated("stations", 100), "station", "temperature", ";")
+
+
+def group_counts() -> None:
+    rows = int(100e6 * SCALE)
+    for groups in (10**power for power in range(1, 9) if 10**power <= rows):
+        # 7,368,787 is a prime, so the rows go through all the groups in a scattered order.
+        file = made("groups.csv", f"mawk 'BEGIN {{ print \"k,v\"; for (i = 0; i < {rows}; i++) "
+                                  f"printf \"k%d,%d\\n\", i * 7368787 % {groups}, i % 997 }}'")
+        action = "csvgroup -T . -k k --agg count,sum:v"
+        entrants = [Entrant("csvgroup --sort", f"{action} --sort {file} >out", "cksum <out"),
+                    Entrant("csvxsort | csvgroup", f"csvxsort -T . -k k {file} | {action} >out", "cksum <out", peer=True)]
+        race(f"{groups:,} groups", ROUNDS, entrants)
+        print("  ns for each row:", " against ".join(f"{entrant.median / rows * 1e9:.0f}" for entrant in entrants))
+        os.remove(file)
+
+
 def compare_large() -> None:
     reconcile(36, 1)
 
@@ -424,7 +478,7 @@ def load() -> None:
 
 
 def main() -> None:
-    suites = {each.__name__: each for each in [sort, cliffs, values, compressed, threads, beyond, merge, pipeline, small, calc, profile, resample, compare, lookup, seek, split, scale, compare_large, load]}
+    suites = {each.__name__: each for each in [sort, cliffs, values, compressed, threads, beyond, merge, pipeline, small, calc, profile, resample, compare, lookup, group, group_counts, seek, split, scale, compare_large, load]}
     if not set(sys.argv[4:]) <= set(suites):
         raise SystemExit(f"the suites are: {' '.join(suites)}")
     os.makedirs(sys.argv[1], exist_ok=True)

@@ -174,6 +174,32 @@ static void ticks(uint64_t row)
     printf(",%u\n", 1 + below(900));
 }
 
+/* As in the One Billion Row Challenge: 400 names of uneven length, each with its own climate. */
+static void stations(uint64_t row)
+{
+    unsigned station = below(400);
+    uint64_t name = mix(station + 1);
+    int tenths = (int)(name % 300) - 200 + (int)below(200);
+
+    (void)row;
+    tenths += (int)below(200);
+    putchar('A' + (int)(station % 20));
+    putchar('a' + (int)(station / 20));
+    for (uint64_t left = 2 + (name >> 20) % 7 + (station % 8 ? 0 : (name >> 30) % 14); left; left--)
+        putchar('a' + (int)(mix(name + left) % 26));
+    printf(";%s%d.%d\n", tenths < 0 ? "-" : "", abs(tenths) / 10, abs(tenths) % 10);
+}
+
+/* Nearly every page is rare: 6 million rows have about 3 million. */
+static void pages(uint64_t row)
+{
+    unsigned page = below(below(rows) + 1);
+
+    printf("%u,https://example.com/articles/%u/page-%u.html", (unsigned)(START + row / 20),
+           page % 97, page);
+    printf(",%u\n", below(90000));
+}
+
 static void weblog(uint64_t row)
 {
     static const char *const areas[] = {"books", "garden", "kitchen", "outdoor", "toys"};
@@ -277,6 +303,8 @@ static const struct shape {
     {"events", position, events},
     {"ticks", "time,symbol,price,size\n", ticks},
     {"weblog", "time,ip,method,url,status,bytes,agent\r\n", weblog},
+    {"stations", "station;temperature\n", stations},
+    {"pages", "time,url,bytes\n", pages},
     {"orders", "order_id,customer,amount,day,note\n", orders},
     {"people", "id\tname\tSTATE\tBIRTHDAY\tincome\n", people},
     {"trades", trade, trades},

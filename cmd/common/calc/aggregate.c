@@ -38,10 +38,13 @@ static enum fault parse_ordered(struct decimal *value, unsigned *clues,
     return FAULT_NONE;
 }
 
-bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
-                         const struct fields *fields, struct sample *samples)
+/* The general path, for the measures from first on. */
+static __attribute__((noinline)) bool extract_any(const struct aggregation *aggregation,
+                                                  struct parser *parser,
+                                                  const struct fields *fields,
+                                                  struct sample *samples, size_t first)
 {
-    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
+    for (size_t i = first; i < MEASURE_COUNT(aggregation); i++) {
         struct measure *measure = BUFFER_ITEMS(&aggregation->measures, struct measure) + i;
         const struct value_rules *rules = layout_rules(parser->layout, measure->column);
         struct text raw = field_raw(fields, measure->column),
@@ -64,6 +67,39 @@ bool aggregation_extract(const struct aggregation *aggregation, struct parser *p
             return false;
     }
     return true;
+}
+
+/* The fast path, which calls nothing: a short number with no quotes, which gives no new clue. */
+INLINE bool extract_short(const struct measure *measure, const struct parser *parser,
+                          const struct fields *fields, struct sample *sample)
+{
+    const struct value_rules *rules = layout_rules(parser->layout, measure->column);
+    unsigned clues;
+
+    if (measure_takes_text(measure) || measure->column >= fields->count ||
+        rules->numbers_may_be_missing || (!measure->numeric && rules->time_format))
+        return false;
+    struct text raw = field_present(fields, measure->column);
+    sample->start = fields->marks[measure->column] - fields->marks[0];
+    sample->size = (uint32_t)raw.size;
+    return decimal_parse_short(&sample->value, &clues, rules, raw) &&
+           !((clues | (measure->numeric ? 0 : CLUE_NUMERIC_TIME)) &
+             ~parser_clues(parser, measure->column));
+}
+
+bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
+                         const struct fields *fields, struct sample *samples)
+{
+    size_t done = 0;
+
+    if (aggregation->measures.size == sizeof(struct measure)) /* the commonest case, with no loop */
+        return extract_short(MEASURES(aggregation), parser, fields, samples) ||
+               extract_any(aggregation, parser, fields, samples, 0);
+    while (done < MEASURE_COUNT(aggregation) &&
+           extract_short(&MEASURES(aggregation)[done], parser, fields, &samples[done]))
+        done++;
+    return done == MEASURE_COUNT(aggregation) ||
+           extract_any(aggregation, parser, fields, samples, done);
 }
 
 /* In whole words, so that groups can lie end to end. */
@@ -135,6 +171,21 @@ void group_add(struct aggregator *aggregator, struct group *group, const char *r
                         aggregator->cursor);
         if (sample->size)
             slot->type->add(aggregator, group->tallies + slot->offset, sample, record);
+    }
+}
+
+void groups_add(struct aggregator *aggregator, const struct additions *additions)
+{
+    const struct aggregation *aggregation = aggregator->aggregation;
+
+    for (const struct addition *each = additions->list; each < additions->end; each++)
+        each->group->rows++;
+    for (size_t i = 0; i < TALLY_COUNT(aggregation); i++) {
+        const struct tally_slot *slot = &TALLIES(aggregation)[i];
+        if (slot->type->add_many)
+            slot->type->add_many(aggregator, additions, *slot);
+        else
+            add_each(aggregator, additions, *slot, NULL);
     }
 }
 

@@ -116,6 +116,31 @@ size_t group_size(const struct aggregation *aggregation);
 void group_add(struct aggregator *aggregator, struct group *group, const char *record,
                const struct sample *samples);
 
+/* Some rows of one batch, each with its group. */
+struct additions {
+    const struct batch *batch;
+    ptrdiff_t time_offset; /* from a row's samples to the ticks of its time, or 0 for none */
+    const struct addition {
+        struct group *group;
+        const struct sample *samples;
+        size_t row;
+    } * list, *end;
+};
+
+/* Sets the aggregator's time and position to those of the row, and returns its record. */
+INLINE const char *aggregator_move_to(struct aggregator *aggregator,
+                                      const struct additions *additions, const struct addition *row)
+{
+    aggregator->position = additions->batch->rows_before + row->row;
+    if (additions->time_offset)
+        memcpy(&aggregator->time, (const char *)row->samples + additions->time_offset,
+               sizeof(wide));
+    return row_record(additions->batch, batch_rows(additions->batch) + row->row).data;
+}
+
+/* A faster group_add, a tally at a time, for rows whose samples have no currency sign or %. */
+void groups_add(struct aggregator *aggregator, const struct additions *additions);
+
 /*
  * Adds the rows of another group, which stays as it is. It may belong to another aggregator of the
  * same plan, if that is idle. At equal positions, the other's rows count as the later ones. The

@@ -143,16 +143,25 @@ static __attribute__((noinline)) void add_extreme_any(struct aggregator *aggrega
 }
 
 /* The fast path, which calls nothing: most values have the same scale and are no new extreme. */
-INLINE void add_extreme(struct aggregator *aggregator, struct extreme *extreme,
-                        const struct sample *sample, const char *record, int sign)
+INLINE bool pass_over(struct extreme *extreme, const struct sample *sample, int sign)
 {
     const struct decimal *value = &sample->value, *best = &extreme->value;
 
-    if (extreme->choice.count && value->scale == best->scale &&
-        (sign < 0 ? value->digits > best->digits : value->digits < best->digits))
-        extreme->choice.count++;
-    else
-        add_extreme_any(aggregator, extreme, sample, record, sign);
+    if (!extreme->choice.count || value->scale != best->scale ||
+        (sign < 0 ? value->digits <= best->digits : value->digits >= best->digits))
+        return false;
+    extreme->choice.count++;
+    return true;
+}
+
+static bool add_if_no_min(void *tally, const struct sample *sample)
+{
+    return pass_over(tally, sample, -1);
+}
+
+static bool add_if_no_max(void *tally, const struct sample *sample)
+{
+    return pass_over(tally, sample, 1);
 }
 
 static void combine_extremes(struct aggregator *aggregator, struct extreme *extreme,
@@ -170,13 +179,27 @@ static void combine_extremes(struct aggregator *aggregator, struct extreme *extr
 static void add_min(struct aggregator *aggregator, void *tally, const struct sample *sample,
                     const char *record)
 {
-    add_extreme(aggregator, tally, sample, record, -1);
+    if (!add_if_no_min(tally, sample))
+        add_extreme_any(aggregator, tally, sample, record, -1);
+}
+
+static void add_many_to_min(struct aggregator *aggregator, const struct additions *additions,
+                            struct tally_slot slot)
+{
+    add_each(aggregator, additions, slot, add_if_no_min);
 }
 
 static void add_max(struct aggregator *aggregator, void *tally, const struct sample *sample,
                     const char *record)
 {
-    add_extreme(aggregator, tally, sample, record, 1);
+    if (!add_if_no_max(tally, sample))
+        add_extreme_any(aggregator, tally, sample, record, 1);
+}
+
+static void add_many_to_max(struct aggregator *aggregator, const struct additions *additions,
+                            struct tally_slot slot)
+{
+    add_each(aggregator, additions, slot, add_if_no_max);
 }
 
 static void combine_min(struct aggregator *aggregator, void *tally, const void *other)
@@ -206,6 +229,6 @@ const struct tally_type first_tally = {sizeof(struct choice), add_first, combine
 const struct tally_type last_tally = {sizeof(struct choice), add_last, combine_last,
                                       .release = release_choice};
 const struct tally_type min_tally = {sizeof(struct extreme), add_min, combine_min,
-                                     .release = release_choice};
+                                     .release = release_choice, .add_many = add_many_to_min};
 const struct tally_type max_tally = {sizeof(struct extreme), add_max, combine_max,
-                                     .release = release_choice};
+                                     .release = release_choice, .add_many = add_many_to_max};

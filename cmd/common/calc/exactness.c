@@ -82,6 +82,7 @@ static void judge(struct exactness *exactness, const struct value_range *ranges,
         widen(&exactness->ranges[i], &ranges[i]);
         exactness->bits[i] = bits_needed(&exactness->ranges[i]);
         exactness->lost |= exactness->ranges[i].clash;
+        exactness->has_symbols |= exactness->ranges[i].symbol != 0;
     }
     for (size_t i = 0; i < TALLY_COUNT(aggregation); i++) {
         const struct tally_slot *slot = &TALLIES(aggregation)[i];
@@ -91,7 +92,8 @@ static void judge(struct exactness *exactness, const struct value_range *ranges,
     }
 }
 
-bool exactness_holds(struct exactness *exactness, const struct batch *batch, size_t extra_size)
+enum verdict exactness_judge(struct exactness *exactness, const struct batch *batch,
+                             size_t extra_size)
 {
     const struct aggregation *aggregation = exactness->aggregation;
     struct value_range *ranges = allocate(MEASURE_COUNT(aggregation) + 1, sizeof *ranges);
@@ -105,9 +107,11 @@ bool exactness_holds(struct exactness *exactness, const struct batch *batch, siz
     while (exactness->rows != batch->rows_before)
         pthread_cond_wait(&exactness->judged, &exactness->lock);
     judge(exactness, ranges, batch->count);
-    bool holds = !exactness->lost;
+    enum verdict verdict = exactness->lost          ? ORDER_MATTERS
+                           : exactness->has_symbols ? EXACT_WITH_SYMBOLS
+                                                    : EXACT_AND_PLAIN;
     pthread_cond_broadcast(&exactness->judged);
     pthread_mutex_unlock(&exactness->lock);
     free(ranges);
-    return holds;
+    return verdict;
 }

@@ -16,7 +16,7 @@ struct exactness {
     pthread_mutex_t lock;
     pthread_cond_t judged;
     uint64_t rows; /* that have been judged */
-    bool lost;
+    bool lost, has_symbols;
     struct value_range *ranges; /* one for each measure */
     unsigned *bits;             /* the same */
 };
@@ -24,7 +24,10 @@ struct exactness {
 void exactness_start(struct exactness *exactness, const struct aggregation *aggregation,
                      size_t samples_offset);
 
-/* Whether it holds up to the end of this batch. Each batch waits for those before it. */
-bool exactness_holds(struct exactness *exactness, const struct batch *batch, size_t extra_size);
+enum verdict { EXACT_AND_PLAIN, EXACT_WITH_SYMBOLS, ORDER_MATTERS };
+
+/* For all rows up to the end of this batch. Each batch waits for those before it. */
+enum verdict exactness_judge(struct exactness *exactness, const struct batch *batch,
+                             size_t extra_size);
 
 #endif

@@ -44,6 +44,22 @@ static void add_total(struct aggregator *aggregator, void *tally, const struct s
     sum_add(&total->sum, &sample->value);
 }
 
+static bool add_total_fast(void *tally, const struct sample *sample)
+{
+    struct total *total = tally;
+
+    if (total->count == 0 || !decimal_add_fast(&total->sum.exact, &sample->value))
+        return false;
+    total->count++;
+    return true;
+}
+
+static void add_totals(struct aggregator *aggregator, const struct additions *additions,
+                       struct tally_slot slot)
+{
+    add_each(aggregator, additions, slot, add_total_fast);
+}
+
 static void combine_totals(struct aggregator *aggregator, void *tally, const void *other)
 {
     struct total *total = tally;
@@ -86,7 +102,7 @@ static bool total_is_exact(const unsigned *bits, unsigned row_bits)
 }
 
 static const struct tally_type total_tally = {sizeof(struct total), add_total, combine_totals,
-                                              .is_exact = total_is_exact};
+                                              .is_exact = total_is_exact, .add_many = add_totals};
 
 /* wmean */
 

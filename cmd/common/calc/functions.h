@@ -29,7 +29,23 @@ struct tally_type {
      * bits[0] bits each, and weights of bits[1].
      */
     bool (*is_exact)(const unsigned *bits, unsigned row_bits);
+
+    /* Optional: add_each, with a fast path. */
+    void (*add_many)(struct aggregator *, const struct additions *, struct tally_slot);
 };
+
+/* Adds each row to one tally of its group. add_fast, which may be NULL, may decline a sample. */
+INLINE void add_each(struct aggregator *aggregator, const struct additions *additions,
+                     struct tally_slot slot, bool (*add_fast)(void *tally, const struct sample *))
+{
+    for (const struct addition *each = additions->list, *end = additions->end; each < end; each++) {
+        const struct sample *sample = &each->samples[slot.measure];
+        void *tally = each->group->tallies + slot.offset;
+        if (sample->size && UNLIKELY(!add_fast || !add_fast(tally, sample)))
+            slot.type->add(aggregator, tally, sample,
+                           aggregator_move_to(aggregator, additions, each));
+    }
+}
 
 /* What a function's column must hold. */
 enum operand { OPERAND_ANY, OPERAND_NUMBER, OPERAND_NUMBER_OR_TIME };

@@ -11,6 +11,8 @@ enum {
     PAUSE = 15,    /* and so many batches then pass it by */
 };
 
+#define CACHED_SIZE (512 * KIB) /* groups that take less need no prefetching */
+
 /* A group that keeps its values needs this much memory, or they would spill in crumbs. */
 #define KEEPING_GROUP_MEMORY (2 * KIB)
 
@@ -22,6 +24,8 @@ struct summarizer {
     struct aggregator aggregator;
     struct grid grid;
     bool timed, usable, full;
+    bool was_full;        /* before this step was looked up */
+    enum verdict verdict; /* on the batch in hand */
     unsigned pause;
 
     struct keymap groups; /* of struct group_summary, by the key and then the bucket's number */
@@ -128,25 +132,40 @@ static size_t add_group(struct summarizer *table, struct text key)
 }
 
 /* A time unlike the first is left for the tool to judge, once it is in order. */
-INLINE bool find_bucket(const struct grid *grid, const struct timestamp *stamp, int64_t *number)
+INLINE bool find_bucket(const struct grid *grid, double per_stride, const struct timestamp *stamp,
+                        int64_t *number)
 {
     if (stamp->kind != grid->timeline.kind || !timeline_covers(&grid->timeline, stamp))
         return false;
-    wide quotient = floor_divide_wide(stamp->ticks - grid->origin, grid->stride);
+    /* Dividing 128 bits is slow, so guess in floating point, and check the guess. */
+    wide distance = stamp->ticks - grid->origin;
+    double guess = ((double)(int64_t)(distance >> 64) * 0x1p64 +
+                    (double)(int64_t)((uint64_t)distance >> 1) * 2) *
+                   per_stride;
+    if (LIKELY(guess >= 0 && guess < 0x1p50)) {
+        *number = (int64_t)guess;
+        wide rest = distance - *number * grid->stride;
+        if (LIKELY(rest >= 0 && rest < grid->stride))
+            return true;
+    }
+    wide quotient = floor_divide_wide(distance, grid->stride);
     *number = (int64_t)quotient;
     return *number == quotient;
 }
 
 INLINE void make_bucket_keys(struct summarizer *table, struct step *step, struct cursor cursor)
 {
-    table->bucket_keys.size = 0;
+    const struct grid grid = table->grid;
+    const struct batch batch = *cursor.batch;
+    const double per_stride = 1 / (double)grid.stride;
+    const char *stamp = (const void *)stamp_at(table, &cursor);
     char *out = buffer_room(&table->bucket_keys, cursor.row[step->count].key - cursor.row->key +
                                                      step->count * sizeof(int64_t));
 
-    for (size_t i = 0; i < step->count; i++, cursor.row++) {
-        struct text id = cursor_key(&cursor);
+    for (size_t i = 0; i < step->count; i++, stamp += cursor.extra_size) {
+        struct text id = row_key(&batch, cursor.row + i);
         int64_t number = 0;
-        bool found = find_bucket(&table->grid, stamp_at(table, &cursor), &number);
+        bool found = find_bucket(&grid, per_stride, (const void *)stamp, &number);
         copy_padded(out, id);
         memcpy(out + id.size, &number, sizeof number);
         step->keys[i] = (struct text){found ? out : NULL, id.size + sizeof number};
@@ -154,73 +173,98 @@ INLINE void make_bucket_keys(struct summarizer *table, struct step *step, struct
     }
 }
 
-INLINE void look_up(struct summarizer *table, struct step *step, bool timed)
+/* False if some row has no group yet. */
+INLINE bool look_up(struct summarizer *table, struct step *step, bool timed)
 {
     const struct keymap groups = table->groups;
     const struct cursor cursor = *table->packer->cursor;
+    const struct batch batch = *cursor.batch;
+    const size_t count = step->count;
+    bool all_known = true;
 
     if (timed)
         make_bucket_keys(table, step, cursor);
-    for (size_t i = 0; i < step->count; i++) {
-        if (!timed)
-            step->keys[i] = row_key(cursor.batch, cursor.row + i);
-        step->hashes[i] = timed && !step->keys[i].data ? 0 : keymap_hash(step->keys[i]);
+    for (size_t i = 0; i < count; i++) {
+        struct text key = timed ? step->keys[i] : row_key(&batch, cursor.row + i);
+        step->keys[i] = key;
+        step->hashes[i] = timed && !key.data ? 0 : keymap_hash(key);
         __builtin_prefetch(&groups.slots[step->hashes[i] & (groups.slot_count - 1)]);
     }
-    for (size_t i = 0; i < step->count; i++) {
-        bool asks = groups.count && (!timed || step->keys[i].data);
-        step->numbers[i] =
-            asks ? (*keymap_slot(&groups, step->keys[i], step->hashes[i]) & KEYMAP_NUMBERS) - 1
-                 : NO_SUCH_KEY;
-        if (groups.values.size > 256 * KIB && step->numbers[i] != NO_SUCH_KEY)
-            for (size_t at = 0; at < min_size(groups.value_size, 512); at += 64)
-                __builtin_prefetch((char *)keymap_value(&groups, step->numbers[i]) + at);
+    for (size_t i = 0; i < count; i++) {
+        size_t number =
+            groups.count && (!timed || step->keys[i].data)
+                ? (*keymap_slot(&groups, step->keys[i], step->hashes[i]) & KEYMAP_NUMBERS) - 1
+                : NO_SUCH_KEY;
+        step->numbers[i] = number;
+        all_known &= number != NO_SUCH_KEY;
     }
+    for (size_t i = 0; groups.values.size > CACHED_SIZE && i < count; i++)
+        for (size_t at = 0; step->numbers[i] != NO_SUCH_KEY && at < groups.value_size; at += 64)
+            __builtin_prefetch((char *)keymap_value(&groups, step->numbers[i]) + at);
+    return all_known;
 }
 
-/* Returns how many of the rows went to the sort. */
-INLINE size_t add_step(struct summarizer *table, const struct step *step, bool timed)
+/* Gives new groups their numbers, or else sends their rows to the sort. Returns how many went. */
+static size_t place_strangers(struct summarizer *table, struct step *step)
 {
     struct cursor *cursor = table->packer->cursor;
-    struct aggregator *aggregator = &table->aggregator;
     const struct row *rows = cursor->row;
-    const char *extra = cursor_extra(cursor), *data = cursor->batch->data.data;
-    const size_t samples = table->summaries->samples_offset, extra_size = cursor->extra_size;
-    uint64_t position = cursor->batch->rows_before + (size_t)(rows - batch_rows(cursor->batch));
     size_t missed = 0;
 
-    for (size_t i = 0; i < step->count; i++, extra += extra_size) {
-        size_t number = step->numbers[i];
-        if (UNLIKELY(number == NO_SUCH_KEY)) {
-            cursor->row = rows + i;
-            if (!step->keys[i].data || (number = add_group(table, step->keys[i])) == NO_SUCH_KEY) {
-                pass_to_sort(table);
-                missed++;
-                continue;
-            }
+    for (size_t i = 0; i < step->count; i++) {
+        cursor->row = rows + i;
+        if (step->numbers[i] == NO_SUCH_KEY && step->keys[i].data && !table->was_full)
+            step->numbers[i] = add_group(table, step->keys[i]);
+        if (step->numbers[i] == NO_SUCH_KEY) {
+            pass_to_sort(table);
+            missed++;
         }
-        struct group_summary *summary = keymap_value(&table->groups, number);
-        aggregator->position = position + i;
-        if (timed) {
-            memcpy(&aggregator->time, extra + table->packer->sort->time_offset, sizeof(wide));
-            summary->time = aggregator->time < summary->time ? aggregator->time : summary->time;
-        }
-        group_add(aggregator, (void *)summary->group, data + rows[i].start,
-                  (const void *)(extra + samples));
     }
-    cursor->row = rows + step->count;
+    cursor->row = rows;
+    table->was_full = table->full;
     return missed;
+}
+
+INLINE void add_step(struct summarizer *table, const struct step *step, bool timed)
+{
+    const struct cursor cursor = *table->packer->cursor;
+    const struct keymap groups = table->groups;
+    const size_t offset = table->summaries->samples_offset;
+    const size_t first = (size_t)(cursor.row - batch_rows(cursor.batch));
+    const ptrdiff_t to_time = timed ? (ptrdiff_t)(table->packer->sort->time_offset - offset) : 0;
+    const char *samples = (const char *)cursor_extra(&cursor) + offset;
+    struct addition list[STEP], *end = list;
+
+    for (size_t i = 0; i < step->count; i++, samples += cursor.extra_size) {
+        if (UNLIKELY(step->numbers[i] == NO_SUCH_KEY))
+            continue;
+        struct group_summary *summary = keymap_value(&groups, step->numbers[i]);
+        *end++ = (struct addition){(void *)summary->group, (const void *)samples, first + i};
+        const struct timestamp *stamp = (const void *)(samples + to_time);
+        if (timed && UNLIKELY(stamp->ticks < summary->time))
+            summary->time = stamp->ticks;
+    }
+    struct additions additions = {cursor.batch, to_time, list, end};
+    if (table->verdict == EXACT_AND_PLAIN) {
+        groups_add(&table->aggregator, &additions);
+        return;
+    }
+    for (const struct addition *each = list; each < end; each++)
+        group_add(&table->aggregator, each->group,
+                  aggregator_move_to(&table->aggregator, &additions, each), each->samples);
 }
 
 INLINE size_t add_rows(struct summarizer *table, bool timed)
 {
-    const struct cursor *cursor = table->packer->cursor;
+    struct cursor *cursor = table->packer->cursor;
     struct step step;
     size_t missed = 0;
 
     while ((step.count = min_size(STEP, (size_t)(cursor->end - cursor->row)))) {
-        look_up(table, &step, timed);
-        missed += add_step(table, &step, timed);
+        if (!look_up(table, &step, timed))
+            missed += place_strangers(table, &step);
+        add_step(table, &step, timed);
+        cursor->row += step.count;
     }
     return missed;
 }
@@ -233,12 +277,13 @@ static void take(void *state)
     struct summarizer *table = state;
     struct cursor *cursor = table->packer->cursor;
     size_t count = cursor->batch->count;
-    bool any_order = table->usable && exactness_holds(&table->summaries->exactness, cursor->batch,
-                                                      cursor->extra_size);
     /* Long fields can swell the groups that are there already. */
     bool swollen = table->aggregator.spelling_memory > table->memory;
 
-    if (!any_order || swollen || table->pause) {
+    table->verdict = table->usable ? exactness_judge(&table->summaries->exactness, cursor->batch,
+                                                     cursor->extra_size)
+                                   : ORDER_MATTERS;
+    if (table->verdict == ORDER_MATTERS || swollen || table->pause) {
         table->pause -= table->pause > 0;
         for (; cursor->row < cursor->end; cursor->row++)
             pass_to_sort(table);

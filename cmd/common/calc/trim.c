@@ -1,6 +1,7 @@
 #include "calc/trim.h"
 
 #include "calc/functions.h"
+#include "key/split.h"
 #include "table/compose.h"
 
 void trimmer_keep(struct trimmer *trimmer, size_t column)
@@ -31,8 +32,9 @@ void trim_row(struct trimmer *trimmer, struct packed_row *row)
     const struct aggregation *aggregation = trimmer->aggregation;
     const struct table *table = aggregation->table;
     const size_t columns = trimmer->kept.size;
-    struct fields fields = fields_split(&trimmer->splitter, &table->header.dialect,
-                                        (struct text){row->record, row->head.record_size});
+    struct fields fields =
+        fields_split_fast(&trimmer->splitter, &trimmer->marks, &table->header.dialect,
+                          (struct text){row->record, row->head.record_size});
     uint32_t *starts = (void *)buffer_room(&trimmer->starts, columns * sizeof *starts);
 
     trimmer->record.size = 0;
@@ -57,6 +59,7 @@ void trim_row(struct trimmer *trimmer, struct packed_row *row)
 void trimmer_free(struct trimmer *trimmer)
 {
     buffer_free(&trimmer->kept);
+    buffer_free(&trimmer->marks);
     buffer_free(&trimmer->starts);
     buffer_free(&trimmer->record);
     buffer_free(&trimmer->extra);

@@ -10,7 +10,7 @@ struct trimmer {
     const struct aggregation *aggregation;
     size_t samples_offset; /* in a row's extras */
     struct buffer kept;    /* a bool for each column, up to the last that is kept */
-    struct buffer starts, record, extra;
+    struct buffer marks, starts, record, extra;
     struct splitter splitter;
 };
 

@@ -25,11 +25,20 @@ void add_key_names(struct buffer *out, const struct table *table)
     }
 }
 
+/* Whether a padded value can be seen, 16 bytes at a time, to need no quotes. */
+static bool is_plain(struct text value, unsigned char delimiter)
+{
+    return !text_has_between(value, '\n', '"') && !text_has_between(value, delimiter, delimiter);
+}
+
 void add_key_values(struct buffer *out, const struct table *table, const struct fields *fields)
 {
     for (size_t i = 0; i < table->layout.keys.count; i++) {
-        field_encode(out, &table->header.dialect,
-                     field_value(fields, table->layout.keys.parts[i].column));
+        struct text value = field_value(fields, table->layout.keys.parts[i].column);
+        if (is_plain(value, (unsigned char)table->header.dialect.delimiter))
+            buffer_add_padded(out, value);
+        else
+            field_encode(out, &table->header.dialect, value);
         buffer_add_byte(out, table->header.dialect.delimiter);
     }
 }
