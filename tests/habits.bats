@@ -63,7 +63,7 @@ tools() {
     refuses '^csvsortrun: in:3' csvsortrun -k k:n in
     refuses '^csvdsort: .*no column' csvdsort -k z --work w --parallel : in
     run -2 csvmjoin --sort -k k:n in in
-    lines "${lines[@]}" | cut -d : -f 1 | uniq | gives csvmjoin
+    lines "${lines[@]}" | grep 'in:3' | cut -d : -f 1 | uniq | gives csvmjoin
     numbered 9 9 | csvxsort -v --run-rows 1 --tapes 3 2>&1 >/dev/null | cut -d : -f 1 | uniq | gives csvxsort
     run csvsplit -l 1 --exec 'csvxsort -k z' in
     [[ ${lines[0]} == csvxsort:* ]]

@@ -68,6 +68,7 @@ is_stopped() {
         kill -s $signal "$job"
         job_ends $((128 + $(kill -l $signal)))
         [ ! -e out ]
+        [ ! -s errors ]
     done
 }
 

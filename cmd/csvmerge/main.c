@@ -88,7 +88,7 @@ static struct buffer removable_inputs(const struct settings *settings)
 
     if (!remove_inputs)
         return versions;
-    if (access(settings->output, F_OK) == 0 && source_size(settings->output) == PROGRESS_UNKNOWN)
+    if (access(settings->output, F_OK) == 0 && version_of(settings->output) == NO_VERSION)
         die("%s: --remove-inputs needs -o to be a regular file", settings->output);
     for (size_t i = 0; i < settings->inputs.count; i++) {
         const char *path = words_at(&settings->inputs, i);

@@ -43,14 +43,14 @@ clean_up() {
 stop() {
     trap '' INT TERM HUP
     [ -z "$job" ] || kill "$!" 2>/dev/null
-    wait
+    wait 2>/dev/null
     clean_up
     trap - EXIT "$1"
     kill -s "$1" $$
     exit 2
 }
 
-trap clean_up EXIT
+trap 'trap "" INT TERM HUP; clean_up' EXIT # a late signal must not end the cleaning
 trap 'stop INT' INT
 trap 'stop TERM' TERM
 trap 'stop HUP' HUP
