@@ -44,11 +44,11 @@ without_input() {
 
 fails() {
     local status=0
-    numbered 60000 7 >in
+    numbered 300000 7 >in # more than a pipe holds
     refuses '^csvxsort: unknown option' "${SH[@]}" "$BUILD/bin/csvxsort" --nope
     refuses '^csvxsort: in:1: no column' "${SH[@]}" "$BUILD/bin/csvxsort" -k z in
     refuses '^csvxsort: stdin: cannot read' without_input "${SH[@]}" "$BUILD/bin/csvxsort" -k k
-    env --default-signal "${SH[@]}" "$BUILD/bin/csvxsort" -k k --run-rows 20000 --tapes 3 in 2>errors |
+    env --default-signal "${SH[@]}" "$BUILD/bin/csvxsort" -k k --run-rows 100000 --tapes 3 in 2>errors |
         head -n 1 >/dev/null || status=$?
     [ "$status" = 141 ]
     [ ! -s errors ]
