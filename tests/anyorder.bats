@@ -134,3 +134,10 @@ agrees() {
     awk 'BEGIN { srand(8); print "t,v"; for (i = 0; i < 30000; i++) printf "%.1f,€%d\n", rand() * 90 - 45, i % 97 }' >in.csv
     agrees t:t csvresample --time t --every 0.3 --agg sum:v,ohlc:v
 }
+
+@test "a key that travels without its record is printed as it was" {
+    printf 'k,v\n" a",1\na ,2\n"a,""b",3\n\001z,4\n007,5\n,6\nMay,7\n１２,8\n"x\ny",9\né,1\nNA,2\n a,3\n1x,4\n' >in.csv
+    agrees k csvgroup -k k --agg count,sum:v
+    table 9 60000 900000 >in.csv
+    agrees k csvgroup -k k --agg count,sum:v
+}

@@ -1,5 +1,6 @@
 #include "csvgroup/group.h"
 
+#include "calc/trim.h"
 #include "cli/budget.h"
 #include "io/command.h"
 #include "key/split.h"
@@ -89,6 +90,18 @@ static void write_results(struct grouper *grouper)
     sink_end_record(grouper->out);
 }
 
+static void note_packed_id(struct grouper *grouper)
+{
+    const struct cursor *cursor = grouper->cursor;
+
+    grouper->id.size = 0;
+    if (cursor->row->size == 0 && cursor_key(cursor).size)
+        add_key_value(&grouper->id, &cursor->batch->block.dialect,
+                      text_of_plain_key(cursor_key(cursor)));
+    else
+        note_id(grouper);
+}
+
 /* Summaries come out of the sort ahead of their rows, and the earliest record spells the key. */
 static void combine(struct grouper *grouper)
 {
@@ -99,7 +112,7 @@ static void combine(struct grouper *grouper)
         uint64_t position = packed_head_of(cursor_record(cursor).data).position;
         if (position < earliest) {
             earliest = position;
-            note_id(grouper);
+            note_packed_id(grouper);
         }
         group_take(&grouper->aggregator, grouper->group, cursor, cursor_extra(cursor));
     } while (cursor_next_in_group(cursor));

@@ -9,6 +9,13 @@ enum {
     STEP = 128,    /* rows whose slots and groups are prefetched together */
     RARE_HITS = 8, /* a full table that takes less than one row in this many is not worth asking */
     PAUSE = 15,    /* and so many batches then pass it by */
+
+    /*
+     * A group costs several times what a row does to sort. So that input of nearly all different
+     * keys loses little, a table has to earn its groups, beyond the first few, by the rows read.
+     */
+    FREE_GROUPS = 8192,
+    ROWS_PER_GROUP = 32,
 };
 
 #define CACHED_SIZE (512 * KIB) /* groups that take less need no prefetching */
@@ -101,7 +108,10 @@ static void pass_to_sort(struct summarizer *table)
 
 static bool is_full(const struct summarizer *table)
 {
-    return keymap_memory(&table->groups) + 2 * table->store.size +
+    uint64_t rows = table->packer->cursor->batch->rows_before / table->packer->threads;
+
+    return table->groups.count >= FREE_GROUPS + rows / ROWS_PER_GROUP ||
+           keymap_memory(&table->groups) + 2 * table->store.size +
                    table->aggregator.spelling_memory >
                table->memory ||
            table->groups.count >= table->most_groups;
@@ -280,6 +290,7 @@ static void take(void *state)
     /* Long fields can swell the groups that are there already. */
     bool swollen = table->aggregator.spelling_memory > table->memory;
 
+    table->full = table->was_full = is_full(table);
     table->verdict = table->usable ? exactness_judge(&table->summaries->exactness, cursor->batch,
                                                      cursor->extra_size)
                                    : ORDER_MATTERS;

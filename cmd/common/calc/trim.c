@@ -1,11 +1,13 @@
 #include "calc/trim.h"
 
 #include "calc/functions.h"
+#include "key/format.h"
 #include "key/split.h"
 #include "table/compose.h"
 
 void trimmer_keep(struct trimmer *trimmer, size_t column)
 {
+    trimmer->key_alone = false;
     while (trimmer->kept.size <= column)
         *BUFFER_PUSH(&trimmer->kept, bool) = false;
     BUFFER_ITEMS(&trimmer->kept, bool)[column] = true;
@@ -19,6 +21,7 @@ void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregatio
     *trimmer = (struct trimmer){aggregation, samples_offset};
     for (size_t i = 0; i < keys->count; i++)
         trimmer_keep(trimmer, keys->parts[i].column);
+    trimmer->key_alone = keys->count == 1 && key_flags_equal(keys->parts, &(struct key_part){0});
     for (size_t i = 0; i < RESULT_COUNT(aggregation); i++) {
         const struct result *result = &RESULTS(aggregation)[i];
         if (result->function->outcome == OUTCOME_FIELD ||
@@ -27,7 +30,14 @@ void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregatio
     }
 }
 
-void trim_row(struct trimmer *trimmer, struct packed_row *row)
+/* Whether an unflagged key is its value's own bytes, between a head and an end mark. */
+static bool is_plain_key(struct text key)
+{
+    return (unsigned char)key.data[0] == HEAD_TEXT &&
+           !text_has_between(text_of_plain_key(key), 0, 1);
+}
+
+static void trim_record(struct trimmer *trimmer, struct packed_row *row)
 {
     const struct aggregation *aggregation = trimmer->aggregation;
     const struct table *table = aggregation->table;
@@ -54,6 +64,14 @@ void trim_row(struct trimmer *trimmer, struct packed_row *row)
         if (MEASURES(aggregation)[i].column < columns)
             samples[i].start = starts[MEASURES(aggregation)[i].column];
     row->extra = trimmer->extra.data;
+}
+
+void trim_row(struct trimmer *trimmer, struct packed_row *row)
+{
+    if (trimmer->key_alone && is_plain_key((struct text){row->key, row->head.key_size}))
+        row->head.record_size = 0;
+    else
+        trim_record(trimmer, row);
 }
 
 void trimmer_free(struct trimmer *trimmer)

@@ -9,6 +9,7 @@
 struct trimmer {
     const struct aggregation *aggregation;
     size_t samples_offset; /* in a row's extras */
+    bool key_alone;        /* no other column is kept, so a row may need no record */
     struct buffer kept;    /* a bool for each column, up to the last that is kept */
     struct buffer marks, starts, record, extra;
     struct splitter splitter;
@@ -18,6 +19,12 @@ struct trimmer {
 void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregation,
                    size_t samples_offset);
 void trimmer_keep(struct trimmer *trimmer, size_t column);
+
+/* A row that is left with no record has one value for a key, which this reads back. */
+INLINE struct text text_of_plain_key(struct text key)
+{
+    return (struct text){key.data + 1, key.size - 2};
+}
 
 /* Points the row to a trimmed record and matching extras, which are good until the next call. */
 void trim_row(struct trimmer *trimmer, struct packed_row *row);

@@ -31,16 +31,20 @@ static bool is_plain(struct text value, unsigned char delimiter)
     return !text_has_between(value, '\n', '"') && !text_has_between(value, delimiter, delimiter);
 }
 
+void add_key_value(struct buffer *out, const struct dialect *dialect, struct text value)
+{
+    if (is_plain(value, (unsigned char)dialect->delimiter))
+        buffer_add_padded(out, value);
+    else
+        field_encode(out, dialect, value);
+    buffer_add_byte(out, dialect->delimiter);
+}
+
 void add_key_values(struct buffer *out, const struct table *table, const struct fields *fields)
 {
-    for (size_t i = 0; i < table->layout.keys.count; i++) {
-        struct text value = field_value(fields, table->layout.keys.parts[i].column);
-        if (is_plain(value, (unsigned char)table->header.dialect.delimiter))
-            buffer_add_padded(out, value);
-        else
-            field_encode(out, &table->header.dialect, value);
-        buffer_add_byte(out, table->header.dialect.delimiter);
-    }
+    for (size_t i = 0; i < table->layout.keys.count; i++)
+        add_key_value(out, &table->header.dialect,
+                      field_value(fields, table->layout.keys.parts[i].column));
 }
 
 void quote_if_needed(struct buffer *out, size_t start, char delimiter)

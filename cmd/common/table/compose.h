@@ -44,6 +44,9 @@ void add_column_name(struct buffer *out, const struct dialect *dialect, struct t
 void add_key_names(struct buffer *out, const struct table *table);
 void add_key_values(struct buffer *out, const struct table *table, const struct fields *fields);
 
+/* The same for one padded value. */
+void add_key_value(struct buffer *out, const struct dialect *dialect, struct text value);
+
 /* Puts what was appended from start on in quotes, if it holds the delimiter. */
 void quote_if_needed(struct buffer *out, size_t start, char delimiter);
 
