@@ -2,6 +2,7 @@
 #include "calc/aggregate.h"
 
 #include "calc/functions.h"
+#include "sys/tuned.h"
 #include "table/diagnose.h"
 #include "table/feed.h"
 #include "value/scalar.h"
@@ -87,8 +88,8 @@ INLINE bool extract_short(const struct measure *measure, const struct parser *pa
              ~parser_clues(parser, measure->column));
 }
 
-bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
-                         const struct fields *fields, struct sample *samples)
+INLINE bool extract_all(const struct aggregation *aggregation, struct parser *parser,
+                        const struct fields *fields, struct sample *samples)
 {
     size_t done = 0;
 
@@ -100,6 +101,18 @@ bool aggregation_extract(const struct aggregation *aggregation, struct parser *p
         done++;
     return done == MEASURE_COUNT(aggregation) ||
            extract_any(aggregation, parser, fields, samples, done);
+}
+
+DEFINE_TUNED(bool, extract_tuned,
+             (const struct aggregation *aggregation, struct parser *parser,
+              const struct fields *fields, struct sample *samples),
+             (aggregation, parser, fields, samples),
+             extract_all(aggregation, parser, fields, samples))
+
+bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
+                         const struct fields *fields, struct sample *samples)
+{
+    return extract_tuned(aggregation, parser, fields, samples);
 }
 
 /* In whole words, so that groups can lie end to end. */

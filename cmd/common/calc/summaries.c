@@ -198,7 +198,8 @@ INLINE bool look_up(struct summarizer *table, struct step *step, bool timed)
         struct text key = timed ? step->keys[i] : row_key(&batch, cursor.row + i);
         step->keys[i] = key;
         step->hashes[i] = timed && !key.data ? 0 : keymap_hash(key);
-        __builtin_prefetch(&groups.slots[step->hashes[i] & (groups.slot_count - 1)]);
+        if (groups.count)
+            __builtin_prefetch(&groups.slots[step->hashes[i] & (groups.slot_count - 1)]);
     }
     for (size_t i = 0; i < count; i++) {
         size_t number =
