@@ -119,7 +119,11 @@ lint-clang:
 lint-layers: $(call objects,lib/*.c cmd/*/*.c cmd/common/*/*.c)
 	@sh tests/layers.sh $(BUILD)/obj
 
+# How far the analyzer follows the paths of one function. Its own default, 225000, takes minutes.
+ANALYZER_NODES = 25000
+
 lint-tidy/%:
-	@clang-tidy --quiet $* -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(LINT_FLAGS) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 
 -include tests/fuzz/fuzz.mk
