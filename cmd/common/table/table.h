@@ -32,7 +32,7 @@ struct table {
     /* Optional: takes the bad records that would go to --rejects, one call at a time. */
     void (*set_aside)(void *context, struct place, struct text reason, struct text record);
     const struct packing *packing; /* for a merge: the inputs are packed rows, not CSV */
-    struct tracer *tracer; /* optional: see origins.h */
+    struct tracer *tracer;         /* optional: see origins.h */
 
     struct lookahead *lookahead;
     struct settling *settling;
