@@ -19,7 +19,7 @@ agree() {
     local options status=0
     "$@" -j 1 >expected 2>expected-errors || status=$?
     for options in '-j 2 -S 1M' '-j 16 -S 32M' '-j 3'; do
-        "$@" $options >out 2>errors && [ $status = 0 ] || [ $? = $status ]
+        { "$@" $options >out 2>errors && [ $status = 0 ]; } || [ $? = $status ]
         [ $status = 2 ] || cmp out expected
         cmp errors expected-errors
     done

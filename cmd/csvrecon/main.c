@@ -89,8 +89,7 @@ static void reconcile(void *state)
     walk_start(walk);
     while (left->row || right->row) {
         int order = walk_order(walk);
-        assert(order > 0 || left->row);
-        assert(order < 0 || right->row);
+        assert((order > 0 || left->row) && (order < 0 || right->row));
         if (order) {
             struct walk_side *lone = order < 0 ? &walk->left : &walk->right;
             note_unpaired(reconciler, lone, cursor_record(lone->cursor));

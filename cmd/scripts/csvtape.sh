@@ -17,7 +17,7 @@ print_line() {
 
 # Lets the tools' own option table parse the command line, and takes the variables that it sets.
 read_options() {
-    assignments=$("${bin:?}/csvtape-args" "$@") || exit 2
+    assignments=$(trap '' TERM && "${bin:?}/csvtape-args" "$@") || exit 2
     case $assignments in
     '# assignments'*) eval "$assignments" ;;
     *) # --help, --version or --complete
@@ -29,7 +29,8 @@ read_options() {
 
 # Sets $tmp to a private directory under $1, which goes when the script ends in any way.
 make_tmp() {
-    tmp=$(mktemp -d -- "$1/csvtape.XXXXXX") ||
+    # A signal must not end mktemp between making the directory and printing its name.
+    tmp=$(trap '' INT TERM HUP && mktemp -d -- "$1/csvtape.XXXXXX") ||
         fail "cannot make a temporary directory in $1; choose another place with -T"
     case $tmp in -*) tmp=./$tmp ;; esac
 }

@@ -19,6 +19,7 @@ static inline enum fault add_checked_key(struct buffer *key, const struct value_
     size_t bound = KEY_GROWTH * value.size + KEY_OVERHEAD;
     char *start = buffer_room(key, bound), *other_start = buffer_room(&other, bound);
 
+    CHECK(start && other_start);
     kept = *rules;
     fast.rules = general.rules = &kept;
     fast.clues = general.clues = 0;
