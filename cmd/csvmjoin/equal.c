@@ -33,7 +33,7 @@ static void join_stretch(void *state)
     walk_start(walk);
     while (left->row || right->row) {
         int order = walk_order(walk);
-        assert(order || (walk->left.cursor->row && walk->right.cursor->row));
+        assert((order > 0 || left->row) && (order < 0 || right->row));
         if (order == 0 && !key_has_empty_part(&walk->left.table->layout.keys, cursor_key(left))) {
             join_groups(joiner);
         } else if (order <= 0) {
