@@ -41,7 +41,7 @@ examples_of() {
 }
 
 @test "manual: every page that is referred to exists" {
-    cat "$ROOT"/man/* | grep -o 'Xr csv[a-z-]* [1357]' | sort -u | while read -r _ name section; do
+    cat "$ROOT"/man/* | grep -o 'Xr csv[a-z-][a-z-]* [1357]' | sort -u | while read -r _ name section; do
         [ -e "$ROOT/man/$name.$section" ] || { echo "no $name.$section" && exit 1; }
     done
 }
