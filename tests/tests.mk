@@ -48,7 +48,7 @@ test-sanitized:
 	$(call sanitized,sanitized,$(ADDRESS_SANITIZERS),$(TESTS))
 
 # A tool that stops early exits without joining its threads, which is no leak.
-THREADED_TESTS = $(patsubst %,tests/%.bats,invariance csvcalc csvsplit csvresample csvgroup csvmjoin csvrecon origins)
+THREADED_TESTS = $(patsubst %,tests/%.bats,invariance csvcalc csvsplit csvresample csvwindow sessions csvgroup csvmjoin csvrecon origins)
 
 test-threads:
 	$(call sanitized,threads,thread,$(THREADED_TESTS))

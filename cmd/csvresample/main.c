@@ -19,6 +19,8 @@ static const struct option_spec options[] = {
     {0, "thin", "DUR", read_duration, &request.thin, "keep records more than DUR apart", 0},
     {0, "every", "DUR", read_duration, &request.every, "one record or row for each bucket of DUR",
      0},
+    {0, "gap", "DUR", read_duration, &request.gap,
+     "a row for each session, which a step of more than DUR ends", 0},
     {0, "keep", "first|last", read_string, &keep, "which record of a bucket (default first)", 0},
     {0, "agg", "LIST", read_words, &request.aggregation.lists,
      "aggregates, such as count,mean:speed", 0},
@@ -38,9 +40,9 @@ static const struct option_spec options[] = {
 
 static const struct tool tool = {
     "csvresample",
-    "usage: csvresample --time COL [--by KEYS] (--thin DUR | --every DUR | --lttb N) [OPTION...] "
-    "[FILE...]\n"
-    "Thin, bucket or downsample each series of a sorted CSV file.",
+    "usage: csvresample --time COL [--by KEYS] (--thin DUR | --every DUR | --gap DUR | --lttb N) "
+    "[OPTION...] [FILE...]\n"
+    "Thin, bucket or downsample each series of a sorted CSV file, or cut it into sessions.",
     OPTIONS_FILTER | OPTIONS_LIST,
     options,
     .example = "csvresample --by id --time time --every 5min --agg mean:speed sorted.csv",
@@ -53,12 +55,14 @@ static void check_options(void)
 
     if (!request.time)
         die("name the time column with --time");
-    if (!!request.thin.text + !!request.every.text + !!request.lttb != 1)
-        die("give one of --thin, --every and --lttb");
+    if (!!request.thin.text + !!request.every.text + !!request.gap.text + !!request.lttb != 1)
+        die("give one of --thin, --every, --gap and --lttb");
     if (request.every.text && !request.every.ticks && !request.every.months)
         die("--every needs a duration above zero");
-    if (!request.every.text && (aggregates || keep || request.origin || request.fill))
-        die("--agg, --keep, --origin and --fill go with --every");
+    if (aggregates && !request.every.text && !request.gap.text)
+        die("--agg goes with --every or --gap");
+    if (!request.every.text && (keep || request.origin || request.fill))
+        die("--keep, --origin and --fill go with --every");
     if (keep && (aggregates || find_choice("first|last", keep) < 0))
         die("--keep needs first or last, and does not go with --agg");
     if (request.fill && !aggregates)
@@ -84,6 +88,8 @@ int main(int argc, char **argv)
             series_run(&request, request.interleaved ? thin_interleaved : thin_sorted);
         else if (request.every.text)
             series_run(&request, request.interleaved ? buckets_interleaved : buckets_sorted);
+        else if (request.gap.text)
+            series_run(&request, request.interleaved ? sessions_interleaved : sessions_sorted);
         else
             series_run(&request, downsample);
     }

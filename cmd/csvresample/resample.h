@@ -2,14 +2,14 @@
 #ifndef CSVRESAMPLE_RESAMPLE_H
 #define CSVRESAMPLE_RESAMPLE_H
 
+#include "calc/passes.h"
 #include "calc/summaries.h"
 #include "calc/time_columns.h"
-#include "csvresample/passes.h"
 
 struct request {
     struct words by;
     const char *time, *value, *origin, *fill, *repeated;
-    struct duration thin, every;
+    struct duration thin, every, gap;
     uint64_t lttb;
     bool keep_last, interleaved, any_order;
     struct aggregation aggregation;
@@ -55,12 +55,6 @@ bool series_open(struct request *request, const struct settings *settings);
 /* Writes the header, and calls one of the modes below for each stretch, with a struct series. */
 void series_run(struct request *request, void (*mode)(void *series));
 
-/* Whether the times may be local ones, in a zone whose clocks change. */
-INLINE bool series_has_zone(const struct series *series)
-{
-    return series->grid.timeline.zone && series->grid.timeline.kind >= TIMESTAMP_DATE;
-}
-
 /* Steps to the next record, checking the order of its time. */
 INLINE bool series_next(struct series *series)
 {
@@ -78,14 +72,7 @@ INLINE bool series_next(struct series *series)
         passes_leave_hour(&series->passes);
         series->last = -MOST_TICKS;
     }
-    const struct timestamp *stamp = &series->point->stamp;
-    wide ticks = series_has_zone(series)
-                     ? passes_place(&series->passes, cursor, stamp, series->last)
-                     : stamp->ticks;
-    timeline_admit(&series->grid.timeline, stamp, cursor);
-    if (UNLIKELY(ticks < series->last))
-        refuse_earlier_time(&series->grid.timeline, cursor);
-    series->last = ticks;
+    series->last = passes_advance(&series->passes, cursor, &series->point->stamp, series->last);
     return true;
 }
 
@@ -117,6 +104,8 @@ void thin_sorted(void *series);
 void thin_interleaved(void *series);
 void buckets_sorted(void *series);
 void buckets_interleaved(void *series);
+void sessions_sorted(void *series);
+void sessions_interleaved(void *series);
 void downsample(void *series);
 
 #endif

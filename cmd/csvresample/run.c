@@ -7,12 +7,24 @@
 
 #include <stdlib.h>
 
+static void add_time_names(const struct request *request, struct buffer *row)
+{
+    const struct header *header = &request->table.header;
+    char delimiter = header->dialect.delimiter;
+
+    if (request->gap.text)
+        buffer_format(row, "start%cend%cduration", delimiter, delimiter);
+    else
+        add_column_name(row, &header->dialect,
+                        header_name(header, request->time_columns.columns[0]), "");
+}
+
 static void write_header(struct request *request)
 {
     const struct table *table = &request->table;
     struct buffer *row = &request->out.pending;
 
-    if (!request->every.text || request->aggregation.lists.count == 0) {
+    if (!request->gap.text && (!request->every.text || request->aggregation.lists.count == 0)) {
         table_write_header(table, &request->out);
         return;
     }
@@ -20,9 +32,9 @@ static void write_header(struct request *request)
     if (table->settings->no_header)
         return;
     add_key_names(row, table);
-    add_column_name(row, &table->header.dialect,
-                    header_name(&table->header, request->time_columns.columns[0]), "");
-    buffer_add_byte(row, table->header.dialect.delimiter);
+    add_time_names(request, row);
+    if (request->aggregation.lists.count)
+        buffer_add_byte(row, table->header.dialect.delimiter);
     aggregation_print_names(&request->aggregation, &table->header, row);
     sink_end_record(&request->out);
 }
@@ -73,7 +85,7 @@ static struct bucket unit_at(struct series *series, wide ticks)
 {
     if (ticks < series->unit.start || ticks >= series->unit.end) {
         series->unit = grid_bucket(&series->grid, ticks);
-        if (series_has_zone(series))
+        if (timeline_has_zone(&series->grid.timeline))
             series->unit = passes_widen(&series->grid, series->unit);
     }
     return series->unit;

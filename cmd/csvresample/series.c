@@ -2,7 +2,6 @@
 #include "csvresample/resample.h"
 
 #include "io/output.h"
-#include "key/keylist.h"
 #include "table/compose.h"
 #include "table/settle.h"
 
@@ -30,24 +29,6 @@ static bool extract(const void *context, struct parser *parser, const struct fie
            aggregation_extract(aggregation, parser, fields, point->samples);
 }
 
-/* The keys of the sort that would mend disorder. */
-static char *wanted_order(const struct request *request)
-{
-    const struct key_spec *ids = &request->table.layout.keys;
-    size_t count = request->interleaved ? 0 : ids->count;
-    const struct time_columns *time = &request->time_columns;
-    struct key_spec order = {allocate(count + time->count, sizeof *order.parts),
-                             count + time->count, false};
-
-    for (size_t i = 0; i < count; i++)
-        order.parts[i] = ids->parts[i];
-    for (size_t i = 0; i < time->count; i++)
-        order.parts[count + i] = (struct key_part){time->columns[i], KEY_TIME};
-    char *list = keylist_of(&order, table_columns(&request->table));
-    key_spec_free(&order);
-    return list;
-}
-
 bool series_open(struct request *request, const struct settings *settings)
 {
     bool sorted_ids = request->by.count && !request->interleaved;
@@ -69,13 +50,16 @@ bool series_open(struct request *request, const struct settings *settings)
     request->out = output_open(settings);
     if (!feed_open(&request->feed))
         return false;
-    request->grid =
-        (struct grid){{request->thin.text ? &request->thin : &request->every, settings->epoch,
-                       &request->table, request->time_columns.columns[0]},
-                      request->origin};
-    words_add(&request->wanted_order, wanted_order(request));
+    const struct duration *duration = request->thin.text  ? &request->thin
+                                      : request->gap.text ? &request->gap
+                                                          : &request->every;
+    request->grid = (struct grid){
+        {duration, settings->epoch, &request->table, request->time_columns.columns[0]},
+        request->origin};
+    words_add(&request->wanted_order,
+              time_columns_order(&request->time_columns, &request->table, !request->interleaved));
     aggregation_settle_marks(&request->aggregation);
-    if (request->every.text)
+    if (request->every.text || request->gap.text)
         settle_output_mark(&request->table, request->time_columns.columns[0]);
 
     struct layout *layout = &request->table.layout;

@@ -323,6 +323,39 @@ def compare() -> None:
     ])
 
 
+def window() -> None:
+    events = generated("events", 20)
+    ordered = in_order(events, EVENT_KEYS)
+    # The events have equal times, so a window follows the order of the file.
+    check = rows_agree("id, timestamp, round(ma::DOUBLE + 1e-9, 6), was::DOUBLE")
+    polars = (f"import polars as pl; speed = pl.col('speed'); pl.scan_csv({ordered!r}, infer_schema=False, schema_overrides={{'speed': pl.Float64}})"
+              ".with_columns(ma=speed.rolling_mean(20, min_samples=1).over('id'), was=speed.shift().over('id')).sink_csv('out')")
+    race("a mean of 20 rows, and a lag", ROUNDS, [
+        Entrant("csvwindow", f"csvwindow --by id --add ma=mean:speed:20,was=lag:speed {ordered} >out", check),
+        Entrant("DuckDB", duckdb("SET preserve_insertion_order = true; COPY (SELECT * EXCLUDE place, avg(speed) OVER (w ROWS 19 PRECEDING) ma, "
+                                 f"lag(speed) OVER w was FROM (SELECT *, row_number() OVER () place FROM {read_csv(ordered, ',', {'speed': 'DOUBLE'})}) "
+                                 "WINDOW w AS (PARTITION BY id ORDER BY place)) TO 'out'"), check, peer=True),
+        Entrant("Polars", f"python -c {shlex.quote(polars)}", check, peer=True),
+    ])
+    race("the width of the window", ROUNDS, [
+        Entrant(f"{rows:,} rows", f"csvwindow -T . --add ma=mean:speed:{rows},low=min:speed:{rows} {ordered} >out", "wc -l <out", peer=rows == 20)
+        for rows in [1_000_000, 20]
+    ])
+    check = rows_agree('id, start, "end", duration, count, round(speed_mean::DOUBLE + 1e-9, 6)')
+    polars = (f"import polars as pl; t = pl.col('timestamp'); pl.scan_csv({events!r}).select('id', t, 'speed').sort('id', t)"
+              ".with_columns(trip=((t.diff() > 300) | pl.col('id').ne_missing(pl.col('id').shift())).cum_sum()).group_by('trip')"
+              ".agg(pl.first('id'), start=t.min(), end=t.max(), duration=t.max() - t.min(), count=pl.len(), speed_mean=pl.mean('speed'))"
+              ".drop('trip').sink_csv('out')")
+    race("sessions of shuffled events", ROUNDS, [
+        Entrant("csvresample", f"csvresample -T . --sort --by id --time timestamp --gap 5min --agg count,mean:speed {events} >out", check),
+        Entrant("DuckDB", duckdb("SET preserve_insertion_order = false; COPY (SELECT id, min(t) AS start, max(t) AS end, max(t) - min(t) duration, "
+                                 "count(*) count, avg(speed) speed_mean FROM (SELECT *, count_if(step > 300 OR step IS NULL) OVER (PARTITION BY id ORDER BY t) trip "
+                                 "FROM (SELECT id, timestamp t, speed, timestamp - lag(timestamp) OVER (PARTITION BY id ORDER BY timestamp) step "
+                                 f"FROM {read_csv(events, ',', {'timestamp': 'BIGINT', 'speed': 'DOUBLE'})})) GROUP BY id, trip) TO 'out'"), check, peer=True),
+        Entrant("Polars", f"python -c {shlex.quote(polars)}", check, peer=True),
+    ])
+
+
 def lookup() -> None:
     events = generated("events", 20)
     devices = made("devices.csv", "echo id,owner,model; seq 4900 | awk '{ printf \"device-%05d,owner %d,M%d\\n\", $1 * 2, $1 % 97, $1 % 13 }'")
@@ -478,7 +511,7 @@ def load() -> None:
 
 
 def main() -> None:
-    suites = {each.__name__: each for each in [sort, cliffs, values, compressed, threads, beyond, merge, pipeline, small, calc, profile, resample, compare, lookup, group, group_counts, seek, split, scale, compare_large, load]}
+    suites = {each.__name__: each for each in [sort, cliffs, values, compressed, threads, beyond, merge, pipeline, small, calc, profile, resample, window, compare, lookup, group, group_counts, seek, split, scale, compare_large, load]}
     if not set(sys.argv[4:]) <= set(suites):
         raise SystemExit(f"the suites are: {' '.join(suites)}")
     os.makedirs(sys.argv[1], exist_ok=True)

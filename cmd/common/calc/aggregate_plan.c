@@ -15,17 +15,33 @@
  * Results on one column share a measure, except that those which take any text have their own,
  * since NA may be a value there. A weighted mean has two of its own: value, then weight.
  */
-static size_t find_measure(struct aggregation *aggregation, const struct aggregate *function,
-                           size_t column, size_t weight)
+static size_t find_measure(struct aggregation *aggregation, enum operand operand, size_t column,
+                           size_t weight)
 {
     for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
         const struct measure *measure = &MEASURES(aggregation)[i];
         if (measure->column == column && measure->weight == weight &&
-            measure_takes_text(measure) == (function->operand == OPERAND_ANY))
+            measure_takes_text(measure) == (operand == OPERAND_ANY))
             return i;
     }
     *BUFFER_PUSH(&aggregation->measures, struct measure) = (struct measure){column, weight};
     return MEASURE_COUNT(aggregation) - 1;
+}
+
+static void demand_operand(struct aggregation *aggregation, size_t measure, enum operand operand)
+{
+    struct measure *used = BUFFER_ITEMS(&aggregation->measures, struct measure) + measure;
+
+    used->numeric |= operand == OPERAND_NUMBER;
+    used->ordered |= operand == OPERAND_NUMBER_OR_TIME;
+}
+
+size_t aggregation_add_measure(struct aggregation *aggregation, enum operand operand, size_t column)
+{
+    size_t measure = find_measure(aggregation, operand, column, NO_WEIGHT);
+
+    demand_operand(aggregation, measure, operand);
+    return measure;
 }
 
 /* Returns the tally's offset. Results on one measure share a tally of one type. */
@@ -55,11 +71,9 @@ static struct result read_function(const char *name)
 static void add_result(struct aggregation *aggregation, struct result result, size_t measure,
                        const char *name)
 {
-    struct measure *used = BUFFER_ITEMS(&aggregation->measures, struct measure) + measure;
     const struct aggregate *function = result.function;
 
-    used->numeric |= function->operand == OPERAND_NUMBER;
-    used->ordered |= function->operand == OPERAND_NUMBER_OR_TIME;
+    demand_operand(aggregation, measure, function->operand);
     if (function->parts) {
         for (const struct aggregate_part *part = function->parts; part->name; part++)
             add_result(aggregation, read_function(part->function), measure, part->name);
@@ -85,7 +99,7 @@ static struct lookup add_weighted(struct aggregation *aggregation, struct result
         if (!lookup.status &&
             !(lookup = column_find_listed(columns, weight_name, &weight)).status) {
             size_t count = MEASURE_COUNT(aggregation),
-                   measure = find_measure(aggregation, result.function, value, weight);
+                   measure = find_measure(aggregation, result.function->operand, value, weight);
             if (measure == count)
                 *BUFFER_PUSH(&aggregation->measures, struct measure) =
                     (struct measure){weight, IS_WEIGHT, .numeric = true};
@@ -127,7 +141,7 @@ static struct lookup add_item(struct aggregation *aggregation, struct columns co
     struct lookup lookup = column_find_listed(columns, word, &column);
     if (!lookup.status)
         add_result(aggregation, result,
-                   find_measure(aggregation, result.function, column, NO_WEIGHT), name);
+                   find_measure(aggregation, result.function->operand, column, NO_WEIGHT), name);
     return lookup;
 }
 

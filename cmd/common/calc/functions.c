@@ -17,6 +17,13 @@ static void add_count(struct aggregator *aggregator, void *tally, const struct s
     ++*(uint64_t *)tally;
 }
 
+static bool subtract_count(void *tally, const struct sample *sample)
+{
+    (void)sample;
+    --*(uint64_t *)tally;
+    return true;
+}
+
 static void print_count(struct aggregator *aggregator, struct buffer *out, const void *tally,
                         const struct result *result)
 {
@@ -24,7 +31,8 @@ static void print_count(struct aggregator *aggregator, struct buffer *out, const
     whole_print(out, *(const uint64_t *)tally);
 }
 
-static const struct tally_type count_tally = {sizeof(uint64_t), add_count};
+static const struct tally_type count_tally = {sizeof(uint64_t), add_count,
+                                              .subtract = subtract_count};
 
 /* sum and mean */
 
@@ -58,6 +66,16 @@ static void add_totals(struct aggregator *aggregator, const struct additions *ad
                        struct tally_slot slot)
 {
     add_each(aggregator, additions, slot, add_total_fast);
+}
+
+static bool subtract_total(void *tally, const struct sample *sample)
+{
+    struct total *total = tally;
+
+    if (total->sum.inexact || !decimal_subtract(&total->sum.exact, &sample->value))
+        return false;
+    total->count--;
+    return true;
 }
 
 static void combine_totals(struct aggregator *aggregator, void *tally, const void *other)
@@ -101,8 +119,9 @@ static bool total_is_exact(const unsigned *bits, unsigned row_bits)
     return bits[0] + row_bits <= SUM_BITS;
 }
 
-static const struct tally_type total_tally = {sizeof(struct total), add_total, combine_totals,
-                                              .is_exact = total_is_exact, .add_many = add_totals};
+static const struct tally_type total_tally = {sizeof(struct total),   add_total,
+                                              combine_totals,         .is_exact = total_is_exact,
+                                              .add_many = add_totals, .subtract = subtract_total};
 
 /* wmean */
 

@@ -32,6 +32,9 @@ struct tally_type {
 
     /* Optional: add_each, with a fast path. */
     void (*add_many)(struct aggregator *, const struct additions *, struct tally_slot);
+
+    /* Optional: takes back a sample that was added. False, with no change, if that is not exact. */
+    bool (*subtract)(void *tally, const struct sample *);
 };
 
 /* Adds each row to one tally of its group. add_fast, which may be NULL, may decline a sample. */
@@ -79,6 +82,11 @@ struct aggregate {
         const char *name, *function;
     } * parts;
 };
+
+/* For a tool that keeps its own tallies: has aggregation_extract read the column into a sample, and
+ * returns which. */
+size_t aggregation_add_measure(struct aggregation *aggregation, enum operand operand,
+                               size_t column);
 
 /* Dies if there is none. *argument is set if the name holds one. */
 const struct aggregate *aggregate_named(const char *name, struct decimal *argument);

@@ -147,6 +147,22 @@ static void add_spread(struct aggregator *aggregator, void *tally, const struct 
     spread->count++;
 }
 
+static bool subtract_spread(void *tally, const struct sample *sample)
+{
+    const struct decimal *value = &sample->value;
+    struct spread *spread = tally;
+
+    if (spread->is_rounded)
+        return false;
+    struct exact_sums less = {value->digits, uint256_square(magnitude(value->digits)),
+                              value->scale};
+    raise_scale(&less, spread->exact.scale); /* it fits, since it is part of the sums */
+    spread->exact.values -= less.values;
+    spread->exact.squares = uint256_subtract(spread->exact.squares, less.squares);
+    spread->count--;
+    return true;
+}
+
 static void combine_spreads(struct aggregator *aggregator, void *tally, const void *other)
 {
     (void)aggregator;
@@ -182,4 +198,4 @@ static bool spread_is_exact(const unsigned *bits, unsigned row_bits)
 }
 
 const struct tally_type spread_tally = {sizeof(struct spread), add_spread, combine_spreads,
-                                        .is_exact = spread_is_exact};
+                                        .is_exact = spread_is_exact, .subtract = subtract_spread};

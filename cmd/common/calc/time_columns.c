@@ -1,5 +1,7 @@
 #include "calc/time_columns.h"
 
+#include "key/keylist.h"
+
 struct lookup time_columns_bind(struct time_columns *time, struct columns columns, const char *list)
 {
     struct text whole = text_of(list), first = column_list_item(columns, whole);
@@ -13,6 +15,23 @@ struct lookup time_columns_bind(struct time_columns *time, struct columns column
     return lookup.status
                ? lookup
                : column_find_listed(columns, text_from(whole, first.size + 1), &time->columns[1]);
+}
+
+char *time_columns_order(const struct time_columns *time, const struct table *table,
+                         bool within_keys)
+{
+    const struct key_spec *ids = &table->layout.keys;
+    size_t count = within_keys ? ids->count : 0;
+    struct key_spec order = {allocate(count + time->count, sizeof *order.parts),
+                             count + time->count, false};
+
+    for (size_t i = 0; i < count; i++)
+        order.parts[i] = ids->parts[i];
+    for (size_t i = 0; i < time->count; i++)
+        order.parts[count + i] = (struct key_part){time->columns[i], KEY_TIME};
+    char *list = keylist_of(&order, table_columns(table));
+    key_spec_free(&order);
+    return list;
 }
 
 bool time_columns_add_clock(const struct time_columns *time, struct timestamp *stamp,

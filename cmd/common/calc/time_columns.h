@@ -3,6 +3,7 @@
 #define CALC_TIME_COLUMNS_H
 
 #include "key/extract.h"
+#include "table/table.h"
 
 enum { MOST_TIME_COLUMNS = 2 };
 
@@ -14,6 +15,10 @@ struct time_columns {
 /* For a table's bind function. */
 struct lookup time_columns_bind(struct time_columns *time, struct columns columns,
                                 const char *list);
+
+/* The key list, in new memory, that sorts by the time: alone, or within the table's keys. */
+char *time_columns_order(const struct time_columns *time, const struct table *table,
+                         bool within_keys);
 
 /* For time_columns_extract: moves a date to the record's time of day. */
 bool time_columns_add_clock(const struct time_columns *time, struct timestamp *stamp,

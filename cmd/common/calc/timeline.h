@@ -38,6 +38,12 @@ INLINE void timeline_admit(struct timeline *timeline, const struct timestamp *st
         timeline_settle(timeline, stamp, cursor);
 }
 
+/* Whether the times may be local ones, in a zone whose clocks change. */
+INLINE bool timeline_has_zone(const struct timeline *timeline)
+{
+    return timeline->zone && timeline->kind >= TIMESTAMP_DATE;
+}
+
 /* Between instants and what the zone's clocks show, both in ticks. */
 wide timeline_to_local(const struct timeline *timeline, wide ticks);
 wide timeline_from_local(const struct timeline *timeline, wide local);
@@ -47,14 +53,19 @@ struct date timeline_date(const struct timeline *timeline, wide local);
 /* The same time of day, months later; a day that the month lacks becomes its last. */
 wide timeline_add_months(const struct timeline *timeline, wide local, int64_t months);
 
-/* The time one duration after ticks. */
-INLINE wide timeline_after(const struct timeline *timeline, wide ticks)
+/* The time one duration after ticks, or with a sign of -1, before. */
+INLINE wide timeline_step(const struct timeline *timeline, wide ticks, int sign)
 {
     if (!timeline->duration->months)
-        return ticks + timeline->span;
+        return ticks + sign * timeline->span;
     return timeline_from_local(timeline,
                                timeline_add_months(timeline, timeline_to_local(timeline, ticks),
-                                                   timeline->duration->months));
+                                                   sign * timeline->duration->months));
+}
+
+INLINE wide timeline_after(const struct timeline *timeline, wide ticks)
+{
+    return timeline_step(timeline, ticks, 1);
 }
 
 /* Dies of the cursor's time, of which complaint says what is wrong. */

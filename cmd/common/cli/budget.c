@@ -15,7 +15,7 @@ static const struct fraction fractions[] = {
     /* In any tool whose -o is compressed. One thread fits in the 16 MiB allowed beyond -S. */
     [SHARE_COMPRESSION]          = {1, 8},
 
-    /* csvgroup, and csvresample on sorted input: 1/4 for reading + 1/2 = 3/4. */
+    /* csvgroup, csvwindow, and csvresample on sorted input: 1/4 for reading + 1/2 = 3/4. */
     [SHARE_GROUP]                = {1, 2},           /* what is kept of the current groups */
 
     /*

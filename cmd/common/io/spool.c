@@ -17,15 +17,21 @@ struct spill spill_with(const char *tmpdir, size_t budget)
     return (struct spill){.tmpdir = tmpdir, .budget = max_size(budget, 64 * KIB)};
 }
 
+struct sink spill_file_open(const char *tmpdir)
+{
+    struct sink file = sink_on_fd(temp_spill_file(tmpdir), tmpdir);
+
+    file.temporary = true;
+    return file;
+}
+
 static void write_out(struct spool *spool)
 {
     struct spill *spill = spool->spill;
     struct sink *file = &spill->file;
 
-    if (!file->name) {
-        *file = sink_on_fd(temp_spill_file(spill->tmpdir), spill->tmpdir);
-        file->temporary = true;
-    }
+    if (!file->name)
+        *file = spill_file_open(spill->tmpdir);
     spill->users += spool->spilled == 0;
     *BUFFER_PUSH(&spool->extents, struct extent) =
         (struct extent){spool->spilled, file->written + file->pending.size};

@@ -30,6 +30,9 @@ struct spool {
 
 struct spill spill_with(const char *tmpdir, size_t budget);
 
+/* A temporary file that goes when it is closed. Flush it before reading from its fd. */
+struct sink spill_file_open(const char *tmpdir);
+
 void spool_make_room(struct spool *spool, size_t size);
 
 INLINE void *spool_extend(struct spool *spool, size_t size)

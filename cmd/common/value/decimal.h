@@ -95,6 +95,11 @@ INLINE bool decimal_add(struct decimal *sum, const struct decimal *value)
     return decimal_add_fast(sum, value) || decimal_add_any(sum, value);
 }
 
+INLINE bool decimal_subtract(struct decimal *difference, const struct decimal *value)
+{
+    return decimal_add(difference, &(struct decimal){-value->digits, value->scale, value->rounded});
+}
+
 int decimal_compare_any(const struct decimal *a, const struct decimal *b);
 
 INLINE int decimal_compare(const struct decimal *a, const struct decimal *b)

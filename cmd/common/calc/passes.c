@@ -1,4 +1,4 @@
-#include "csvresample/passes.h"
+#include "calc/passes.h"
 
 static void look_around(struct passes *passes, wide ticks)
 {
