@@ -155,11 +155,6 @@ const struct vocabulary function_vocabulary = {
     "add", "Functions, as in n=row,was=lag:price,ma=mean:price:20,high=max:price:1h",
     function_name};
 
-const char *function_name(size_t index)
-{
-    return index < COUNT_OF(functions) ? functions[index].name : NULL;
-}
-
 const struct function *function_named(struct text name)
 {
     struct buffer names = {0};
@@ -169,6 +164,5 @@ const struct function *function_named(struct text name)
             return &functions[i];
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         buffer_format(&names, "%s%s", i ? ", " : "", functions[i].name);
-    die("unknown function %s in --add; use one of %s%s", QUOTED(name), buffer_string(&names),
-        nearest_hint_among(name, function_name));
+    die("unknown function %s in --add; use one of %s", QUOTED(name), buffer_string(&names));
 }
