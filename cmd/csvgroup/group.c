@@ -249,11 +249,17 @@ static bool extract(const void *aggregation, struct parser *parser, const struct
     return aggregation_extract(aggregation, parser, fields, samples);
 }
 
+static size_t extract_many(const void *aggregation, struct record_range records)
+{
+    return aggregation_extract_many(aggregation, records);
+}
+
 static void prepare_aggregates(struct request *request)
 {
     struct layout *layout = &request->table.layout;
 
     layout->extract = extract;
+    layout->extract_many = extract_many;
     layout->context = &request->aggregation;
     layout->extra_size = aggregation_samples_size(&request->aggregation);
     table_begin_output(&request->table, &request->out);

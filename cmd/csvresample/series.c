@@ -29,6 +29,15 @@ static bool extract(const void *context, struct parser *parser, const struct fie
            aggregation_extract(aggregation, parser, fields, point->samples);
 }
 
+static size_t extract_many(const void *context, struct record_range records)
+{
+    const struct request *request = context;
+
+    records.count = time_columns_extract_many(&request->time_columns, records);
+    records.extras += offsetof(struct point, samples);
+    return aggregation_extract_many(&request->aggregation, records);
+}
+
 bool series_open(struct request *request, const struct settings *settings)
 {
     bool sorted_ids = request->by.count && !request->interleaved;
@@ -65,6 +74,7 @@ bool series_open(struct request *request, const struct settings *settings)
     struct layout *layout = &request->table.layout;
     layout->drop_unfilled = true;
     layout->extract = extract;
+    layout->extract_many = extract_many;
     layout->context = request;
     layout->extra_size = sizeof(struct point) + aggregation_samples_size(&request->aggregation);
     return true;

@@ -70,22 +70,74 @@ static __attribute__((noinline)) bool extract_any(const struct aggregation *aggr
     return true;
 }
 
-/* The fast path, which calls nothing: a short number with no quotes, which gives no new clue. */
+/* How a measure's short numbers are read, as long as its column gives no new clue. */
+struct short_reading {
+    const struct value_rules *rules;
+    size_t column;
+    unsigned new_clues;
+    bool possible;
+};
+
+INLINE struct short_reading short_reading_of(const struct measure *measure,
+                                             const struct parser *parser)
+{
+    const struct value_rules *rules = layout_rules(parser->layout, measure->column);
+    unsigned new_clues = ~parser_clues(parser, measure->column);
+
+    return (struct short_reading){
+        rules, measure->column, new_clues,
+        !measure_takes_text(measure) && !rules->numbers_may_be_missing &&
+            (measure->numeric || !(rules->time_format || new_clues & CLUE_NUMERIC_TIME))};
+}
+
+/* The fast path, which calls nothing: a short number with no quotes, or an empty field. */
+INLINE bool read_short(struct short_reading reading, const struct fields *fields,
+                       struct sample *sample)
+{
+    unsigned clues;
+
+    if (UNLIKELY(!reading.possible || reading.column >= fields->count))
+        return false;
+    struct text raw = field_present(fields, reading.column);
+    sample->start = fields->marks[reading.column] - fields->marks[0];
+    sample->size = (uint32_t)raw.size;
+    if (LIKELY(decimal_parse_short(&sample->value, &clues, reading.rules, raw)))
+        return !(clues & reading.new_clues);
+    sample->value.symbol = 0;
+    return raw.size == 0;
+}
+
 INLINE bool extract_short(const struct measure *measure, const struct parser *parser,
                           const struct fields *fields, struct sample *sample)
 {
-    const struct value_rules *rules = layout_rules(parser->layout, measure->column);
-    unsigned clues;
+    return read_short(short_reading_of(measure, parser), fields, sample);
+}
 
-    if (measure_takes_text(measure) || measure->column >= fields->count ||
-        rules->numbers_may_be_missing || (!measure->numeric && rules->time_format))
-        return false;
-    struct text raw = field_present(fields, measure->column);
-    sample->start = fields->marks[measure->column] - fields->marks[0];
-    sample->size = (uint32_t)raw.size;
-    return decimal_parse_short(&sample->value, &clues, rules, raw) &&
-           !((clues | (measure->numeric ? 0 : CLUE_NUMERIC_TIME)) &
-             ~parser_clues(parser, measure->column));
+INLINE size_t read_short_column(struct short_reading reading, struct record_range records)
+{
+    const struct scan scan = records.parser->splitter.scan;
+    const struct value_rules rules = *reading.rules; /* a copy can stay in registers */
+    const size_t stride = records.parser->layout->extra_size;
+
+    reading.rules = &rules;
+    for (size_t i = 0; i < records.count; i++, records.extras += stride) {
+        struct fields fields = range_fields(&records, &scan, i);
+        prefetch_for_writing(records.extras + 2048);
+        if (UNLIKELY(!read_short(reading, &fields, (void *)records.extras)))
+            return i;
+    }
+    return records.count;
+}
+
+DEFINE_TUNED(size_t, read_column, (struct short_reading reading, struct record_range records),
+             (reading, records), read_short_column(reading, records))
+
+size_t aggregation_extract_many(const struct aggregation *aggregation, struct record_range records)
+{
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++, records.extras += sizeof(struct sample))
+        records.count =
+            read_column(short_reading_of(&MEASURES(aggregation)[i], records.parser), records);
+    return records.count;
 }
 
 INLINE bool extract_all(const struct aggregation *aggregation, struct parser *parser,

@@ -108,6 +108,9 @@ size_t aggregation_samples_size(const struct aggregation *aggregation);
 bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
                          const struct fields *fields, struct sample *samples);
 
+/* For a layout's extract_many. records.extras is where the first record's samples go. */
+size_t aggregation_extract_many(const struct aggregation *aggregation, struct record_range records);
+
 /* The names of the results, with delimiters between. */
 void aggregation_print_names(const struct aggregation *aggregation, const struct header *header,
                              struct buffer *out);

@@ -1,6 +1,7 @@
 #include "calc/time_columns.h"
 
 #include "key/keylist.h"
+#include "sys/tuned.h"
 
 struct lookup time_columns_bind(struct time_columns *time, struct columns columns, const char *list)
 {
@@ -47,4 +48,33 @@ bool time_columns_add_clock(const struct time_columns *time, struct timestamp *s
     if (timestamp_join(stamp, *stamp, clock, parser->layout->rules.zone))
         return parser_fault(parser, fields, time->columns[0], FAULT_NOT_DAY);
     return true;
+}
+
+INLINE size_t read_plain_times(size_t column, struct record_range records)
+{
+    const struct parser *parser = records.parser;
+    const struct scan scan = parser->splitter.scan;
+    const struct value_rules rules = *layout_rules(parser->layout, column);
+    const unsigned new_clues = ~parser_clues(parser, column);
+    const size_t stride = parser->layout->extra_size;
+
+    for (size_t i = 0; i < records.count; i++, records.extras += stride) {
+        struct fields fields = range_fields(&records, &scan, i);
+        unsigned clues = 0;
+        prefetch_for_writing(records.extras + 2048);
+        if (UNLIKELY(column >= fields.count ||
+                     !timestamp_parse_plain((void *)records.extras, &clues, &rules,
+                                            field_present(&fields, column)) ||
+                     clues & new_clues))
+            return i;
+    }
+    return records.count;
+}
+
+DEFINE_TUNED(size_t, read_times, (size_t column, struct record_range records), (column, records),
+             read_plain_times(column, records))
+
+size_t time_columns_extract_many(const struct time_columns *time, struct record_range records)
+{
+    return time->count == 1 ? read_times(time->columns[0], records) : 0;
 }

@@ -35,4 +35,7 @@ INLINE bool time_columns_extract(const struct time_columns *time, struct timesta
     return time->count == 1 || time_columns_add_clock(time, stamp, parser, fields);
 }
 
+/* For a layout's extract_many, where each record's extra begins with its struct timestamp. */
+size_t time_columns_extract_many(const struct time_columns *time, struct record_range records);
+
 #endif

@@ -52,6 +52,14 @@ struct batch {
 
 struct parser;
 
+/* Neighbouring records of the parser's last scan, and where their extras are to go. */
+struct record_range {
+    struct parser *parser;
+    const char *base; /* where the scan began */
+    size_t first, count;
+    char *extras;
+};
+
 /* How a column is settled is the table's business (table/settle.h). Any thread may call these. */
 struct column_settler {
     /* Gives the column rules that end this kind of doubt, if it can. */
@@ -76,6 +84,11 @@ struct layout {
 
     /* Optional: reads extra_size bytes' worth of further values from each record. */
     bool (*extract)(const void *context, struct parser *, const struct fields *, void *extra);
+    /*
+     * Optional: the same for many records, a column at a time, which is faster. It stops before a
+     * record that has a fault, a new clue or a rare spelling, and returns how many it has read.
+     */
+    size_t (*extract_many)(const void *context, struct record_range records);
     const void *context;
     size_t extra_size;
 
@@ -101,10 +114,11 @@ struct parser {
     struct buffer clues;   /* an unsigned for each column: the clues met so far */
     struct buffer scratch; /* for extract functions */
     struct batch *batch;
-    size_t key;   /* where the current record's key starts */
-    size_t lead;  /* the size of its first part, while batch.c builds it */
-    bool again;   /* the current record met a doubt that is now settled */
-    bool stopped; /* by a fault */
+    size_t key;      /* where the current record's key starts */
+    size_t lead;     /* the size of its first part, while batch.c builds it */
+    bool again;      /* the current record met a doubt that is now settled */
+    unsigned singly; /* for so many more loops, extract_many is not tried */
+    bool stopped;    /* by a fault */
 };
 
 /* Parsing pauses once a batch has this many rows or this many bytes of keys. */
@@ -148,6 +162,12 @@ INLINE bool parser_note(struct parser *parser, const struct fields *fields, size
     if (clues && UNLIKELY(clues & ~parser_clues(parser, column)))
         parser_note_new_clues(parser, fields, column, clues);
     return true;
+}
+
+INLINE struct fields range_fields(const struct record_range *records, const struct scan *scan,
+                                  size_t index)
+{
+    return fields_at(scan, &records->parser->splitter, records->base, records->first + index);
 }
 
 /* For extract functions: the key of the record in hand. */

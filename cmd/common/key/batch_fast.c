@@ -168,17 +168,48 @@ DEFINE_LOOP(add_extracting, plan->count, EXTRACTING)
 DEFINE_LOOP(add_extracting_with_one_part, 1, EXTRACTING)
 DEFINE_LOOP(add_with_any_values, plan->count, ANY_VALUES)
 
-static size_t add_keyed(struct parser *parser, const struct fast_plan *plan,
-                        const struct window *window)
+static size_t add_keys_alone(struct parser *parser, const struct fast_plan *plan,
+                             const struct window *window)
 {
-    if (parser->layout->extract)
-        return (plan->count == 1 ? add_extracting_with_one_part : add_extracting)(parser, plan,
-                                                                                  window);
     if (plan->count == 0)
         return add_without_key(parser, plan, window);
     return plan->count == 1   ? add_with_one_part(parser, plan, window)
            : plan->count == 2 ? add_with_two_parts(parser, plan, window)
                               : add_with_any_parts(parser, plan, window);
+}
+
+/* When extract_many stops short, the keys after that were made in vain. So it then takes a rest. */
+enum { LOOPS_OF_REST = 32 };
+
+/* First the keys of the records, and then their extras. */
+static size_t add_by_columns(struct parser *parser, const struct fast_plan *plan,
+                             const struct window *window)
+{
+    const struct layout *layout = parser->layout;
+    struct batch *batch = parser->batch;
+    size_t keyed = add_keys_alone(parser, plan, window) - window->done;
+    size_t whole = layout->extract_many(
+        layout->context, (struct record_range){parser, window->base, window->done, keyed,
+                                               batch->extras.data + batch->extras.size});
+
+    batch->extras.size += whole * layout->extra_size;
+    if (whole < keyed) {
+        batch->count -= keyed - whole;
+        batch->keys.size = batch_rows(batch)[batch->count].key;
+        parser->singly = LOOPS_OF_REST;
+    }
+    return window->done + whole;
+}
+
+static size_t add_keyed(struct parser *parser, const struct fast_plan *plan,
+                        const struct window *window)
+{
+    if (!parser->layout->extract)
+        return add_keys_alone(parser, plan, window);
+    if (parser->layout->extract_many && !parser->singly)
+        return add_by_columns(parser, plan, window);
+    parser->singly -= parser->singly > 0;
+    return (plan->count == 1 ? add_extracting_with_one_part : add_extracting)(parser, plan, window);
 }
 
 /* How many records in a row get the general encoder, before the faster loops are tried again. */

@@ -48,15 +48,15 @@ INLINE struct timestamp timestamp_of_moment(const struct moment *moment)
 enum fault timestamp_parse_any(struct timestamp *stamp, unsigned *clues,
                                const struct value_rules *rules, struct text text);
 
-/* Takes padded text, and accepts what the key flag t does. */
-INLINE enum fault timestamp_parse(struct timestamp *stamp, unsigned *clues,
+/* The fast path, for ISO times and short numbers. It declines all else. */
+INLINE bool timestamp_parse_plain(struct timestamp *stamp, unsigned *clues,
                                   const struct value_rules *rules, struct text text)
 {
     struct decimal number;
     struct moment moment;
 
     if (rules->time_format || rules->numbers_may_be_missing)
-        return timestamp_parse_any(stamp, clues, rules, text);
+        return false;
     if (text.data[4] == '-' && iso_parse(&moment, rules, text)) {
         *stamp = timestamp_of_moment(&moment);
         *clues = CLUE_DATED_TIME | moment.clues;
@@ -67,9 +67,18 @@ INLINE enum fault timestamp_parse(struct timestamp *stamp, unsigned *clues,
         size_t whole = text.size - (number.scale ? (size_t)number.scale + 1 : 0);
         *clues |= CLUE_NUMERIC_TIME | clue_of_epoch(text.data[0], whole);
     } else {
-        return timestamp_parse_any(stamp, clues, rules, text);
+        return false;
     }
-    return FAULT_NONE;
+    return true;
+}
+
+/* Takes padded text, and accepts what the key flag t does. */
+INLINE enum fault timestamp_parse(struct timestamp *stamp, unsigned *clues,
+                                  const struct value_rules *rules, struct text text)
+{
+    return timestamp_parse_plain(stamp, clues, rules, text)
+               ? FAULT_NONE
+               : timestamp_parse_any(stamp, clues, rules, text);
 }
 
 /*
