@@ -328,7 +328,7 @@ static void end(void *state)
     trimmer_free(&table->trimmer);
     buffer_free(&table->store);
     buffer_free(&table->bucket_keys);
-    keymap_free(&table->aggregator.sets.seen);
+    text_sets_hand_over(&table->aggregator.sets);
 }
 
 struct reducer summaries_reducer(struct summaries *summaries)

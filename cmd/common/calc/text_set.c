@@ -13,7 +13,14 @@ struct text_set {
     struct spool list;
     uint64_t listed;
     uint64_t number, generation; /* as they were at its first member */
-    bool may_repeat;
+    bool has_members, may_repeat;
+};
+
+#define LONGEST_QUEUE (8 * KIB)
+
+struct waiting_text {
+    struct text_set *set;
+    size_t start, size; /* of its entry, in the queue */
 };
 
 static void forget_seen(struct text_sets *sets)
@@ -47,25 +54,63 @@ static void begin(struct text_set *set)
         forget_seen(sets);
     set->number = sets->begun++;
     set->generation = sets->generation;
-    set->may_repeat = false;
+    set->has_members = true;
+}
+
+static void add_member(struct text_set *set, struct text entry)
+{
+    struct text_sets *sets = set->sets;
+
+    keymap_insert(&sets->seen, entry);
+    spool_add_text(&set->list, (struct text){entry.data, entry.size - sizeof set->number});
+    set->listed++;
+    set->may_repeat |= set->generation != sets->generation;
+    if (is_full(sets))
+        forget_seen(sets);
+}
+
+static void empty_queue(struct text_sets *sets)
+{
+    const struct waiting_text *waiting = BUFFER_ITEMS(&sets->waiting, struct waiting_text);
+    const size_t count = BUFFER_COUNT(&sets->waiting, struct waiting_text);
+    const char *queue = sets->queue.data;
+    uint64_t hashes[KEYMAP_PREFETCH];
+
+    if (count == 0)
+        return;
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = keymap_hash((struct text){queue + waiting[i].start, waiting[i].size});
+    keymap_prefetch(&sets->seen, hashes, count);
+    for (size_t i = 0; i < count; i++) {
+        struct text entry = {queue + waiting[i].start, waiting[i].size};
+        if (keymap_find_hashed(&sets->seen, entry, hashes[i]) == NO_SUCH_KEY)
+            add_member(waiting[i].set, entry);
+    }
+    sets->queue.size = sets->waiting.size = 0;
 }
 
 void text_set_add(struct text_set *set, struct text text)
 {
     struct text_sets *sets = set->sets;
+    const size_t size = text.size + sizeof set->number;
 
-    if (set->listed == 0)
+    if (!set->has_members)
         begin(set);
-    buffer_set(&sets->entry, text);
-    memcpy(buffer_extend(&sets->entry, sizeof set->number), &set->number, sizeof set->number);
-    size_t known = sets->seen.count;
-    if (keymap_add(&sets->seen, buffer_text(&sets->entry)) < known)
-        return;
-    spool_add_text(&set->list, (struct text){sets->entry.data, text.size});
-    set->listed++;
-    set->may_repeat |= set->generation != sets->generation;
-    if (is_full(sets))
-        forget_seen(sets);
+    *BUFFER_PUSH(&sets->waiting, struct waiting_text) =
+        (struct waiting_text){set, sets->queue.size, size};
+    char *entry = buffer_extend(&sets->queue, size);
+    copy_padded(entry, text);
+    memcpy(entry + text.size, &set->number, sizeof set->number);
+    if (BUFFER_COUNT(&sets->waiting, struct waiting_text) == KEYMAP_PREFETCH ||
+        sets->queue.size >= LONGEST_QUEUE)
+        empty_queue(sets);
+}
+
+void text_sets_hand_over(struct text_sets *sets)
+{
+    empty_queue(sets);
+    keymap_free(&sets->seen);
+    sets->generation++;
 }
 
 void text_set_add_all(struct text_set *set, const struct text_set *other)
@@ -73,6 +118,8 @@ void text_set_add_all(struct text_set *set, const struct text_set *other)
     struct spool_reader reader = {&other->list};
     struct text text;
 
+    if (other->sets->waiting.size) /* so it is this thread's */
+        empty_queue(other->sets);
     while (spool_read_text(&reader, &text))
         text_set_add(set, text);
     buffer_free(&reader.window);
@@ -118,14 +165,16 @@ static uint64_t count_different(struct text_sets *sets, const struct spool *list
 
 uint64_t text_set_count(const struct text_set *set)
 {
+    empty_queue(set->sets);
     return set->may_repeat ? count_different(set->sets, &set->list, 1) : set->listed;
 }
 
 void text_set_clear(struct text_set *set)
 {
-    set->sets->in_use -= set->listed > 0;
+    empty_queue(set->sets);
+    set->sets->in_use -= set->has_members;
     set->listed = 0;
-    set->may_repeat = false;
+    set->has_members = set->may_repeat = false;
     spool_clear(&set->list);
 }
 
@@ -141,5 +190,7 @@ void text_sets_free(struct text_sets *sets)
     assert(sets->in_use == 0);
     keymap_free(&sets->seen);
     buffer_free(&sets->entry);
+    buffer_free(&sets->queue);
+    buffer_free(&sets->waiting);
     buffer_free(&sets->reader.window);
 }

@@ -4,6 +4,8 @@
  * A set lists its members in a spool. One hash table, which a thread's sets share, keeps repeats
  * out of the lists. When that table is full it is emptied, so repeats may get in after all. Such a
  * list is counted by dividing it by hash until each part fits the table.
+ *
+ * New texts wait in a short queue, so that their places in the table can be prefetched together.
  */
 #ifndef CALC_TEXT_SET_H
 #define CALC_TEXT_SET_H
@@ -22,14 +24,20 @@ struct text_sets {
     size_t in_use;       /* how many have members now */
     struct buffer entry; /* scratch space */
     struct spool_reader reader;
+
+    struct buffer queue;   /* of entries for the table, end to end */
+    struct buffer waiting; /* of struct waiting_text, one for each of them */
 };
 
 struct text_set;
 
 struct text_set *text_set_new(struct text_sets *sets);
-void text_set_add(struct text_set *set, struct text text);
+void text_set_add(struct text_set *set, struct text text); /* which is padded */
 
-/* other stays as it is. It may be another thread's, if that is idle. */
+/* Completes the lists and frees the table, so that other threads can read the sets. */
+void text_sets_hand_over(struct text_sets *sets);
+
+/* other stays as it is. It may be another thread's, once that has handed it over. */
 void text_set_add_all(struct text_set *set, const struct text_set *other);
 
 uint64_t text_set_count(const struct text_set *set);

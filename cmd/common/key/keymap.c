@@ -10,12 +10,49 @@ uint64_t keymap_hash_long(struct text key)
     return XXH3_64bits(key.data, key.size);
 }
 
-static void fill_slot(struct keymap *map, size_t number)
-{
-    struct text key = keymap_key(map, number);
-    uint64_t hash = keymap_hash(key);
+#define CACHED_SLOTS (64 * KIB / sizeof(uint64_t)) /* a map with no more needs no prefetching */
 
-    *keymap_slot(map, key, hash) = (hash & ~KEYMAP_NUMBERS) | (number + 1);
+INLINE const uint64_t *first_slot(const struct keymap *map, uint64_t hash)
+{
+    return &map->slots[hash & (map->slot_count - 1)];
+}
+
+void keymap_prefetch(const struct keymap *map, const uint64_t *hashes, size_t count)
+{
+    const size_t *ends[KEYMAP_PREFETCH];
+
+    assert(count <= KEYMAP_PREFETCH);
+    if (map->slot_count <= CACHED_SLOTS || map->count == 0)
+        return;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(first_slot(map, hashes[i]));
+    for (size_t i = 0; i < count; i++) {
+        /* Most keys are in their first slot or the next. A wrong guess costs only time. */
+        uint64_t first = *first_slot(map, hashes[i]), next = *first_slot(map, hashes[i] + 1);
+        size_t number = ((first ^ hashes[i]) <= KEYMAP_NUMBERS ? first : next) & KEYMAP_NUMBERS;
+        ends[i] = BUFFER_ITEMS(&map->key_ends, size_t) + number - (number > 0);
+        __builtin_prefetch(ends[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(map->keys.data + ends[i][0]);
+        __builtin_prefetch(map->keys.data + ends[i][1]);
+    }
+}
+
+/* Gives slots to the keys from first on. */
+static void fill_slots(struct keymap *map, size_t first)
+{
+    uint64_t hashes[KEYMAP_PREFETCH];
+
+    for (size_t count; (count = min_size(KEYMAP_PREFETCH, map->count - first)); first += count) {
+        for (size_t i = 0; i < count; i++) {
+            hashes[i] = keymap_hash(keymap_key(map, first + i));
+            __builtin_prefetch(first_slot(map, hashes[i]), 1);
+        }
+        for (size_t i = 0; i < count; i++)
+            *keymap_slot(map, keymap_key(map, first + i), hashes[i]) =
+                (hashes[i] & ~KEYMAP_NUMBERS) | (first + i + 1);
+    }
 }
 
 static void grow(struct keymap *map)
@@ -23,8 +60,7 @@ static void grow(struct keymap *map)
     free(map->slots);
     map->slot_count = max_size(2 * map->slot_count, 64);
     map->slots = allocate(map->slot_count, sizeof *map->slots);
-    for (size_t number = 0; number < map->count; number++)
-        fill_slot(map, number);
+    fill_slots(map, 0);
 }
 
 size_t keymap_insert(struct keymap *map, struct text key)
@@ -38,7 +74,7 @@ size_t keymap_insert(struct keymap *map, struct text key)
     buffer_add(&map->keys, key);
     *BUFFER_PUSH(&map->key_ends, size_t) = map->keys.size;
     memset(buffer_extend(&map->values, map->value_size), 0, map->value_size);
-    fill_slot(map, map->count++);
+    fill_slots(map, map->count++);
     return map->count - 1;
 }
 

@@ -23,6 +23,13 @@ struct keymap {
 uint64_t keymap_hash_long(struct text key);
 size_t keymap_insert(struct keymap *map, struct text key);
 
+/*
+ * Brings into the cache what looking up so many hashes will read. A look-up in a large map waits
+ * for memory three times, and this lets the waits of many overlap.
+ */
+enum { KEYMAP_PREFETCH = 64 }; /* the most at once */
+void keymap_prefetch(const struct keymap *map, const uint64_t *hashes, size_t count);
+
 /* Sorts key numbers by their keys, none of which may be a prefix of another. */
 void keymap_sort(const struct keymap *map, size_t *numbers, size_t count);
 
@@ -70,11 +77,15 @@ INLINE uint64_t *keymap_slot(const struct keymap *map, struct text key, uint64_t
     }
 }
 
+INLINE size_t keymap_find_hashed(const struct keymap *map, struct text key, uint64_t hash)
+{
+    return map->count ? (*keymap_slot(map, key, hash) & KEYMAP_NUMBERS) - 1 : NO_SUCH_KEY;
+}
+
 /* The number of a padded key, or NO_SUCH_KEY. */
 INLINE size_t keymap_find(const struct keymap *map, struct text key)
 {
-    return map->count ? (*keymap_slot(map, key, keymap_hash(key)) & KEYMAP_NUMBERS) - 1
-                      : NO_SUCH_KEY;
+    return keymap_find_hashed(map, key, keymap_hash(key));
 }
 
 /* Finds a padded key, or adds it with the next number. */
