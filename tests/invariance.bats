@@ -252,7 +252,8 @@ threads_in() {
     # shellcheck disable=SC2016
     ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 unshare -rm sh -ec '
         mount --bind cgroup /proc/$$/cgroup; mount --bind mountinfo /proc/$$/mountinfo
-        exec strace -D -f -o calls -e trace=clone,clone3 csvsortrun "$@"' sh "${@:3}" < <(lines k 1) 2>&1 | gives k 1
+        exec strace -D -f -o calls -e trace=clone,clone3 csvsortrun "$@"' sh "${@:3}" < <(lines k 1) 2>&1 |
+        grep -v '^strace: ' | gives k 1 >&2 # it may remark on a thread that ends with the process
     grep -c CLONE_THREAD calls || true
 }
 
