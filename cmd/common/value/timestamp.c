@@ -70,11 +70,13 @@ static char *put_pair(char *out, char before, int64_t value)
 
 static void print_fraction(struct buffer *out, int64_t nanos)
 {
-    int digits = 9;
+    size_t start = out->size;
 
-    for (; nanos % 1000 == 0; digits -= 3)
+    /* A 1 in front keeps the leading zeros, and then makes way for the point. */
+    for (nanos += SECOND_NANOS; nanos % 1000 == 0;)
         nanos /= 1000;
-    buffer_format(out, ".%0*" PRId64, digits, nanos);
+    whole_print(out, (uint64_t)nanos);
+    out->data[start] = '.';
 }
 
 static void print_clock(struct buffer *out, wide ticks)
