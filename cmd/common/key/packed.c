@@ -1,19 +1,38 @@
 #include "key/packed.h"
 
-static size_t packed_size(const struct packing *packing, struct packed_head head)
+#include "sys/tuned.h"
+
+/* Each row's size leads to the next, so a walk over them would wait for every line of memory. */
+enum { READ_AHEAD = 1024 };
+
+enum { SUMMARY_START = 192 }; /* the bytes of a summary that are worth prefetching */
+
+/* The start of a head. */
+struct sizes {
+    uint32_t record, key;
+};
+
+INLINE size_t packed_size(const struct packing *packing, struct sizes sizes)
 {
-    return sizeof head + head.record_size + 1 + head.key_size + packing->time_size +
-           packing->extra_size;
+    return sizeof(struct packed_head) + 1 + packing->time_size + packing->extra_size +
+           sizes.record + sizes.key;
 }
 
-static struct packed_head head_at(const struct buffer *data, size_t at)
+INLINE struct sizes sizes_at(const char *row)
 {
-    return packed_head_of(data->data + at + sizeof(struct packed_head));
+    struct sizes sizes;
+
+    __builtin_prefetch(row + READ_AHEAD);
+    __builtin_prefetch(row + READ_AHEAD + 64);
+    memcpy(&sizes.record, row + offsetof(struct packed_head, record_size), sizeof sizes.record);
+    memcpy(&sizes.key, row + offsetof(struct packed_head, key_size), sizeof sizes.key);
+    return sizes;
 }
 
 void packed_add(struct buffer *out, const struct packing *packing, const struct packed_row *row)
 {
-    char *at = buffer_extend(out, packed_size(packing, row->head));
+    char *at = buffer_extend(
+        out, packed_size(packing, (struct sizes){row->head.record_size, row->head.key_size}));
 
     memcpy(at, &row->head, sizeof row->head);
     at += sizeof row->head;
@@ -48,10 +67,12 @@ bool packed_read(struct reader *reader, const struct packing *packing, struct bu
     buffer_set(data, buffer_text(&reader->ahead));
     read_up_to(reader, data, max_size(target, sizeof(struct packed_head)));
     if (data->size)
-        read_up_to(reader, data, packed_size(packing, head_at(data, 0)));
-    while (end + sizeof(struct packed_head) <= data->size &&
-           end + packed_size(packing, head_at(data, end)) <= data->size)
-        end += packed_size(packing, head_at(data, end));
+        read_up_to(reader, data, packed_size(packing, sizes_at(data->data)));
+    for (size_t next; end + sizeof(struct packed_head) <= data->size; end = next) {
+        next = end + packed_size(packing, sizes_at(data->data + end));
+        if (next > data->size)
+            break;
+    }
     buffer_set(&reader->ahead, text_from(buffer_text(data), end));
     data->size = end;
     return end > 0;
@@ -59,7 +80,9 @@ bool packed_read(struct reader *reader, const struct packing *packing, struct bu
 
 INLINE void add_row(struct batch *batch, size_t start, size_t size, struct text key, size_t lead)
 {
-    *BUFFER_PUSH(&batch->rows, struct row) =
+    struct row *row = BUFFER_PUSH(&batch->rows, struct row);
+
+    *row =
         (struct row){(uint32_t)start, (uint32_t)size, (uint32_t)batch->keys.size, {(uint32_t)lead}};
     copy_padded(buffer_extend(&batch->keys, key.size), key);
 }
@@ -71,33 +94,64 @@ static void end_rows(struct batch *batch)
     batch_rows(batch)[batch->count].key = (uint32_t)batch->keys.size;
 }
 
+INLINE void index_rows(struct batch *batch, const struct packing packing)
+{
+    const struct text data = buffer_text(&batch->data);
+
+    for (size_t at = 0, size; at < data.size; at += size) {
+        struct sizes sizes = sizes_at(data.data + at);
+        struct text key = {data.data + at + sizeof(struct packed_head) + sizes.record + 1,
+                           sizes.key + packing.time_size};
+        size = packed_size(&packing, sizes);
+        add_row(batch, at, size, key, sizes.key ? sizes.key : key.size);
+    }
+}
+
+DEFINE_TUNED(void, index_tuned, (struct batch * batch, const struct packing *packing),
+             (batch, packing), index_rows(batch, *packing))
+
 void packed_index(struct batch *batch, const struct packing *packing)
 {
     batch_clear(batch);
-    for (size_t at = 0, size; at < batch->data.size; at += size) {
-        struct packed_head head = head_at(&batch->data, at);
-        struct text key = {batch->data.data + at + sizeof head + head.record_size + 1,
-                           head.key_size + packing->time_size};
-        size = packed_size(packing, head);
-        add_row(batch, at, size, key, head.key_size ? head.key_size : key.size);
-    }
+    index_tuned(batch, packing);
     end_rows(batch);
 }
+
+/* A summary was made long ago, and is about to be read. */
+INLINE void prefetch_summary(const char *record)
+{
+    struct packed_head head = packed_head_of(record);
+
+    if (head.line == IS_SUMMARY)
+        for (size_t at = 0; at < SUMMARY_START; at += 64)
+            __builtin_prefetch((const char *)head.summary + at);
+}
+
+INLINE void unpack_rows(struct batch *batch, const struct packing packing)
+{
+    const struct text data = buffer_text(&batch->data);
+
+    for (size_t at = 0; at < data.size;) {
+        struct sizes sizes = sizes_at(data.data + at);
+        size_t start = at + sizeof(struct packed_head);
+        struct text key = {data.data + start + sizes.record + 1, sizes.key};
+        at += packed_size(&packing, sizes);
+        add_row(batch, start, sizes.record, key, key.size);
+        prefetch_summary(data.data + start);
+        if (packing.extra_size)
+            copy_padded(buffer_extend(&batch->extras, packing.extra_size),
+                        (struct text){data.data + at - packing.extra_size, packing.extra_size});
+    }
+}
+
+DEFINE_TUNED(void, unpack_tuned, (struct batch * batch, const struct packing *packing),
+             (batch, packing), unpack_rows(batch, *packing))
 
 void packed_unpack(struct batch *batch, const struct packing *packing)
 {
     batch->packed = true;
     batch->block = (struct block){.end = batch->data.size, .dialect = packing->dialect};
     buffer_room(&batch->extras, 0);
-    for (size_t at = 0; at < batch->data.size;) {
-        struct packed_head head = head_at(&batch->data, at);
-        size_t start = at + sizeof head;
-        struct text key = {batch->data.data + start + head.record_size + 1, head.key_size};
-        at += packed_size(packing, head);
-        add_row(batch, start, head.record_size, key, key.size);
-        copy_padded(
-            buffer_extend(&batch->extras, packing->extra_size),
-            (struct text){batch->data.data + at - packing->extra_size, packing->extra_size});
-    }
+    unpack_tuned(batch, packing);
     end_rows(batch);
 }

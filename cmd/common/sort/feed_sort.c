@@ -1,11 +1,9 @@
 #include "sort/feed_sort.h"
 
-#include "sys/child.h"
+#include "sys/threads.h"
 #include "value/timestamp.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { SUMMARY_RANK = 0 };
 
@@ -145,26 +143,21 @@ static void make_runs(struct feed_sort *sort)
 static void *merge_runs(void *context)
 {
     struct feed_sort *sort = context;
-    struct sink out = sink_on_fd(sort->pipe[1], "the pipe from the merge");
+    struct sink out = relay_sink(&sort->merged);
 
     packed_runs_merge(&sort->runs, &out);
-    sink_close(&out);
+    relay_end(&sort->merged, &out);
     return NULL;
 }
 
 static size_t read_merged(void *context, char *to, size_t room)
 {
     struct feed_sort *sort = context;
-    ssize_t got;
+    size_t got = relay_read(&sort->merged, to, room);
 
-    while ((got = read(sort->pipe[0], to, room)) < 0)
-        if (errno != EINTR)
-            die_errno("cannot read the pipe from the merge");
-    if (got == 0) {
+    if (got == 0)
         pthread_join(sort->merger, NULL);
-        close(sort->pipe[0]);
-    }
-    return (size_t)got;
+    return got;
 }
 
 void feed_sort(struct feed_sort *sort)
@@ -187,7 +180,6 @@ void feed_sort(struct feed_sort *sort)
                           .ordered = wanted.ordered,
                           .flushed = wanted.flushed};
     feed_open_packed(feed, &sort->sorted, &sort->runs.packing);
-    make_pipe(sort->pipe);
-    enlarge_pipe(sort->pipe[1]);
+    sort->merged = (struct relay)RELAY_INITIALIZER;
     sort->merger = thread_start(merge_runs, sort);
 }

@@ -7,6 +7,7 @@
 #ifndef SORT_FEED_SORT_H
 #define SORT_FEED_SORT_H
 
+#include "io/relay.h"
 #include "sort/packed_runs.h"
 #include "table/line_counter.h"
 #include "table/pipeline.h"
@@ -45,7 +46,7 @@ struct feed_sort {
     struct sink gathered;        /* packed rows in input order, until they fill a chunk */
     struct buffer chunks, spare; /* under the runs' lock: to be sorted, and to be filled again */
     uint64_t chunks_made;
-    int pipe[2]; /* from the merge to the feed */
+    struct relay merged; /* from the merge to the feed */
     pthread_t merger;
     struct reader sorted;
 };
