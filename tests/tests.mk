@@ -1,6 +1,6 @@
 # Testing, linting and fuzzing. Included by the Makefile.
 
-.PHONY: test test-programs test-servers test-sanitized test-threads test-arm test-portable
+.PHONY: test test-programs test-servers test-sanitized test-threads test-arm test-portable test-musl
 .PHONY: lint lint-parts lint-format lint-shell lint-man lint-statics lint-gcc lint-clang lint-layers
 
 CPUS := $(shell getconf _NPROCESSORS_ONLN)
@@ -76,6 +76,24 @@ test-arm: $(ARM)/root
 test-portable:
 	CSVTAPE_SCANNER=portable $(MAKE) test BUILD=$(PORTABLE) CPPFLAGS=-DCSVTAPE_PORTABLE ISAL= \
 		TESTS='tests/compression.bats tests/input.bats tests/unit.bats tests/keys.bats tests/invariance.bats'
+
+# The tests with musl as the C library. Debian builds no other library for musl, so its static ones
+# are linked, with tests/musl/glibc_names.c. csvload gets no back end but SQLite.
+MUSL = $(BUILD)/musl
+MUSL_HEADERS = csv.h utf8proc.h xxhash.h zstd.h zstd_errors.h zlib.h zconf.h pcre2.h sqlite3.h \
+	linux asm-generic $(shell gcc -print-multiarch)/asm
+MUSL_LIBRARIES = csv utf8proc xxhash zstd z pcre2-8 sqlite3
+
+$(MUSL)/root/glibc_names.o: tests/musl/glibc_names.c
+	$(call install_packages,$(BUILD_PACKAGES) $(TEST_PACKAGES) musl-tools)
+	mkdir -p $(@D)
+	ln -sf $(addprefix /usr/include/,$(MUSL_HEADERS)) \
+		$(foreach each,$(MUSL_LIBRARIES),$$(gcc -print-file-name=lib$(each).a)) $(@D)
+	musl-gcc -O2 -fPIE -c -o $@ $<
+
+test-musl: $(MUSL)/root/glibc_names.o
+	$(MAKE) test BUILD=$(MUSL) CC=musl-gcc ISAL= BACKENDS=SQLITE:sqlite3 \
+		CPPFLAGS='-isystem $(<D)' LDFLAGS=-L$(<D) LDLIBS=$<
 
 C_FILES = $(shell find cmd lib tests -name '*.c' | sort)
 H_FILES = $(shell find cmd lib tests -name '*.h' | sort)

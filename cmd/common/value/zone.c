@@ -2,6 +2,7 @@
 
 #include "value/calendar.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,26 +21,32 @@ static _Atomic uint64_t cached_days[CACHED_DAYS], cached_names[CACHED_DAYS];
 static const struct zone process_zone = {cached_days, cached_names};
 
 /* The C library takes any unknown name for UTC, without a word. */
-static bool zone_exists(const char *name)
+static bool is_zone_file(const char *path)
+{
+    char magic[4];
+    FILE *file = fopen(path, "rb");
+
+    if (!file)
+        return false;
+    bool is_zone = fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "TZif", 4) == 0;
+    fclose(file);
+    return is_zone;
+}
+
+/* $TZ gets the file's whole path: musl ignores $TZDIR, and takes a name like EST5EDT for a rule. */
+static bool select_zone_file(const char *name)
 {
     const char *directory = getenv("TZDIR");
-    char path[4096], magic[4];
+    char path[PATH_MAX], setting[1 + PATH_MAX] = ":";
 
     snprintf(path, sizeof path, "%s/%s",
              directory && *directory ? directory : "/usr/share/zoneinfo", name);
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    bool exists = fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "TZif", 4) == 0;
-    fclose(file);
-    return exists;
+    return is_zone_file(path) && realpath(path, setting + 1) && setenv("TZ", setting, 1) == 0;
 }
 
 const struct zone *zone_open(const char *name)
 {
-    bool utc = strcmp(name, "UTC") == 0;
-
-    if ((!utc && !zone_exists(name)) || setenv("TZ", utc ? "UTC0" : name, 1) != 0)
+    if (strcmp(name, "UTC") == 0 ? setenv("TZ", "UTC0", 1) != 0 : !select_zone_file(name))
         return NULL;
     tzset();
     return &process_zone;
