@@ -362,3 +362,10 @@ END
     ascends '-k k:n --na -9999' -9999.5 -999 9999 99990 -9999.0
     same '-k k:n --na -9999,0' '' -9999.00 -9.999e3 0.0 '(9999)'
 }
+
+@test "--tz takes the zone from TZDIR, even one whose name looks like a rule" {
+    mkdir zones
+    cp /usr/share/zoneinfo/Asia/Tokyo zones/EST5EDT
+    TZDIR=zones same '-k k:t --tz EST5EDT' '2024-01-31 10:00' 2024-01-31T01:00Z
+    TZDIR=$PWD/zones same '-k k:t --tz EST5EDT' '2024-07-31 10:00' 2024-07-31T01:00Z
+}

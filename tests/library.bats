@@ -12,6 +12,7 @@ records() {
     sed -n '/^#include/,/^\.Ed/{/^\.Ed/!p;}' usr/share/man/man3/csvtape.3 | sed 's/\\e/\\/g' >column.c
     local flags compile=(cc)
     [ -z "${CSVTAPE_SANITIZED-}" ] || compile=(clang "-fsanitize=$CSVTAPE_SANITIZED")
+    [ -z "${CSVTAPE_MUSL-}" ] || compile=(musl-gcc -isystem "$CSVTAPE_MUSL" "-L$CSVTAPE_MUSL")
     read -ra flags < <(PKG_CONFIG_PATH=usr/lib/pkgconfig pkg-config --cflags --libs csvtape)
     "${compile[@]}" -std=c99 -Wall -Wextra -pedantic -Werror -o column column.c "${flags[@]}"
     lines 'id;name' '1;"a;""b"""' 2 '3;c' >in.csv

@@ -92,8 +92,8 @@ $(MUSL)/root/glibc_names.o: tests/musl/glibc_names.c
 	musl-gcc -O2 -fPIE -c -o $@ $<
 
 test-musl: $(MUSL)/root/glibc_names.o
-	$(MAKE) test BUILD=$(MUSL) CC=musl-gcc ISAL= BACKENDS=SQLITE:sqlite3 \
-		CPPFLAGS='-isystem $(<D)' LDFLAGS=-L$(<D) LDLIBS=$<
+	CSVTAPE_MUSL=$(abspath $(<D)) $(MAKE) test BUILD=$(MUSL) CC=musl-gcc ISAL= \
+		BACKENDS=SQLITE:sqlite3 CPPFLAGS='-isystem $(<D)' LDFLAGS=-L$(<D) LDLIBS=$<
 
 C_FILES = $(shell find cmd lib tests -name '*.c' | sort)
 H_FILES = $(shell find cmd lib tests -name '*.h' | sort)

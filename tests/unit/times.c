@@ -5,14 +5,34 @@
 
 #include <time.h>
 
+/* %k, %l and %P are not in POSIX, and musl's strftime lacks them. */
+static void fill_extensions(char *out, const char *format, int hour)
+{
+    while (*format) {
+        if (*format != '%') {
+            *out++ = *format++;
+            continue;
+        }
+        if (format[1] == 'k' || format[1] == 'l')
+            out += sprintf(out, "%2d", format[1] == 'k' ? hour : (hour + 11) % 12 + 1);
+        else if (format[1] == 'P')
+            out += sprintf(out, "%s", hour < 12 ? "am" : "pm");
+        else
+            out += sprintf(out, "%.2s", format);
+        format += 2;
+    }
+    *out = '\0';
+}
+
 static struct text spell(const char *format, time_t time)
 {
     static struct buffer padded;
     struct tm fields;
-    char text[128];
+    char portable[128], text[128];
 
     CHECK(localtime_r(&time, &fields));
-    size_t size = strftime(text, sizeof text, format, &fields);
+    fill_extensions(portable, format, fields.tm_hour);
+    size_t size = strftime(text, sizeof text, portable, &fields);
     return subjects[0] = padded_with(&padded, (struct text){text, size}, '1');
 }
 
