@@ -38,9 +38,14 @@ teardown() {
     gives k,start,end,duration b,1,1,0 <out
 }
 
-@test "gap: interleaved, idle ids are forgotten, and too many open ones are refused" {
+@test "gap: interleaved, idle ids are forgotten, and too many open ones spill" {
     awk 'BEGIN { print "k,t"; for (n = 0; n < 120000; n++) print (n % 3 ? int(n / 3) : "always") "," n }' >in.csv
     csvresample -S 1M --interleaved --by k --time t --gap 5 --agg count,median:t in.csv | csvxsort -k k |
         cmp - <(csvxsort -k k in.csv | csvresample --by k --time t --gap 5 --agg count,median:t)
-    refuses 'too many ids' csvresample -S 1M --interleaved --by k --time t --gap 999999 in.csv
+    awk 'BEGIN { print "k,t"; for (n = 0; n < 60000; n++) print int(rand() * 20000) "," int(n / 2) }' >in.csv
+    for gap in 6000 999999; do
+        set -- csvresample --interleaved --by k --time t --gap $gap --agg count,median:t,first:t in.csv
+        "$@" -S 1M | cmp - <("$@")
+    done
+    no_temporary_files
 }
