@@ -196,12 +196,23 @@ invariant() {
         invariant sorted.csv 'csvgroup "$@" -k id:i '"$mode"' "$in"'
     done
     set -- 'csvresample "$@" --by id:i --time t --time-format %s "$in"'
-    for mode in '--thin 1h' '--every 6h --keep last' "--every 1d --agg $all"; do
+    for mode in '--thin 1h' '--every 6h --keep last' "--every 1d --agg $all" "--gap 1d --agg $all"; do
         invariant sorted.csv "$1 $mode"
         invariant events.csv "$1 ${mode/$all/count,mean:v} --interleaved"
     done
     invariant sorted.csv "$1 --every 12h --tz Asia/Kolkata --agg mean:v --fill linear"
     invariant sorted.csv "$1 --lttb 3 --value v"
+    invariant events.csv "$1 --gap 1h --agg $all --sort"
+}
+
+# shellcheck disable=SC2016
+@test "invariance: csvwindow, in any setting" {
+    make_events
+    set -- 'csvwindow "$@" --by id:i --time t --time-format %s "$in"'
+    for columns in was=lag:note,next=lead:v ma=mean:v:20,low=min:v:1h; do
+        invariant sorted.csv "$1 --add $columns"
+        invariant events.csv "$1 --add $columns --sort"
+    done
 }
 
 # shellcheck disable=SC2016

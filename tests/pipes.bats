@@ -13,7 +13,8 @@ FAILURE='"csvtape failed here, so this output is incomplete'
 @test "pipes: zero bytes from a pipe leave -o as it was, in every tool" {
     lines k,t a,1 >out.csv
     for tool in csvxsort csvsortrun csvmerge 'csvmerge --concatenate' 'csvgroup -k k --head 1' \
-        'csvresample --time t --thin 1' 'csvmerge out.csv -'; do
+        'csvresample --time t --thin 1' 'csvresample --time t --gap 1' 'csvwindow --add was=lag:t' \
+        'csvmerge out.csv -'; do
         refuses 'stdin: the pipe gave no bytes' $tool -o out.csv < <(:)
         refuses 'no bytes' $tool -o new.csv < <(:)
     done
@@ -31,6 +32,11 @@ FAILURE='"csvtape failed here, so this output is incomplete'
     run -2 --separate-stderr bash -o pipefail -c 'csvgroup -k k --head 1 in.csv | tee cut.csv | tail -n 1'
     [ "$output" = "$FAILURE" ]
     gzip -k cut.csv
+    for tool in 'csvresample -k k --time n --gap 1' 'csvwindow --by k --add was=lag:n'; do
+        run -2 --separate-stderr bash -o pipefail -c "$tool in.csv | tail -n 1"
+        [ "$output" = "$FAILURE" ]
+        refuses 'wrote this input failed' $tool -o out.csv < <(cat cut.csv)
+    done
     for options in '' --no-quotes '-H -d :' '--rejects bad' '--encoding UTF-16LE'; do
         refuses '' csvxsort $options -o out.csv < <(cat cut.csv)
     done
