@@ -119,6 +119,8 @@ static void sort_input(struct request *request)
                                             &request->grid, id_spellings_vary(&request->table)};
     if (request->every.text && request->aggregation.lists.count)
         request->sort.reducer = summaries_reducer(&request->summaries);
+    if (request->gap.text)
+        request->sort.reducer = sessions_reducer(request);
     feed_sort(&request->sort);
 }
 
