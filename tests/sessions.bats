@@ -49,3 +49,18 @@ teardown() {
     done
     no_temporary_files
 }
+
+@test "gap: --sort gives the bytes of sorting first, with ties, and records too odd to bundle" {
+    awk 'BEGIN { print "s,k,t,v"; split("|.0|.5|.0000000001", ends, "|")
+        for (n = 0; n < 30000; n++) printf "%s,%s,%d%s,%s\n", n % 97 ? "\"x," n "\"" : sprintf("%0300d", n),
+            n % 2 ? "big" : int(rand() * 200), rand() * 4000 - 2000, ends[int(rand() * 4) + 1],
+            n % 11 ? n % 13 ? n / 4 : "" : n % 2 ? "$3" : "123456789012345678901.5" }' >in.csv
+    for by in '' k; do
+        set -- csvresample ${by:+--by "$by"} --time t --gap 0.5 --agg count,sum:v,max:v,median:v,first:s,last:s,distinct:s
+        csvxsort -k "${by:+k,}t:n" in.csv | "$@" >expected
+        "$@" --sort in.csv | cmp - expected
+        "$@" --sort -S 1M -j 3 in.csv | cmp - expected
+    done
+    lines t 1700000000 1700000001 5 >bad.csv
+    refuses 'bad.csv:4: .*not in the unit' csvresample --sort --time t --gap 1s bad.csv
+}

@@ -99,9 +99,6 @@ void series_add_label(const struct series *series, struct bucket bucket, struct 
 /* Whether different texts, such as abc and ABC, can be one id. */
 bool id_spellings_vary(const struct table *table);
 
-/* What --sort needs of the records for --gap. */
-struct reducer sessions_reducer(struct request *request);
-
 /* The modes. */
 void thin_sorted(void *series);
 void thin_interleaved(void *series);

@@ -1,7 +1,7 @@
 /* Running a mode on the pipeline: the header, each thread's state, and where the work may be cut.
  */
 #include "cli/budget.h"
-#include "csvresample/resample.h"
+#include "csvresample/bundle.h"
 #include "table/compose.h"
 #include "table/pipeline.h"
 
@@ -120,7 +120,7 @@ static void sort_input(struct request *request)
     if (request->every.text && request->aggregation.lists.count)
         request->sort.reducer = summaries_reducer(&request->summaries);
     if (request->gap.text)
-        request->sort.reducer = sessions_reducer(request);
+        request->sort.reducer = bundles_reducer(request);
     feed_sort(&request->sort);
 }
 

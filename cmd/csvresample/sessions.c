@@ -1,4 +1,5 @@
 /* --gap: a row for each stretch of one id's records with no step longer than the duration. */
+#include "csvresample/bundle.h"
 #include "csvresample/ids.h"
 #include "table/compose.h"
 
@@ -72,26 +73,58 @@ static void close_session(struct series *series, struct session *session)
     sink_end_record(series->out);
 }
 
-static void open_session(struct series *series, struct session *session)
+static void open_session(struct series *series, struct session *session, const struct event *event)
 {
-    struct fields fields = cursor_fields(series->cursor, &series->splitter);
+    struct fields fields =
+        fields_split(&series->splitter, &series->table->header.dialect, event->record);
 
     session->opening.size = 0;
-    add_key_values(&session->opening, series->table, &fields);
+    if (event->id.data)
+        buffer_add(&session->opening, event->id);
+    else
+        add_key_values(&session->opening, series->table, &fields);
     add_time(series, &fields, &session->opening);
-    session->start = series->last;
+    session->start = event->time;
+}
+
+INLINE void add_event(struct series *series, struct session *session, const struct event *event)
+{
+    if (group_of(session)->rows == 0)
+        open_session(series, session, event);
+    session->end = event->time;
+    session->deadline = timeline_after(&series->grid.timeline, event->time);
+    session->last_record.size = 0;
+    buffer_add_padded(&session->last_record, event->record);
+    group_add(&series->aggregator, group_of(session), event->record.data, event->samples);
 }
 
 INLINE void add_record(struct series *series, struct session *session)
 {
-    if (group_of(session)->rows == 0)
-        open_session(series, session);
-    session->end = series->last;
-    session->deadline = timeline_after(&series->grid.timeline, series->last);
-    session->last_record.size = 0;
-    buffer_add_padded(&session->last_record, series_record(series));
-    group_add(&series->aggregator, group_of(session), series_record(series).data,
-              series->point->samples);
+    add_event(series, session,
+              &(struct event){series->last, series_record(series), series->point->samples});
+}
+
+INLINE void close_if_before(struct series *series, struct session *session, wide time)
+{
+    if (time > session->deadline && group_of(session)->rows)
+        close_session(series, session);
+}
+
+/* Adds the bundled records that come before this time and position. */
+static void add_bundled(struct series *series, struct session *session, struct unbundler *bundles,
+                        wide time, uint64_t position)
+{
+    for (struct event event; unbundler_next(bundles, time, position, &event);) {
+        close_if_before(series, session, event.time);
+        add_event(series, session, &event);
+    }
+}
+
+static void finish_id(struct series *series, struct session *session, struct unbundler *bundles)
+{
+    add_bundled(series, session, bundles, MOST_TICKS, 0);
+    if (group_of(session)->rows)
+        close_session(series, session);
 }
 
 static void release_session(struct series *series, struct session *session)
@@ -105,14 +138,23 @@ void sessions_sorted(void *state)
 {
     struct series *series = state;
     struct session *session = allocate(1, session_size(series));
+    struct unbundler bundles = {&series->request->aggregation};
 
     while (series_next(series)) {
-        if ((series->new_id || series->last > session->deadline) && group_of(session)->rows)
-            close_session(series, session);
-        add_record(series, session);
+        if (series->new_id)
+            finish_id(series, session, &bundles);
+        else if (bundles.heap.size)
+            add_bundled(series, session, &bundles, series->last,
+                        packed_head_of(series_record(series).data).position);
+        if (is_bundle(series->cursor)) {
+            unbundler_add(&bundles, series_record(series));
+        } else {
+            close_if_before(series, session, series->last);
+            add_record(series, session);
+        }
     }
-    if (group_of(session)->rows)
-        close_session(series, session);
+    finish_id(series, session, &bundles);
+    unbundler_free(&bundles);
     release_session(series, session);
     free(session);
 }

@@ -13,21 +13,29 @@ void trimmer_keep(struct trimmer *trimmer, size_t column)
     BUFFER_ITEMS(&trimmer->kept, bool)[column] = true;
 }
 
-void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregation,
-                   size_t samples_offset)
+void trimmer_start_keyless(struct trimmer *trimmer, const struct aggregation *aggregation,
+                           size_t samples_offset)
 {
-    const struct key_spec *keys = &aggregation->table->layout.keys;
-
     *trimmer = (struct trimmer){aggregation, samples_offset};
-    for (size_t i = 0; i < keys->count; i++)
-        trimmer_keep(trimmer, keys->parts[i].column);
-    trimmer->key_alone = keys->count == 1 && key_flags_equal(keys->parts, &(struct key_part){0});
     for (size_t i = 0; i < RESULT_COUNT(aggregation); i++) {
         const struct result *result = &RESULTS(aggregation)[i];
         if (result->function->outcome == OUTCOME_FIELD ||
             (result->measure != NO_MEASURE && result->function->tally->uses_sets))
             trimmer_keep(trimmer, result_column(aggregation, result));
     }
+}
+
+void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregation,
+                   size_t samples_offset)
+{
+    const struct key_spec *keys = &aggregation->table->layout.keys;
+
+    trimmer_start_keyless(trimmer, aggregation, samples_offset);
+    bool needs_no_field = trimmer->kept.size == 0;
+    for (size_t i = 0; i < keys->count; i++)
+        trimmer_keep(trimmer, keys->parts[i].column);
+    trimmer->key_alone =
+        needs_no_field && keys->count == 1 && key_flags_equal(keys->parts, &(struct key_part){0});
 }
 
 /* Whether an unflagged key is its value's own bytes, between a head and an end mark. */

@@ -18,6 +18,8 @@ struct trimmer {
 /* It keeps the keys, and the columns whose text an aggregate uses. */
 void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregation,
                    size_t samples_offset);
+void trimmer_start_keyless(struct trimmer *trimmer, const struct aggregation *aggregation,
+                           size_t samples_offset);
 void trimmer_keep(struct trimmer *trimmer, size_t column);
 
 /* A row that is left with no record has one value for a key, which this reads back. */

@@ -44,6 +44,8 @@ void packed_add(struct buffer *out, const struct packing *packing, const struct 
     if (packing->time_size) { /* with its sign bit flipped, so that memcmp orders it */
         store_word(at, big_endian((uint64_t)(row->time >> 64) ^ UINT64_C(1) << 63));
         store_word(at + sizeof(uint64_t), big_endian((uint64_t)row->time));
+        if (packing->time_size > sizeof(wide))
+            store_word(at + sizeof(wide), big_endian(row->head.position));
     }
     if (packing->extra_size)
         memcpy(at + packing->time_size, row->extra, packing->extra_size);

@@ -11,7 +11,8 @@
 
 /* What all the rows of one sort have in common. */
 struct packing {
-    size_t time_size; /* 0, or sizeof(wide) if rows of one key are ordered by a time */
+    /* 0; sizeof(wide) if rows of one key are ordered by a time; 8 more if then by position */
+    size_t time_size;
     size_t extra_size;
     struct dialect dialect;
 };

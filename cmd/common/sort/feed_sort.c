@@ -167,7 +167,8 @@ void feed_sort(struct feed_sort *sort)
 
     sort->runs = (struct packed_runs){
         table->settings,
-        {sort->timed ? sizeof(wide) : 0, table->layout.extra_size, table->header.dialect},
+        {sort->timed ? sizeof(wide) + (sort->reducer.any_order ? sizeof(uint64_t) : 0) : 0,
+         table->layout.extra_size, table->header.dialect},
         PTHREAD_MUTEX_INITIALIZER};
     feed->ordered = false;
     feed->flushed = NULL;

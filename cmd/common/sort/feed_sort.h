@@ -31,6 +31,7 @@ struct reducer {
     /* After all batches. It may call packer_add_summary. */
     void (*end)(void *state);
     void *context;
+    bool any_order; /* it packs rows out of turn, so positions must break the ties of a time */
 };
 
 /* Set the first four fields. It must last as long as the feed. */
