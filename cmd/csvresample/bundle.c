@@ -7,19 +7,21 @@
 
 #include <stdlib.h>
 
-enum { BUNDLE_SIZE = 4096, FEW_IDS = 1000 };
+enum { BUNDLE_SIZE = 4096, FEW_IDS = 1000, MARKS_AHEAD = 16 };
+
+#define MOST_MEMORY (1024 * MIB) /* so that offsets fit in 32 bits */
 
 /* The inverse of 5^9, modulo 2^64. Multiplying by it divides a multiple of 5^9. */
 #define INVERSE_OF_5_TO_9 UINT64_C(0x8e47ce423a2e9c6d)
 
 struct id {
-    struct buffer bytes; /* as a bundle's record, but in input order */
-    size_t entries_start;
+    uint32_t text_start, text_size; /* in the store */
+    uint32_t count, marks_end;      /* of its entries */
 };
 
 struct mark {
     int64_t nanos;
-    const char *entry;
+    uint32_t entry, id; /* an offset in the store, and a number in the ids */
 };
 
 /* One thread's. */
@@ -31,8 +33,9 @@ struct bundler {
     struct splitter splitter;
     bool bundling;
     struct keymap ids;
-    size_t memory, held, entries;
-    struct buffer marks, bundle, point;
+    size_t memory;
+    struct buffer store, marks; /* in input order */
+    struct buffer bundle, point;
     CACHE_GAP(before_next);
 };
 
@@ -59,8 +62,9 @@ static void *begin(void *context, struct packer *packer, const struct cursor *fi
     timeline_admit(&request->grid.timeline, cursor_extra(first), first);
     *bundler = (struct bundler){
         request, packer, request->grid.timeline, .ids.value_size = sizeof(struct id),
-        .memory =
-            budget_share(request->table.settings->memory, SHARE_UNSORTED_GROUPS) / packer->threads};
+        .memory = min_size(budget_share(request->table.settings->memory, SHARE_UNSORTED_GROUPS) /
+                               packer->threads,
+                           MOST_MEMORY)};
     pthread_mutex_unlock(&packer->sort->runs.lock);
     bundler->bundling =
         !timeline_has_zone(&bundler->timeline) && !id_spellings_vary(&request->table);
@@ -68,11 +72,9 @@ static void *begin(void *context, struct packer *packer, const struct cursor *fi
     return bundler;
 }
 
-/* A stable merge sort, with room for as many marks again behind them. Returns the sorted half. */
-static struct mark *sort_marks(struct mark *from, size_t count)
+/* A stable merge sort, which goes to and fro. Returns the list that it ends in. */
+static struct mark *sort_marks(struct mark *from, struct mark *to, size_t count)
 {
-    struct mark *to = from + count;
-
     for (size_t width = 1; width < count; width *= 2) {
         for (size_t start = 0; start < count; start += 2 * width) {
             size_t middle = min_size(start + width, count), end = min_size(middle + width, count);
@@ -109,44 +111,70 @@ static void pack_bundle(struct bundler *bundler, struct text key, struct entry f
                                             point});
 }
 
-static void pack_id(struct bundler *bundler, struct text key, const struct id *id)
+INLINE void prefetch_entry(const struct bundler *bundler, const struct mark *mark)
+{
+    __builtin_prefetch(bundler->store.data + mark->entry);
+    __builtin_prefetch(bundler->store.data + mark->entry + 48);
+}
+
+static void pack_id(struct bundler *bundler, size_t number, const struct mark *mark)
 {
     const size_t head_size = entry_head_size(&bundler->request->aggregation);
+    const struct id *id = keymap_value(&bundler->ids, number);
+    const char *store = bundler->store.data;
+    struct buffer *bundle = &bundler->bundle;
 
-    bundler->marks.size = 0;
-    for (const char *at = id->bytes.data + id->entries_start; at < id->bytes.data + id->bytes.size;
-         at += head_size + (uint16_t)entry_at(at).place_size)
-        *BUFFER_PUSH(&bundler->marks, struct mark) = (struct mark){entry_at(at).nanos, at};
-    size_t count = BUFFER_COUNT(&bundler->marks, struct mark);
-    buffer_room(&bundler->marks, bundler->marks.size);
-    const struct mark *mark = sort_marks(BUFFER_ITEMS(&bundler->marks, struct mark), count);
-
-    for (const struct mark *end = mark + count; mark < end;) {
-        struct entry first = entry_at(mark->entry);
-        buffer_set(&bundler->bundle, (struct text){id->bytes.data, id->entries_start});
-        for (; mark < end && bundler->bundle.size < id->entries_start + BUNDLE_SIZE; mark++)
+    for (const struct mark *end = mark + id->count; mark < end;) {
+        struct entry first = entry_at(store + mark->entry);
+        buffer_set(bundle, (struct text){(const char *)&id->text_size, sizeof id->text_size});
+        buffer_add(bundle, (struct text){store + id->text_start, id->text_size});
+        for (size_t full = bundle->size + BUNDLE_SIZE; mark < end && bundle->size < full; mark++) {
+            const char *entry = store + mark->entry;
+            if (end - mark > MARKS_AHEAD)
+                prefetch_entry(bundler, mark + MARKS_AHEAD);
             buffer_add_padded(
-                &bundler->bundle,
-                (struct text){mark->entry, head_size + (uint16_t)entry_at(mark->entry).place_size});
-        pack_bundle(bundler, key, first);
+                bundle, (struct text){entry, head_size + (uint16_t)entry_at(entry).place_size});
+        }
+        pack_bundle(bundler, keymap_key(&bundler->ids, number), first);
+    }
+}
+
+/* Copies the marks so that those of each id are together. */
+static void group_marks(struct bundler *bundler, const struct mark *from, struct mark *to,
+                        size_t count)
+{
+    struct id *ids = BUFFER_ITEMS(&bundler->ids.values, struct id);
+
+    for (size_t number = 1; number < bundler->ids.count; number++)
+        ids[number].marks_end = ids[number - 1].marks_end + ids[number - 1].count;
+    for (size_t i = 0; i < count; i++) {
+        if (i + MARKS_AHEAD < count)
+            __builtin_prefetch(to + ids[from[i + MARKS_AHEAD].id].marks_end, 1);
+        to[ids[from[i].id].marks_end++] = from[i];
     }
 }
 
 static void pack_all(struct bundler *bundler)
 {
     size_t point_size = bundler->request->table.layout.extra_size;
+    size_t count = BUFFER_COUNT(&bundler->marks, struct mark);
+    struct mark *grouped = (void *)buffer_room(&bundler->marks, bundler->marks.size);
+    struct mark *spare = BUFFER_ITEMS(&bundler->marks, struct mark);
 
     memset(buffer_room(&bundler->point, point_size), 0, point_size);
+    group_marks(bundler, spare, grouped, count);
     for (size_t number = 0; number < bundler->ids.count; number++) {
-        struct id *id = keymap_value(&bundler->ids, number);
-        pack_id(bundler, keymap_key(&bundler->ids, number), id);
-        buffer_free(&id->bytes);
+        const struct id *id = keymap_value(&bundler->ids, number);
+        struct mark *marks = grouped + id->marks_end - id->count;
+        for (size_t i = 0; i < min_size(id->count, 4 * (size_t)MARKS_AHEAD); i++)
+            prefetch_entry(bundler, marks + i);
+        pack_id(bundler, number, sort_marks(marks, spare, id->count));
     }
     packed_runs_add(&bundler->packer->sort->runs, &bundler->packer->maker, 0);
-    if (bundler->ids.count > FEW_IDS && bundler->entries < 2 * bundler->ids.count)
+    if (bundler->ids.count > FEW_IDS && count < 2 * bundler->ids.count)
         bundler->bundling = false; /* a bundle of one costs more than a row */
     keymap_free(&bundler->ids);
-    bundler->held = bundler->entries = 0;
+    bundler->store.size = bundler->marks.size = 0;
 }
 
 /* False if the time is not a whole number of them, or is too far from zero. */
@@ -178,40 +206,42 @@ INLINE bool shorten_samples(const struct aggregation *aggregation, const struct 
     return true;
 }
 
-static void begin_id(struct bundler *bundler, struct id *id)
+/* Gives these marks their ids, which for now hold the numbers of rows in the batch. */
+static void find_ids(struct bundler *bundler, struct mark *marks, size_t count)
 {
-    struct fields fields = cursor_fields(bundler->packer->cursor, &bundler->splitter);
+    struct cursor cursor = *bundler->packer->cursor;
+    const struct row *rows = batch_rows(cursor.batch);
 
-    buffer_extend(&id->bytes, sizeof(uint32_t));
-    add_key_values(&id->bytes, &bundler->request->table, &fields);
-    id->entries_start = id->bytes.size;
-    memcpy(id->bytes.data, &(uint32_t){(uint32_t)(id->bytes.size - sizeof(uint32_t))},
-           sizeof(uint32_t));
-    bundler->held += id->bytes.capacity + PADDING;
+    for (size_t i = 0; i < count; i++) { /* in a loop of their own, the waits for memory overlap */
+        cursor.row = rows + marks[i].id;
+        marks[i].id = (uint32_t)keymap_add(&bundler->ids, cursor_key(&cursor));
+        struct id *id = keymap_value(&bundler->ids, marks[i].id);
+        if (UNLIKELY(id->count++ == 0)) {
+            struct fields fields = cursor_fields(&cursor, &bundler->splitter);
+            id->text_start = (uint32_t)bundler->store.size;
+            add_key_values(&bundler->store, &bundler->request->table, &fields);
+            id->text_size = (uint32_t)bundler->store.size - id->text_start;
+        }
+    }
 }
 
-/* Adds the cursor's record to its id. False if it must be an ordinary row. */
+/* Stores the cursor's record. False if it must be an ordinary row. */
 INLINE bool add_entry(struct bundler *bundler, const struct cursor *cursor)
 {
     const struct aggregation *aggregation = &bundler->request->aggregation;
     const struct timestamp *stamp = cursor_extra(cursor);
     const size_t head_size = entry_head_size(aggregation);
-    uint64_t position =
-        cursor->batch->rows_before + (size_t)(cursor->row - batch_rows(cursor->batch));
+    size_t index = (size_t)(cursor->row - batch_rows(cursor->batch));
+    uint64_t position = cursor->batch->rows_before + index;
     struct packed_row row = {{cursor->row->size}, cursor_record(cursor).data, .extra = stamp};
     struct entry entry;
 
     if (!timeline_covers(&bundler->timeline, stamp) || !to_nanos(stamp->ticks, &entry.nanos) ||
         cursor->row->size >= UINT16_MAX / 2 || position >> 48)
         return false;
-    struct id *id = keymap_value(&bundler->ids, keymap_add(&bundler->ids, cursor_key(cursor)));
-    if (!id->entries_start)
-        begin_id(bundler, id);
-    __builtin_prefetch(id->bytes.data + id->bytes.size + 64, 1);
     trim_row(&bundler->without_id, &row);
-    size_t capacity = id->bytes.capacity, size = head_size + row.head.record_size;
-    char *at = buffer_room(&id->bytes, size);
-    bundler->held += id->bytes.capacity - capacity;
+    size_t offset = bundler->store.size, size = head_size + row.head.record_size;
+    char *at = buffer_room(&bundler->store, size);
     if (row.head.record_size > UINT16_MAX ||
         !shorten_samples(aggregation, ((const struct point *)row.extra)->samples,
                          at + sizeof entry))
@@ -219,8 +249,9 @@ INLINE bool add_entry(struct bundler *bundler, const struct cursor *cursor)
     entry.place_size = position << 16 | row.head.record_size;
     memcpy(at, &entry, sizeof entry);
     copy_padded(at + head_size, (struct text){row.record, row.head.record_size});
-    id->bytes.size += size;
-    bundler->entries++;
+    bundler->store.size += size;
+    *BUFFER_PUSH(&bundler->marks, struct mark) =
+        (struct mark){entry.nanos, (uint32_t)offset, (uint32_t)index};
     return true;
 }
 
@@ -228,6 +259,7 @@ static void take(void *state)
 {
     struct bundler *bundler = state;
     struct packer *packer = bundler->packer;
+    size_t known = BUFFER_COUNT(&bundler->marks, struct mark);
 
     for (struct cursor *cursor = packer->cursor; cursor->row < cursor->end; cursor->row++) {
         if (bundler->bundling && add_entry(bundler, cursor))
@@ -236,8 +268,10 @@ static void take(void *state)
         trim_row(&bundler->with_id, &row);
         packer_add(packer, &row);
     }
-    /* One id may have all the entries, and each then needs two marks. */
-    if (bundler->held + keymap_memory(&bundler->ids) + bundler->entries * 2 * sizeof(struct mark) >
+    if (BUFFER_COUNT(&bundler->marks, struct mark) > known)
+        find_ids(bundler, BUFFER_ITEMS(&bundler->marks, struct mark) + known,
+                 BUFFER_COUNT(&bundler->marks, struct mark) - known);
+    if (bundler->store.size + 2 * bundler->marks.size + keymap_memory(&bundler->ids) >
         bundler->memory)
         pack_all(bundler);
 }
@@ -250,6 +284,7 @@ static void end(void *state)
     trimmer_free(&bundler->with_id);
     trimmer_free(&bundler->without_id);
     splitter_free(&bundler->splitter);
+    buffer_free(&bundler->store);
     buffer_free(&bundler->marks);
     buffer_free(&bundler->bundle);
     buffer_free(&bundler->point);
