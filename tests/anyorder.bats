@@ -141,3 +141,22 @@ agrees() {
     table 9 60000 900000 >in.csv
     agrees k csvgroup -k k --agg count,sum:v
 }
+
+@test "csvgroup: counts of more keys than a table takes, plain or not" {
+    awk 'BEGIN {
+        srand(9); print "k,v"; split("|\"a,b\"|\"x\"|x|NA|\001y", odd, "|")
+        for (long = "x"; length(long) < 100000;) long = long long
+        for (i = 0; i < 150000; i++)
+            print (i % 30000 == 29999 ? long : i < 50000 || i % 50 ? int(rand() ^ 2 * 90000) : odd[1 + int(rand() * 6)]) ",1"
+    }' >in.csv
+    agrees k csvgroup -k k --agg count
+}
+
+@test "csvgroup: counts of over a million short keys, in ample memory" {
+    awk 'BEGIN {
+        print "k"
+        for (i = 0; i < 1500000; i++) printf "%c%c%c\n", 97 + i % 26, 48 + i % 73, 48 + i % 71
+    }' >in.csv
+    csvxsort -k k in.csv | csvgroup -k k --agg count >want
+    csvgroup --sort -S 2G -j 1 -k k --agg count in.csv | cmp - want
+}

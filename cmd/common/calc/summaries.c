@@ -100,8 +100,14 @@ static void *begin(void *context, struct packer *packer, const struct cursor *fi
 
 static void pass_to_sort(struct summarizer *table)
 {
-    struct packed_row row = packer_row(table->packer);
+    const struct cursor *cursor = table->packer->cursor;
 
+    /* With no samples and no time, no message can be about this row. */
+    if (cursor->extra_size == 0 && key_is_enough(&table->trimmer, cursor_key(cursor))) {
+        packed_add_bare(table->packer->out, cursor_key(cursor));
+        return;
+    }
+    struct packed_row row = packer_row(table->packer);
     trim_row(&table->trimmer, &row);
     packer_add(table->packer, &row);
 }

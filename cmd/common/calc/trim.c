@@ -1,7 +1,6 @@
 #include "calc/trim.h"
 
 #include "calc/functions.h"
-#include "key/format.h"
 #include "key/split.h"
 #include "table/compose.h"
 
@@ -38,13 +37,6 @@ void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregatio
         needs_no_field && keys->count == 1 && key_flags_equal(keys->parts, &(struct key_part){0});
 }
 
-/* Whether an unflagged key is its value's own bytes, between a head and an end mark. */
-static bool is_plain_key(struct text key)
-{
-    return (unsigned char)key.data[0] == HEAD_TEXT &&
-           !text_has_between(text_of_plain_key(key), 0, 1);
-}
-
 static void trim_record(struct trimmer *trimmer, struct packed_row *row)
 {
     const struct aggregation *aggregation = trimmer->aggregation;
@@ -76,7 +68,7 @@ static void trim_record(struct trimmer *trimmer, struct packed_row *row)
 
 void trim_row(struct trimmer *trimmer, struct packed_row *row)
 {
-    if (trimmer->key_alone && is_plain_key((struct text){row->key, row->head.key_size}))
+    if (key_is_enough(trimmer, (struct text){row->key, row->head.key_size}))
         row->head.record_size = 0;
     else
         trim_record(trimmer, row);

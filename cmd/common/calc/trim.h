@@ -3,6 +3,7 @@
 #define CALC_TRIM_H
 
 #include "calc/aggregate.h"
+#include "key/format.h"
 #include "key/packed.h"
 
 /* One thread's. */
@@ -26,6 +27,19 @@ void trimmer_keep(struct trimmer *trimmer, size_t column);
 INLINE struct text text_of_plain_key(struct text key)
 {
     return (struct text){key.data + 1, key.size - 2};
+}
+
+/* Whether an unflagged key is its value's own bytes, between a head and an end mark. */
+INLINE bool is_plain_key(struct text key)
+{
+    return (unsigned char)key.data[0] == HEAD_TEXT &&
+           !text_has_between(text_of_plain_key(key), 0, 1);
+}
+
+/* Whether a row with this key needs no record. */
+INLINE bool key_is_enough(const struct trimmer *trimmer, struct text key)
+{
+    return trimmer->key_alone && is_plain_key(key);
 }
 
 /* Points the row to a trimmed record and matching extras, which are good until the next call. */

@@ -7,35 +7,41 @@ enum { READ_AHEAD = 1024 };
 
 enum { SUMMARY_START = 192 }; /* the bytes of a summary that are worth prefetching */
 
-/* The start of a head. */
+/* Of the parts of a row. */
 struct sizes {
-    uint32_t record, key;
+    uint32_t head, record, key;
 };
 
 INLINE size_t packed_size(const struct packing *packing, struct sizes sizes)
 {
-    return sizeof(struct packed_head) + 1 + packing->time_size + packing->extra_size +
-           sizes.record + sizes.key;
+    return packing->time_size + packing->extra_size + 1 + sizes.head + sizes.record + sizes.key;
 }
 
 INLINE struct sizes sizes_at(const char *row)
 {
-    struct sizes sizes;
+    struct sizes sizes = {sizeof(struct stored_head)};
+    uint64_t first;
 
     __builtin_prefetch(row + READ_AHEAD);
     __builtin_prefetch(row + READ_AHEAD + 64);
-    memcpy(&sizes.record, row + offsetof(struct packed_head, record_size), sizeof sizes.record);
-    memcpy(&sizes.key, row + offsetof(struct packed_head, key_size), sizeof sizes.key);
+    memcpy(&first, row, sizeof first);
+    if (first >= BARE_ROW)
+        return (struct sizes){sizeof first, 0, (uint32_t)(first - BARE_ROW)};
+    memcpy(&sizes.record, row + offsetof(struct stored_head, record_size), sizeof sizes.record);
+    memcpy(&sizes.key, row + offsetof(struct stored_head, key_size), sizeof sizes.key);
     return sizes;
 }
 
 void packed_add(struct buffer *out, const struct packing *packing, const struct packed_row *row)
 {
+    const struct stored_head head = {row->head.position, row->head.record_size, row->head.key_size,
+                                     row->head.name, row->head.line};
     char *at = buffer_extend(
-        out, packed_size(packing, (struct sizes){row->head.record_size, row->head.key_size}));
+        out, packed_size(packing, (struct sizes){sizeof head, head.record_size, head.key_size}));
 
-    memcpy(at, &row->head, sizeof row->head);
-    at += sizeof row->head;
+    assert(head.position < BARE_ROW && head.line < BARE_ROW);
+    memcpy(at, &head, sizeof head);
+    at += sizeof head;
     copy_padded(at, (struct text){row->record, row->head.record_size});
     at += row->head.record_size;
     *at++ = '\n';
@@ -67,10 +73,11 @@ bool packed_read(struct reader *reader, const struct packing *packing, struct bu
     size_t end = 0;
 
     buffer_set(data, buffer_text(&reader->ahead));
-    read_up_to(reader, data, max_size(target, sizeof(struct packed_head)));
+    read_up_to(reader, data, max_size(target, sizeof(struct stored_head)));
     if (data->size)
         read_up_to(reader, data, packed_size(packing, sizes_at(data->data)));
-    for (size_t next; end + sizeof(struct packed_head) <= data->size; end = next) {
+    /* The last head may be cut short. Its sizes are then wrong, but it still ends too late. */
+    for (size_t next; end + sizeof(uint64_t) <= data->size; end = next) {
         next = end + packed_size(packing, sizes_at(data->data + end));
         if (next > data->size)
             break;
@@ -102,7 +109,7 @@ INLINE void index_rows(struct batch *batch, const struct packing packing)
 
     for (size_t at = 0, size; at < data.size; at += size) {
         struct sizes sizes = sizes_at(data.data + at);
-        struct text key = {data.data + at + sizeof(struct packed_head) + sizes.record + 1,
+        struct text key = {data.data + at + sizes.head + sizes.record + 1,
                            sizes.key + packing.time_size};
         size = packed_size(&packing, sizes);
         add_row(batch, at, size, key, sizes.key ? sizes.key : key.size);
@@ -135,7 +142,7 @@ INLINE void unpack_rows(struct batch *batch, const struct packing packing)
 
     for (size_t at = 0; at < data.size;) {
         struct sizes sizes = sizes_at(data.data + at);
-        size_t start = at + sizeof(struct packed_head);
+        size_t start = at + sizes.head;
         struct text key = {data.data + start + sizes.record + 1, sizes.key};
         at += packed_size(&packing, sizes);
         add_row(batch, start, sizes.record, key, key.size);

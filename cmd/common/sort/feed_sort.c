@@ -7,6 +7,9 @@
 
 enum { SUMMARY_RANK = 0 };
 
+/* Bare rows can be so short that more of them would not have places in a sort buffer. */
+#define LARGEST_BARE_CHUNK (5 * MIB)
+
 struct chunk {
     struct buffer rows;
     uint64_t rank;
@@ -131,6 +134,8 @@ static void make_runs(struct feed_sort *sort)
 
     sort->gathered = sink_in_memory();
     sort->gathered.full = packed_chunk_size(settings, settings->jobs + 1);
+    if (sort->reducer.begin && sort->runs.packing.extra_size == 0)
+        sort->gathered.full = min_size(sort->gathered.full, LARGEST_BARE_CHUNK);
     sort->gathered.drain = queue_chunk;
     sort->gathered.drain_context = sort;
     pipeline_peek(&pipeline, &sort->first_row);
