@@ -16,6 +16,8 @@ enum {
      */
     FREE_GROUPS = 8192,
     ROWS_PER_GROUP = 32,
+    BARREN_HITS = 64,            /* a table that takes less than one row in this many */
+    ROWS_PER_BARREN_GROUP = 256, /* earns them more slowly */
 };
 
 #define CACHED_SIZE (512 * KIB) /* groups that take less need no prefetching */
@@ -34,6 +36,7 @@ struct summarizer {
     bool was_full;        /* before this step was looked up */
     enum verdict verdict; /* on the batch in hand */
     unsigned pause;
+    bool barren; /* when it was last asked */
 
     struct keymap groups; /* of struct group_summary, by the key and then the bucket's number */
     struct buffer store;
@@ -115,8 +118,9 @@ static void pass_to_sort(struct summarizer *table)
 static bool is_full(const struct summarizer *table)
 {
     uint64_t rows = table->packer->cursor->batch->rows_before / table->packer->threads;
+    uint64_t earned = table->barren ? rows / ROWS_PER_BARREN_GROUP : rows / ROWS_PER_GROUP;
 
-    return table->groups.count >= FREE_GROUPS + rows / ROWS_PER_GROUP ||
+    return table->groups.count >= FREE_GROUPS + earned ||
            keymap_memory(&table->groups) + 2 * table->store.size +
                    table->aggregator.spelling_memory >
                table->memory ||
@@ -305,9 +309,11 @@ static void take(void *state)
         table->pause -= table->pause > 0;
         for (; cursor->row < cursor->end; cursor->row++)
             pass_to_sort(table);
-    } else if (count - add_batch(table) < count / RARE_HITS) {
-        table->pause = PAUSE;
+        return;
     }
+    size_t known = table->groups.count, taken = count - add_batch(table);
+    table->pause = taken < count / RARE_HITS ? PAUSE : 0;
+    table->barren = taken - (table->groups.count - known) < count / BARREN_HITS;
 }
 
 static void end(void *state)
