@@ -2,6 +2,7 @@
 
 #include "calc/trim.h"
 #include "cli/budget.h"
+#include "csvresample/marks.h"
 #include "key/keymap.h"
 #include "table/compose.h"
 
@@ -17,11 +18,6 @@ enum { BUNDLE_SIZE = 4096, FEW_IDS = 1000, MARKS_AHEAD = 16 };
 struct id {
     uint32_t text_start, text_size; /* in the store */
     uint32_t count, marks_end;      /* of its entries */
-};
-
-struct mark {
-    int64_t nanos;
-    uint32_t entry, id; /* an offset in the store, and a number in the ids */
 };
 
 /* One thread's. */
@@ -70,31 +66,6 @@ static void *begin(void *context, struct packer *packer, const struct cursor *fi
         !timeline_has_zone(&bundler->timeline) && !id_spellings_vary(&request->table);
     start_trimmers(bundler);
     return bundler;
-}
-
-/* A stable merge sort, which goes to and fro. Returns the list that it ends in. */
-static struct mark *sort_marks(struct mark *from, struct mark *to, size_t count)
-{
-    for (size_t width = 1; width < count; width *= 2) {
-        for (size_t start = 0; start < count; start += 2 * width) {
-            size_t middle = min_size(start + width, count), end = min_size(middle + width, count);
-            size_t left = start, right = middle, out = start;
-            while (left < middle && right < end) {
-                size_t later = from[right].nanos < from[left].nanos;
-                to[out++] = from[left + ((right - left) & -later)]; /* with no branch to guess */
-                right += later;
-                left += 1 - later;
-            }
-            while (left < middle)
-                to[out++] = from[left++];
-            while (right < end)
-                to[out++] = from[right++];
-        }
-        struct mark *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    return from;
 }
 
 static void pack_bundle(struct bundler *bundler, struct text key, struct entry first)
@@ -166,8 +137,9 @@ static void pack_all(struct bundler *bundler)
     for (size_t number = 0; number < bundler->ids.count; number++) {
         const struct id *id = keymap_value(&bundler->ids, number);
         struct mark *marks = grouped + id->marks_end - id->count;
-        for (size_t i = 0; i < min_size(id->count, 4 * (size_t)MARKS_AHEAD); i++)
-            prefetch_entry(bundler, marks + i);
+        size_t next = min_size(count - id->marks_end, 8 * (size_t)MARKS_AHEAD);
+        for (size_t i = 0; i < min_size(next, id->count); i++) /* of the next id */
+            prefetch_entry(bundler, grouped + id->marks_end + i);
         pack_id(bundler, number, sort_marks(marks, spare, id->count));
     }
     packed_runs_add(&bundler->packer->sort->runs, &bundler->packer->maker, 0);
@@ -190,18 +162,16 @@ INLINE bool shorten_samples(const struct aggregation *aggregation, const struct 
 {
     for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
         const struct sample *from = &samples[i];
-        struct short_sample to = {.size = (uint8_t)from->size, .start = (uint16_t)from->start};
-        if (to.size != from->size)
+        bool number = from->size && !measure_takes_text(&MEASURES(aggregation)[i]);
+        int64_t digits = number ? (int64_t)from->value.digits : 0;
+        struct short_field field = {number ? (int8_t)from->value.scale : 0, (uint8_t)from->size,
+                                    (uint16_t)from->start};
+        if (field.size != from->size ||
+            (number && (digits != from->value.digits || field.scale != from->value.scale ||
+                        from->value.rounded || from->value.symbol)))
             return false;
-        if (to.size && !measure_takes_text(&MEASURES(aggregation)[i])) {
-            int64_t digits = (int64_t)from->value.digits;
-            memcpy(to.digits, &digits, sizeof digits);
-            to.scale = (int8_t)from->value.scale;
-            if (digits != from->value.digits || to.scale != from->value.scale ||
-                from->value.rounded || from->value.symbol)
-                return false;
-        }
-        memcpy(out + i * sizeof to, &to, sizeof to);
+        memcpy(out + i * SHORT_SAMPLE_SIZE, &digits, sizeof digits);
+        memcpy(out + i * SHORT_SAMPLE_SIZE + sizeof digits, &field, sizeof field);
     }
     return true;
 }
@@ -211,8 +181,12 @@ static void find_ids(struct bundler *bundler, struct mark *marks, size_t count)
 {
     struct cursor cursor = *bundler->packer->cursor;
     const struct row *rows = batch_rows(cursor.batch);
+    uint64_t hashes[KEYMAP_PREFETCH];
 
-    for (size_t i = 0; i < count; i++) { /* in a loop of their own, the waits for memory overlap */
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = keymap_hash(row_key(cursor.batch, rows + marks[i].id));
+    keymap_prefetch(&bundler->ids, hashes, count);
+    for (size_t i = 0; i < count; i++) {
         cursor.row = rows + marks[i].id;
         marks[i].id = (uint32_t)keymap_add(&bundler->ids, cursor_key(&cursor));
         struct id *id = keymap_value(&bundler->ids, marks[i].id);
@@ -268,9 +242,10 @@ static void take(void *state)
         trim_row(&bundler->with_id, &row);
         packer_add(packer, &row);
     }
-    if (BUFFER_COUNT(&bundler->marks, struct mark) > known)
+    for (size_t count = BUFFER_COUNT(&bundler->marks, struct mark); known < count;
+         known += KEYMAP_PREFETCH)
         find_ids(bundler, BUFFER_ITEMS(&bundler->marks, struct mark) + known,
-                 BUFFER_COUNT(&bundler->marks, struct mark) - known);
+                 min_size(count - known, KEYMAP_PREFETCH));
     if (bundler->store.size + 2 * bundler->marks.size + keymap_memory(&bundler->ids) >
         bundler->memory)
         pack_all(bundler);

@@ -13,18 +13,20 @@
 
 enum { BUNDLE_LINE = 0 }; /* in its packed head */
 
-/* A short_sample for each measure follows it, and then the trimmed record. None is aligned. */
+/* A short sample for each measure follows it, and then the trimmed record. None is aligned. */
 struct entry {
     int64_t nanos;       /* its time, in billionths of a unit */
     uint64_t place_size; /* its position in the input, above the 16 bits of the record's size */
 };
 
-struct short_sample {
-    int32_t digits[2]; /* the bytes of an int64_t, which would make the struct larger */
+/* A short sample is the digits as an int64_t, and then this. */
+struct short_field {
     int8_t scale;
     uint8_t size;
     uint16_t start;
 };
+
+#define SHORT_SAMPLE_SIZE (sizeof(int64_t) + sizeof(struct short_field))
 
 INLINE struct entry entry_at(const char *at)
 {
@@ -37,7 +39,7 @@ INLINE struct entry entry_at(const char *at)
 /* The bytes before an entry's record. */
 INLINE size_t entry_head_size(const struct aggregation *aggregation)
 {
-    return sizeof(struct entry) + MEASURE_COUNT(aggregation) * sizeof(struct short_sample);
+    return sizeof(struct entry) + MEASURE_COUNT(aggregation) * SHORT_SAMPLE_SIZE;
 }
 
 struct reducer bundles_reducer(struct request *request);
@@ -54,7 +56,7 @@ struct event {
 struct unbundler {
     const struct aggregation *aggregation;
     struct buffer heap, samples;
-    char *spent; /* the last event may lie in it */
+    struct copy *spent; /* the last event may lie in it */
 };
 
 INLINE bool is_bundle(const struct cursor *cursor)

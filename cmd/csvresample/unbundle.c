@@ -3,10 +3,15 @@
 
 #include <stdlib.h>
 
+struct copy {
+    const char *end;
+    char bytes[];
+};
+
 struct open_bundle {
     wide order; /* of the next entry: its time, and then its position */
-    const char *next, *end;
-    char *copy;
+    const char *next;
+    struct copy *copy;
 };
 
 INLINE wide order_at(const char *at)
@@ -26,11 +31,12 @@ INLINE struct text id_of(const char *bundle)
 
 void unbundler_add(struct unbundler *unbundler, struct text bundle)
 {
-    char *copy = memcpy(allocate(1, bundle.size + PADDING), bundle.data, bundle.size);
-    const char *first = id_of(copy).data + id_of(copy).size;
-    struct open_bundle added = {order_at(first), first, copy + bundle.size, copy};
+    struct copy *copy = allocate(1, sizeof *copy + bundle.size + PADDING);
+    struct text id = id_of(memcpy(copy->bytes, bundle.data, bundle.size));
+    struct open_bundle added = {order_at(id.data + id.size), id.data + id.size, copy};
     size_t at = BUFFER_COUNT(&unbundler->heap, struct open_bundle);
 
+    copy->end = copy->bytes + bundle.size;
     buffer_extend(&unbundler->heap, sizeof added);
     struct open_bundle *heap = BUFFER_ITEMS(&unbundler->heap, struct open_bundle);
     for (; at && added.order < heap[(at - 1) / 2].order; at = (at - 1) / 2)
@@ -58,11 +64,11 @@ INLINE const struct sample *widen_samples(struct unbundler *unbundler, const cha
     struct sample *samples = (void *)buffer_room(&unbundler->samples, count * sizeof *samples);
 
     for (size_t i = 0; i < count; i++) {
-        struct short_sample sample;
+        struct short_field field;
         int64_t digits;
-        memcpy(&sample, at + i * sizeof sample, sizeof sample);
-        memcpy(&digits, sample.digits, sizeof digits);
-        samples[i] = (struct sample){{digits, sample.scale}, sample.start, sample.size};
+        memcpy(&digits, at + i * SHORT_SAMPLE_SIZE, sizeof digits);
+        memcpy(&field, at + i * SHORT_SAMPLE_SIZE + sizeof digits, sizeof field);
+        samples[i] = (struct sample){{digits, field.scale}, field.start, field.size};
     }
     return samples;
 }
@@ -82,9 +88,9 @@ bool unbundler_next(struct unbundler *unbundler, wide time, uint64_t position, s
     event->record = (struct text){top.next + entry_head_size(unbundler->aggregation),
                                   (uint16_t)entry.place_size};
     event->samples = widen_samples(unbundler, top.next + sizeof entry);
-    event->id = id_of(top.copy);
+    event->id = id_of(top.copy->bytes);
     top.next = event->record.data + event->record.size;
-    if (top.next < top.end) {
+    if (top.next < top.copy->end) {
         top.order = order_at(top.next);
     } else {
         free(unbundler->spent);
