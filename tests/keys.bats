@@ -369,3 +369,8 @@ END
     TZDIR=zones same '-k k:t --tz EST5EDT' '2024-01-31 10:00' 2024-01-31T01:00Z
     TZDIR=$PWD/zones same '-k k:t --tz EST5EDT' '2024-07-31 10:00' 2024-07-31T01:00Z
 }
+
+@test "a zone whose clocks changed only once has local mean time before that" {
+    same '-k k:t --tz Africa/Abidjan' '1911-06-01 12:00' 1911-06-01T12:16:08Z
+    same '-k k:t --tz Africa/Abidjan' '1912-06-01 12:00' 1912-06-01T12:00Z
+}

@@ -1,6 +1,7 @@
 #include "value/zone.h"
 
 #include "value/calendar.h"
+#include "value/zone_file.h"
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -20,20 +21,13 @@ struct zone {
 static _Atomic uint64_t cached_days[CACHED_DAYS], cached_names[CACHED_DAYS];
 static const struct zone process_zone = {cached_days, cached_names};
 
-/* The C library takes any unknown name for UTC, without a word. */
-static bool is_zone_file(const char *path)
-{
-    char magic[4];
-    FILE *file = fopen(path, "rb");
+/* For a zone whose clocks changed only once, musl 1.2.3 gives the later time before that too. */
+static struct first_period first_period = {.end = INT64_MIN};
 
-    if (!file)
-        return false;
-    bool is_zone = fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "TZif", 4) == 0;
-    fclose(file);
-    return is_zone;
-}
-
-/* $TZ gets the file's whole path: musl ignores $TZDIR, and takes a name like EST5EDT for a rule. */
+/*
+ * The C library takes any unknown name for UTC, without a word, so the file is checked here. $TZ
+ * gets its whole path, since musl ignores $TZDIR and takes a name such as EST5EDT for a rule.
+ */
 static bool select_zone_file(const char *name)
 {
     const char *directory = getenv("TZDIR");
@@ -41,7 +35,8 @@ static bool select_zone_file(const char *name)
 
     snprintf(path, sizeof path, "%s/%s",
              directory && *directory ? directory : "/usr/share/zoneinfo", name);
-    return is_zone_file(path) && realpath(path, setting + 1) && setenv("TZ", setting, 1) == 0;
+    return realpath(path, setting + 1) && zone_file_read(path, &first_period) &&
+           setenv("TZ", setting, 1) == 0;
 }
 
 const struct zone *zone_open(const char *name)
@@ -57,6 +52,8 @@ static int32_t look_up(int64_t utc)
     time_t time = (time_t)utc;
     struct tm local;
 
+    if (utc < first_period.end)
+        return first_period.offset;
     return localtime_r(&time, &local) ? (int32_t)local.tm_gmtoff : 0;
 }
 
@@ -114,6 +111,8 @@ static uint64_t look_up_name(int64_t utc)
     struct tm local;
     char name[ZONE_NAME_SIZE] = {0};
 
+    if (utc < first_period.end)
+        return packed_name(first_period.name);
     if (!localtime_r(&time, &local) || !strftime(name, sizeof name, "%Z", &local))
         return 0;
     return packed_name(name);
