@@ -108,7 +108,7 @@ needs_tracing() {
     needs_tracing
     numbered 200000 1 >expected
     for tool in csvsortrun csvmerge csvxsort; do
-        refuses 'expected: cannot read: Input/output' traced -f -P "$PWD/expected" \
+        refuses 'expected: cannot read: (Input/output|I/O)' traced -f -P "$PWD/expected" \
             -e inject=read:error=EIO:when=6+ $tool -j 1 -S 1M expected -o out.csv
     done
     nothing_lost
@@ -186,7 +186,7 @@ needs_tracing() {
     csvmerge expected -o dangling
     cmp new.csv expected
     ln -s loop loop
-    refuses 'symbolic links' csvxsort in.csv -o loop
+    refuses '[Ss]ymbolic link' csvxsort in.csv -o loop
     mkfifo fifo
     start_job csvxsort in.csv -o fifo
     cmp fifo expected

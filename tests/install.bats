@@ -15,6 +15,7 @@ load helpers
 }
 
 @test "install: only csvload links a database library" {
+    [ -z "${CSVTAPE_MUSL-}" ] || skip 'the libraries are linked statically'
     for tool in "$BUILD"/bin/*; do
         if ldd "$tool" 2>/dev/null | grep -E 'libpq|libmariadb|libsqlite3' >/dev/null; then echo "${tool##*/}"; fi
     done | gives csvload

@@ -207,6 +207,16 @@ static struct option *describe_for_getopt(const struct command_line *line, struc
     return BUFFER_ITEMS(&options, struct option);
 }
 
+/* musl's getopt_long stops at a lone "-", and would leave the options after it unread. */
+static int next_option(int argc, char **argv, const char *letters, const struct option *options)
+{
+    if (optind < argc && strcmp(argv[optind], "-") == 0) {
+        optarg = argv[optind++];
+        return OPERAND;
+    }
+    return getopt_long(argc, argv, letters, options, NULL);
+}
+
 void options_parse(struct command_line *line, int argc, char **argv)
 {
     struct buffer letters = {0};
@@ -219,7 +229,7 @@ void options_parse(struct command_line *line, int argc, char **argv)
     if (argc > 3 && strcmp(argv[1], "--complete") == 0)
         complete(line, argv);
     struct option *options = describe_for_getopt(line, &letters);
-    for (int code; (code = getopt_long(argc, argv, letters.data, options, NULL)) != -1;) {
+    for (int code; (code = next_option(argc, argv, letters.data, options)) != -1;) {
         const struct option_spec *spec = find_spec(line, code);
         if (code == OPERAND)
             words_add(&line->operands, optarg);

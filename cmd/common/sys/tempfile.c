@@ -11,6 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
+
 struct text directory_of(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -146,8 +150,9 @@ int rename_new(const char *from, const char *to)
 {
     struct stat status;
 
-#ifdef RENAME_NOREPLACE
-    int result = renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE);
+#ifdef SYS_renameat2 /* musl 1.2.3 has no function for it */
+    enum { NO_REPLACE = 1 };
+    int result = (int)syscall(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, NO_REPLACE);
     if (result == 0 || (errno != EINVAL && errno != ENOSYS)) /* NFS, for one, lacks it */
         return result;
 #endif
