@@ -435,7 +435,7 @@ def group_counts() -> None:
     rows = int(100e6 * SCALE)
     for groups in (10**power for power in range(1, 9) if 10**power <= rows):
         # 7,368,787 is a prime, so the rows go through all the groups in a scattered order.
-        file = made("groups.csv", f"mawk 'BEGIN {{ print \"k,v\"; for (i = 0; i < {rows}; i++) "
+        file = made(f"groups-{groups}-{rows}.csv", f"mawk 'BEGIN {{ print \"k,v\"; for (i = 0; i < {rows}; i++) "
                                   f"printf \"k%d,%d\\n\", i * 7368787 % {groups}, i % 997 }}'")
         action = "csvgroup -T . -k k --agg count,sum:v"
         entrants = [Entrant("csvgroup --sort", f"{action} --sort {file} >out", "cksum <out"),
