@@ -261,10 +261,9 @@ threads_in() {
     lines "$1" >cgroup
     lines "$2" >mountinfo
     # shellcheck disable=SC2016
-    ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 unshare -rm sh -ec '
+    ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 strace -f -o calls -e trace=clone,clone3 unshare -rm sh -ec '
         mount --bind cgroup /proc/$$/cgroup; mount --bind mountinfo /proc/$$/mountinfo
-        exec strace -D -f -o calls -e trace=clone,clone3 csvsortrun "$@"' sh "${@:3}" < <(lines k 1) 2>&1 |
-        grep -v '^strace: ' | gives k 1 >&2 # it may remark on a thread that ends with the process
+        exec csvsortrun "$@"' sh "${@:3}" < <(lines k 1) | gives k 1 >&2
     grep -c CLONE_THREAD calls || true
 }
 
