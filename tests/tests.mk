@@ -36,7 +36,7 @@ define sanitized
 		UBSAN_OPTIONS="log_path=$$reports/report:print_stacktrace=1" \
 		TSAN_OPTIONS="log_path=$$reports/report:atexit_sleep_ms=0:report_thread_leaks=0"; \
 	$(MAKE) test BUILD=$(BUILD)/$(1) TESTS='$(3)' CC=clang HARDENING=-fPIE RELEASE= \
-		CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=$(2) -fno-sanitize-recover=all'; \
+		CFLAGS='-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=$(2) -fno-sanitize-recover=all'; \
 	status=$$?; \
 	for report in "$$reports"/*; do [ ! -e "$$report" ] || { cat "$$report"; status=1; }; done; \
 	exit $$status
@@ -44,11 +44,14 @@ endef
 
 ADDRESS_SANITIZERS = address,undefined
 
+# These try the Makefile and the shells, and reach no C that the others do not.
+SCRIPT_TESTS = $(patsubst %,tests/%.bats,install layers shells)
+
 test-sanitized:
-	$(call sanitized,sanitized,$(ADDRESS_SANITIZERS),$(TESTS))
+	$(call sanitized,sanitized,$(ADDRESS_SANITIZERS),$(filter-out $(SCRIPT_TESTS),$(TESTS)))
 
 # A tool that stops early exits without joining its threads, which is no leak.
-THREADED_TESTS = $(patsubst %,tests/%.bats,invariance csvcalc csvsplit csvresample csvwindow sessions csvgroup csvmjoin csvrecon origins)
+THREADED_TESTS = $(patsubst %,tests/%.bats,invariance pipeline anyorder settling csvsplit)
 
 test-threads:
 	$(call sanitized,threads,thread,$(THREADED_TESTS))
