@@ -20,7 +20,7 @@ column() {
 
 @test "window: a value that has left the window leaves no trace" {
     column sum:v:2 0.1 1e300 0.2 0.3 inf 0.4 0.5 | gives '0.1 1e+300 1e+300 0.5 inf inf 0.9'
-    column stddev:v:3 1e200 1 2 3 4 | grep -q ' 1 1$'
+    column stddev:v:3 1e200 1 2 3 4 | grep ' 1 1$' >/dev/null
 }
 
 @test "window: empty values, zero divisors and ties" {

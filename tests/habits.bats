@@ -16,7 +16,7 @@ tools() {
 }
 
 @test "habits: a share of memory is passed on in bytes" {
-    csvxsort --explain -S 50% in | grep -q -e "-S $(($(getconf _PHYS_PAGES) * $(getconf PAGESIZE) / 2)) "
+    csvxsort --explain -S 50% in | grep -e "-S $(($(getconf _PHYS_PAGES) * $(getconf PAGESIZE) / 2)) " >/dev/null
 }
 
 @test "habits: what means something else here is answered with what to type" {
@@ -75,7 +75,7 @@ tools() {
         gives usage Example Options 'Key flags' Aggregates 'Shared options'
     grep -q '^  count, distinct, sum' help
     csvxsort --help | sed -n 's/^  \([a-z]\)  .*/\1/p' | gives s i a v n t h r
-    csvcalc --help | grep -A 1 '^Functions' | grep -q '^  abs, round'
+    csvcalc --help | grep -A 1 '^Functions' | grep '^  abs, round' >/dev/null
     csvwatch --help | grep -oE '^(Key flags|Shared options)' | gives 'Shared options'
 }
 
