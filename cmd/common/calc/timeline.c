@@ -1,5 +1,6 @@
 #include "calc/timeline.h"
 
+#include "table/disorder.h"
 #include "value/zone.h"
 
 #define FIRST_SECOND INT64_C(-62135596800) /* of year 1 */

@@ -3,6 +3,7 @@
 #include "key/order.h"
 #include "key/packed.h"
 #include "table/diagnose.h"
+#include "table/disorder.h"
 #include "table/input.h"
 
 #include <assert.h>

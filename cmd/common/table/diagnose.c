@@ -1,75 +1,13 @@
 #include "table/diagnose.h"
 
 #include "io/rejects.h"
-#include "key/packed.h"
 #include "sys/threads.h"
 
 #include <assert.h>
-#include <stdio.h>
 #include <strings.h>
 
 /* Over the rejects and every table's clues. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-struct whereabouts whereabouts_of(struct place place)
-{
-    struct whereabouts where;
-
-    if (place.tracer)
-        place = place.tracer->trace(place.tracer, place);
-    snprintf(where.string, sizeof where.string, place.line ? "%s:%" PRIu64 : "%s: byte %" PRIu64,
-             place.name, place.line ? place.line : place.offset);
-    return where;
-}
-
-static struct place place_before_sort(const char *record)
-{
-    struct packed_head head = packed_head_of(record);
-
-    return head.line == IS_SUMMARY ? (struct place){head.summary->name, head.summary->line}
-                                   : (struct place){head.name, head.line};
-}
-
-static struct place place_after(struct place place, const struct batch *batch, size_t from,
-                                size_t to)
-{
-    if (batch->packed)
-        return place_before_sort(batch->data.data + to);
-    if (place.line)
-        place.line +=
-            count_lines(&batch->block.dialect, (struct text){batch->data.data + from, to - from});
-    place.offset += to - from;
-    place.tracer = batch->tracer;
-    place.rest = (struct text){batch->data.data + to, batch->block.end - to};
-    return place;
-}
-
-struct place place_in(const struct batch *batch, size_t start)
-{
-    const struct block *block = &batch->block;
-    return place_after((struct place){block->name, block->line, block->offset}, batch, block->start,
-                       start);
-}
-
-void complain_of_framing(struct place place, enum fault fault)
-{
-    static const char *const complaints[] = {
-        [FAULT_TEXT_AFTER_QUOTE] = "text follows the closing quote of the field that begins here; "
-                                   "double the quotes inside it, or give --backslash if they are "
-                                   "written \\\", or else --no-quotes",
-        [FAULT_OPEN_QUOTE] = "the quote that opens here is never closed; close it, or give "
-                             "--no-quotes (or --backslash, if a quote is written \\\")",
-        [FAULT_ENDLESS_QUOTE] = "the quote that opens here is not closed within 64 MiB, the limit "
-                                "for a record; close it, or give --no-quotes",
-        [FAULT_LONG_RECORD] = "this record is longer than the limit of 64 MiB; check its quotes "
-                              "(--no-quotes) and its line ends",
-        [FAULT_MANY_COLUMNS] = "this record has more than the limit of 100,000 columns; check its "
-                               "delimiter and its line ends",
-        [FAULT_NUL_IN_HEADER] =
-            "the first line has a NUL byte; if the file is UTF-16, give --encoding UTF-16",
-    };
-    die("%s: %s", WHERE(place), complaints[fault]);
-}
 
 struct excerpt excerpt_of_field(const struct batch *batch, struct text record, size_t column)
 {
@@ -84,34 +22,6 @@ struct excerpt excerpt_of_field(const struct batch *batch, struct text record, s
 static struct text record_of(const struct batch *batch, const struct finding *finding)
 {
     return (struct text){batch->data.data + finding->start, finding->size};
-}
-
-static const struct complaint record_complaints[] = {
-    [FAULT_NOT_NUMBER] = {"is not a number", "if it stands for no value, list it in --na"},
-    [FAULT_NOT_SIZE] = {"is not a size such as 900, 1.5M or 2 GiB",
-                        "if it stands for no value, list it in --na"},
-    [FAULT_UNKNOWN_ZONE] = {"has a zone name that does not say which zone it is",
-                            "give a --tz that goes by that name, such as America/Chicago for CST, "
-                            "or --tz and a --time-format that spells the name out"},
-    [FAULT_NOT_TIME] = {"is not a time", "give its --time-format, or list it in --na"},
-    [FAULT_NOT_DAY] = {"is not a date alone", "with a time in it, give --time that column only"},
-    [FAULT_NOT_CLOCK] = {"is not a time of day",
-                         "give --time the dates first, then times like 9:30"},
-    [FAULT_NO_TIME] = {"is an empty time", "fill it in"},
-    [FAULT_TWO_WAY_NUMBER] = {"reads two ways",
-                              "say which is the decimal mark with --decimal . or --decimal ,"},
-    [FAULT_TWO_WAY_DATE] = {"reads two ways",
-                            "give --dates dmy, mdy or ymd, or the key flag s if it is text"},
-    [FAULT_OTHER_DECIMAL] = {"does not fit --decimal",
-                             "give the other mark, or the key flag s if it is text"},
-    [FAULT_OTHER_DATE_ORDER] = {"does not fit --dates",
-                                "give another order, or the key flag s if it is text"},
-    [FAULT_OUT_OF_RANGE] = {"is too large to compute with", "correct it"},
-};
-
-struct complaint complaint_about(enum fault fault)
-{
-    return record_complaints[fault];
 }
 
 /* Puts what is wrong in what, and returns the remedy. */
@@ -142,37 +52,8 @@ static const char *describe(struct buffer *what, const struct table *table,
     buffer_format(what, "%s in column %s %s",
                   excerpt_of_field(batch, record_of(batch, finding), finding->column).string,
                   table_column_label(table, finding->column).string,
-                  record_complaints[finding->fault].what);
-    return record_complaints[finding->fault].remedy;
-}
-
-struct complaint complaint_about_conflict(unsigned group)
-{
-    switch (group) {
-    case CLUES_OF_MARK:
-        return (struct complaint){"has both decimal marks",
-                                  "make it use one and name that with --decimal, "
-                                  "or give the key flag s if it is text"};
-    case CLUES_OF_ORDER:
-        return (struct complaint){
-            "has dates that no one order of day, month and year fits",
-            "make it use one order and name that with --dates, or give the key flag s"};
-    case CLUES_OF_OFFSET:
-        return (struct complaint){"mixes times that have an offset with times that have none",
-                                  "say which zone the latter are in with --tz, such as --tz UTC"};
-    case CLUES_OF_EPOCH:
-        return (struct complaint){"mixes epochs of different lengths, such as seconds with "
-                                  "milliseconds",
-                                  "make them one unit, or give --epoch if they are"};
-    case CLUES_OF_CLOCK:
-        return (struct complaint){"mixes hours and minutes, as in 1:24, with minutes and seconds, "
-                                  "as in 1:23.5",
-                                  "write them alike, or give the key flag v"};
-    default:
-        return (struct complaint){
-            "mixes plain numbers with dates or times of day, or those with each other",
-            "make it use one kind, or read the numbers with --time-format"};
-    }
+                  complaint_about(finding->fault).what);
+    return complaint_about(finding->fault).remedy;
 }
 
 static unsigned *clues_of_column(struct table *table, size_t column)
@@ -305,51 +186,4 @@ void settle_findings(struct table *table, struct batch *batch, size_t end)
     pthread_mutex_unlock(&lock);
     buffer_free(&what);
     batch->findings.size = 0;
-}
-
-/* Inputs that are read end to end must be sorted together. Those of a merge need not be. */
-static void add_inputs_to_sort(struct words *command, const struct table *table, const char *name)
-{
-    const struct settings *settings = table->settings;
-    const struct command_line *line = &settings->line;
-    bool together = settings->inputs.count > 1 && !table->merged, dashed = false;
-    const struct words *files =
-        together ? &line->operands : &(struct words){&name, name != stdin_name, {0}};
-
-    if (together)
-        options_forward(line, OPTIONS_LIST, command);
-    for (size_t i = 0; i < files->count; i++)
-        dashed |= files->items[i][0] == '-';
-    if (dashed)
-        words_add(command, "--");
-    words_add_all(command, files);
-}
-
-/* The sort will have done what these options ask, so they must not be given again. */
-static void name_original_options(struct buffer *advice, const struct command_line *line)
-{
-    const struct given_option *given = BUFFER_ITEMS(&line->given, struct given_option);
-
-    for (size_t i = 0; i < BUFFER_COUNT(&line->given, struct given_option); i++)
-        if (given[i].spec->group == OPTIONS_ORIGINAL)
-            buffer_format(advice, "%s %s", advice->size ? " and" : ", and read the result without",
-                          given[i].spelling);
-}
-
-void complain_of_disorder(const struct table *table, const struct batch *batch,
-                          const struct row *row, enum status status)
-{
-    const struct settings *settings = table->settings;
-    struct words command = {0};
-    struct buffer without = {0};
-
-    name_original_options(&without, &settings->line);
-    words_add(&command, "csvxsort");
-    words_add_options(&command, "-k", table->sorted_by ? table->sorted_by : table->keys);
-    options_forward(&settings->line, OPTIONS_READING | OPTIONS_REJECTS, &command);
-    add_inputs_to_sort(&command, table, batch->block.name);
-    die_with(status, "%s: %s is out of order; %ssort the input first%s: %s",
-             WHERE(place_in(batch, row->start)), QUOTED(row_record(batch, row)),
-             table->order_remedy ? table->order_remedy : "",
-             buffer_text(&without).size ? without.data : "", shell_line(&command));
 }

@@ -4,6 +4,7 @@
 #include "key/order.h"
 #include "key/packed.h"
 #include "table/diagnose.h"
+#include "table/disorder.h"
 #include "table/lookahead.h"
 
 #include <assert.h>

@@ -1,0 +1,44 @@
+#include "table/whereabouts.h"
+
+#include "key/packed.h"
+
+#include <stdio.h>
+
+struct whereabouts whereabouts_of(struct place place)
+{
+    struct whereabouts where;
+
+    if (place.tracer)
+        place = place.tracer->trace(place.tracer, place);
+    snprintf(where.string, sizeof where.string, place.line ? "%s:%" PRIu64 : "%s: byte %" PRIu64,
+             place.name, place.line ? place.line : place.offset);
+    return where;
+}
+
+static struct place place_before_sort(const char *record)
+{
+    struct packed_head head = packed_head_of(record);
+
+    return head.line == IS_SUMMARY ? (struct place){head.summary->name, head.summary->line}
+                                   : (struct place){head.name, head.line};
+}
+
+struct place place_after(struct place place, const struct batch *batch, size_t from, size_t to)
+{
+    if (batch->packed)
+        return place_before_sort(batch->data.data + to);
+    if (place.line)
+        place.line +=
+            count_lines(&batch->block.dialect, (struct text){batch->data.data + from, to - from});
+    place.offset += to - from;
+    place.tracer = batch->tracer;
+    place.rest = (struct text){batch->data.data + to, batch->block.end - to};
+    return place;
+}
+
+struct place place_in(const struct batch *batch, size_t start)
+{
+    const struct block *block = &batch->block;
+    return place_after((struct place){block->name, block->line, block->offset}, batch, block->start,
+                       start);
+}
