@@ -77,6 +77,22 @@ teardown() {
     no_temporary_files
 }
 
+@test "join: a sort that is ended while it starts a command says nothing of that" {
+    mkdir slow
+    # Like any command in its first instant, this one does not ignore TERM yet.
+    lines '#!/usr/bin/env python3' 'import signal, time' \
+        'signal.signal(signal.SIGTERM, signal.SIG_DFL)' \
+        'open("started", "w").close()' 'time.sleep(60)' >slow/mktemp
+    chmod +x slow/mktemp
+    lines k 1 >l.csv
+    PATH=$PWD/slow:$PATH start_job csvmjoin -k k --sort l.csv l.csv
+    eventually test -e started
+    kill "$job"
+    job_ends 143
+    [ ! -s errors ]
+    csvxsort l.csv 2>&- | gives k 1
+}
+
 @test "join: a second spelling is an error wherever both files have the value, in csvrecon too" {
     python3 -B "$ROOT/tests/models/spellings.py"
     lines id,a 1,x 1.0,y 2,z >l.csv

@@ -4,7 +4,7 @@
 # The stages sign their messages with the name of the tool that the user typed.
 script=${CSVTAPE_SIGNATURE:-${0##*/}}
 export CSVTAPE_SIGNATURE="$script"
-tmp='' job='' cut_off=''
+assignments='' tmp='' job='' cut_off=''
 
 fail() {
     printf '%s: %s\n' "$script" "$1" >&2
@@ -15,9 +15,16 @@ print_line() {
     printf '%s\n' "$1" 2>/dev/null || fail 'cannot write standard output'
 }
 
+# capture VARIABLE COMMAND...: takes the output of a brief command, which ignores signals. One can
+# still end it as it starts, and the shell would then print "Terminated", so that is kept quiet.
+capture() {
+    eval "{ $1=\$(trap '' INT TERM HUP && shift && exec \"\$@\" 2>&$spare_fd $spare_fd>&-); } \
+        $spare_fd>&2 2>/dev/null"
+}
+
 # Lets the tools' own option table parse the command line, and takes the variables that it sets.
 read_options() {
-    assignments=$(trap '' TERM && "${bin:?}/csvtape-args" "$@") || exit 2
+    capture assignments "${bin:?}/csvtape-args" "$@" || exit 2
     case $assignments in
     '# assignments'*) eval "$assignments" ;;
     *) # --help, --version or --complete
@@ -30,7 +37,7 @@ read_options() {
 # Sets $tmp to a private directory under $1, which goes when the script ends in any way.
 make_tmp() {
     # A signal must not end mktemp between making the directory and printing its name.
-    tmp=$(trap '' INT TERM HUP && mktemp -d -- "$1/csvtape.XXXXXX") ||
+    capture tmp mktemp -d -- "$1/csvtape.XXXXXX" ||
         fail "cannot make a temporary directory in $1; choose another place with -T"
     case $tmp in -*) tmp=./$tmp ;; esac
 }
@@ -56,8 +63,10 @@ trap 'stop INT' INT
 trap 'stop TERM' TERM
 trap 'stop HUP' HUP
 
-# A closed standard input becomes one that cannot be read. The caller may be using some descriptors.
+# A closed standard input becomes one that cannot be read, and a closed standard error one that
+# drops all. The caller may be using some descriptors.
 { true 9<&0; } 2>/dev/null || exec 0>/dev/null
+true 9>&2 || exec 2>/dev/null
 for spare_fd in 9 8 7 6 5 4 3; do
     { true <&"$spare_fd"; } 2>/dev/null || break
 done
