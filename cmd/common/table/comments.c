@@ -7,7 +7,10 @@
 /* So many bytes of # lines that all have one width are a table's rows, such as #ff0000,red. */
 #define LONGEST_RUN (4 * MIB)
 
-/* One physical line of the bytes read ahead. A comment's quotes mean nothing. */
+/* A quote in a # line that is not closed within so many more lines is mere text. */
+enum { MOST_QUOTED_LINES = 16 };
+
+/* One physical line of the bytes read ahead, or several that make one record. */
 struct line {
     size_t start, end; /* without its line end */
     size_t next;       /* 0 if there is no such line */
@@ -15,8 +18,10 @@ struct line {
 
 /* The # lines, and what follows them. */
 struct top {
-    size_t end; /* where the first other line starts */
-    size_t run; /* where the last stretch of # lines that have one width starts */
+    bool as_records;   /* a quoted field may run on into further lines, as a comment never does */
+    size_t joined_end; /* where the last # line that did so ends; 0 if none did */
+    size_t end;        /* where the first other line starts */
+    size_t run;        /* where the last stretch of # lines that have one width starts */
     size_t last, width;
     struct header below; /* that other line; no columns if there is none */
 };
@@ -80,6 +85,51 @@ static void parse_line(const struct comment_search *search, struct line line, st
         header->columns = 0;
 }
 
+static size_t count_quotes(struct text text)
+{
+    size_t count = 0;
+
+    for (size_t at = 0; at < text.size; at++)
+        count += text.data[at] == '"';
+    return count;
+}
+
+static bool ends_comments(const struct comment_search *search, struct line line)
+{
+    return text_equal(text_of_line(search->reader, line), text_of(END_OF_COMMENTS));
+}
+
+static bool is_one_record(const struct comment_search *search, struct line line)
+{
+    struct header record = {0};
+
+    parse_line(search, line, &record);
+    bool whole = record.columns && record.record.size == line.end - line.start;
+    header_free(&record);
+    return whole;
+}
+
+/* A # line together with those that its open quote runs on into, if they make a record. */
+static struct line with_quoted_lines(const struct comment_search *search, const struct top *top,
+                                     struct line line)
+{
+    size_t quotes = count_quotes(text_of_line(search->reader, line));
+    struct line more = line;
+
+    if (!top->as_records || !search->asked.quotes || quotes == 0 ||
+        (quotes % 2 == 0 && is_one_record(search, line)))
+        return line;
+    for (size_t added = 0; added < MOST_QUOTED_LINES; added++) {
+        more = line_from(search->reader, more.next);
+        if (!more.next || ends_comments(search, more))
+            break;
+        struct line joined = {line.start, more.end, more.next};
+        if (count_quotes(text_of_line(search->reader, more)) && is_one_record(search, joined))
+            return joined;
+    }
+    return line;
+}
+
 /* Returns false if there is nothing to decide: all that stands before top->end is comments. */
 static bool survey(const struct comment_search *search, struct top *top)
 {
@@ -91,10 +141,14 @@ static bool survey(const struct comment_search *search, struct top *top)
             continue;
         if (!may_be_comment(search, line))
             break;
-        if (text_equal(text_of_line(search->reader, line), text_of(END_OF_COMMENTS))) {
+        if (ends_comments(search, line)) {
             top->end = line.next;
             return false;
         }
+        size_t first_end = line.end;
+        line = with_quoted_lines(search, top, line);
+        if (line.end > first_end)
+            top->joined_end = line.end;
         parse_line(search, line, &top->below);
         if (!any || top->below.columns != top->width)
             top->run = line.start;
@@ -161,19 +215,27 @@ static bool looks_like_header(const struct comment_search *search, const struct 
     return joined && several && !heads_values(search, below);
 }
 
-/* Where the header starts. */
-static size_t choose_header(const struct comment_search *search, const struct top *top)
+/* Where the header starts, and whether the names of columns show that. */
+struct choice {
+    size_t start;
+    bool by_names;
+};
+
+static struct choice choose_header(const struct comment_search *search, const struct top *top)
 {
     enum fitness below = top->below.columns ? search->judge(search->context, &top->below) : UNFIT;
     struct header candidate = {0};
     size_t named = top->end, likely = top->end;
 
     if (below == FITS_BY_NAMES)
-        return top->end;
+        return (struct choice){top->end, true};
     for (struct line line = {.next = top->run}; named == top->end && line.next <= top->last;) {
         line = line_from(search->reader, line.next);
+        if (is_dropped(search, line))
+            continue;
+        line = with_quoted_lines(search, top, line);
         parse_line(search, line, &candidate);
-        if (is_dropped(search, line) || candidate.columns == 0)
+        if (candidate.columns == 0)
             continue;
         if (search->judge(search->context, &candidate) == FITS_BY_NAMES)
             named = line.start;
@@ -182,21 +244,48 @@ static size_t choose_header(const struct comment_search *search, const struct to
             likely = line.start;
     }
     header_free(&candidate);
-    return named < top->end ? named : likely;
+    return (struct choice){named < top->end ? named : likely, named < top->end};
+}
+
+static struct choice choose(const struct comment_search *search, struct top *top)
+{
+    return survey(search, top) ? choose_header(search, top) : (struct choice){top->end};
+}
+
+/*
+ * Lines that a quote joins are a record if the table begins with them or above them, unless a
+ * better header turns up when that quote is taken for the text of a comment.
+ */
+static size_t end_of_comments(const struct comment_search *search)
+{
+    struct top records = {.as_records = true}, lines = {0};
+    struct choice choice = choose(search, &records);
+    bool in_table = choice.start < records.joined_end;
+
+    if (records.joined_end && !(in_table && choice.by_names)) {
+        struct choice other = choose(search, &lines);
+        bool is_plain_row = lines.end < records.joined_end && lines.below.columns > 1 &&
+                            lines.below.columns == records.width &&
+                            count_quotes(buffer_text(&lines.below.record)) == 0;
+        if (!in_table || other.by_names || is_plain_row)
+            choice = other;
+    }
+    header_free(&records.below);
+    header_free(&lines.below);
+    return choice.start;
 }
 
 void pass_comments(const struct comment_search *search, struct buffer *comments)
 {
     struct reader *reader = search->reader;
-    struct top top = {0};
 
     if (search->headless && !search->dropped)
         return;
-    size_t end = survey(search, &top) ? choose_header(search, &top) : top.end;
+    size_t end = end_of_comments(search);
     for (struct line line = {0};
          line.next < end && (line = line_from(reader, line.next)).start < end;) {
         struct text text = text_of_line(reader, line);
-        if (!is_dropped(search, line) && !text_equal(text, text_of(END_OF_COMMENTS))) {
+        if (!is_dropped(search, line) && !ends_comments(search, line)) {
             buffer_add(comments, text);
             buffer_add_byte(comments, '\n');
         }
@@ -206,5 +295,4 @@ void pass_comments(const struct comment_search *search, struct buffer *comments)
         end++;
     reader->dialect.bare_cr = end && reader_ahead(reader).data[end - 1] == '\r';
     reader_skip(reader, end);
-    header_free(&top.below);
 }
