@@ -122,6 +122,56 @@ sorts_to() {
     refuses 'no header is left after --footer' csvxsort --footer 9 f
 }
 
+@test "totals: a last row of totals is not added up, wherever the blocks end" {
+    { echo day,payee,amount && seq 50000 | sed 's/.*/2024-01-31,shop,2/'; } >clean
+    for row in Total,,100000 ',"TOTAL:","100,000.00"' 'Summe,,100000' 'Grand Total,5,100000'; do
+        { cat clean && echo "$row"; } >f
+        refuses 'f:50002: .*totals.*--footer 1,' csvgroup --agg sum:amount -o out f
+        refuses 'f:50002: .*totals' csvgroup --sort -k payee --agg count -S 1M f clean
+        refuses ':50002: .*totals' csvgroup --agg sum:amount <(gzip <f)
+        gives 'amount_sum\n100000\n' csvgroup --agg sum:amount --footer 1 f
+    done
+    [ ! -e out ]
+    { cat clean && echo Total,,100000 && seq 200000 | sed 's/.*/,,/'; } >f
+    refuses 'f:50002: .*--footer 200001,' csvgroup --agg sum:amount f
+    printf 'id;v\r\n1;2,5\r\nTotal;2,5' >f
+    refuses 'f:3: .*--footer 1,' csvgroup --agg sum:v f
+    gives 'id;v_sum\r\n1;2,5\r\n' csvgroup -k id:n --agg sum:v --rejects bad f
+}
+
+@test "totals: a company named Total is a record, in csvgroup's own output too" {
+    printf 'firm,city,v\nShell,London,1\nShell,Hague,3\nTotal,Paris,4\n' >f
+    gives 'v_sum\n8\n' csvgroup --agg sum:v f 2>said
+    [ ! -s said ]
+    csvgroup -k firm --agg v=sum:v,stddev:v f >g
+    gives 'v_sum\n8\n' csvgroup --agg sum:v g 2>said
+    grep -q 'g:3: .*totals.*--footer 0' said
+    printf 'firm,city,v\nShell,London,1\nTotal,,4\n' >f
+    gives 'v_sum\n5\n' csvgroup --agg sum:v --footer 0 f 2>said
+    [ ! -s said ]
+    gives 'firm,city,v\nTotal,,4\n' csvgroup --tail 1 f
+    echo Total Energies,,2 >>f
+    gives 'v_sum\n7\n' csvgroup --agg sum:v f
+}
+
+@test "comments: a header that begins with # may have a line break in quotes" {
+    printf '# note\n#id,"unit\nprice",n\n2,5,1\n1,7,2\n' >f
+    for key in '#id' n:r 1; do
+        sorts_to '# note\n#id,"unit\nprice",n\n1,7,2\n2,5,1\n' f -k "$key"
+    done
+    gives 'n_sum\n6\n' csvgroup --agg sum:n f f
+    printf '#id;"a, b, c\r\n\r\n#d"\r\n2;5\r\n1;7\r\n' >f
+    sorts_to '#id;"a, b, c\r\n\r\n#d"\r\n1;7\r\n2;5\r\n' f
+    printf '#hex,name\n#f00,"bright\nred"\n#00f,blue\n' >f
+    sorts_to '#hex,name\n#00f,blue\n#f00,"bright\nred"\n' f
+    # In comments, quotes still mean nothing.
+    printf '# he said,"sort\n# it"\nid,n\n2,1\n1,2\n' >f
+    sorts_to '# he said,"sort\n# it"\nid,n\n1,2\n2,1\n' f
+    printf '# pipes,"open\nid,size\n2,9"\n1,5\n' >f
+    sorts_to '# pipes,"open\nid,size\n1,5\n2,9"\n' f -k id
+    sorts_to '# pipes,"open\nid,size\n1,5\n2,9"\n' f
+}
+
 @test "errors name the option that cures them" {
     refuses --units-row csvxsort -k v:n <(printf 'k,v\n,m/s\n1,2\n')
     refuses --comment csvxsort -k v <(printf 'k,v\n1,2\n# note\n')

@@ -59,6 +59,17 @@ static void check_options(void)
             "those");
 }
 
+/* With any --footer, even 0, the user has said where the records end. */
+static bool states_footer(const struct command_line *line)
+{
+    const struct given_option *given = BUFFER_ITEMS(&line->given, struct given_option);
+
+    for (size_t i = 0; i < BUFFER_COUNT(&line->given, struct given_option); i++)
+        if (strcmp(given[i].spelling, "--footer") == 0)
+            return true;
+    return false;
+}
+
 static struct lookup bind(void *aggregation, struct columns columns)
 {
     return aggregation_bind(aggregation, columns);
@@ -71,6 +82,7 @@ int main(int argc, char **argv)
     check_options();
     request.table = (struct table){settings, request.keys.count ? &request.keys : NULL, bind,
                                    &request.aggregation, .order_remedy = "give --sort, or "};
+    request.table.adds_up = request.aggregation.lists.count && !states_footer(&settings->line);
     request.feed = (struct feed){
         .stream = {&request.table, &settings->inputs}, .ordered = true, .flushed = &request.out};
     request.out = output_open(settings);

@@ -37,6 +37,14 @@ bool stream_start(struct stream *stream)
     return open_next(stream);
 }
 
+static void watch_for_totals(struct stream *stream, const struct buffer *data,
+                             const struct block *block)
+{
+    if (stream->table->adds_up)
+        totals_watch_block(&stream->totals, stream->table, &stream->input.reader,
+                           (struct text){data->data + block->start, block->end - block->start});
+}
+
 bool stream_next(struct stream *stream, struct buffer *data, size_t target, struct block *block)
 {
     stream->unclaimed = (struct file_range){.fd = -1};
@@ -45,8 +53,10 @@ bool stream_next(struct stream *stream, struct buffer *data, size_t target, stru
             if (!held_pipe_of(&stream->input.reader))
                 stream->unclaimed = source_range_ahead(stream->input.source);
             stream->in_long_record = reader_ahead(&stream->input.reader).size > target;
+            watch_for_totals(stream, data, block);
             return true;
         }
+        totals_watch_end(&stream->totals, stream->table, &stream->input.reader);
         input_close(&stream->input);
         open_next(stream);
     }
@@ -89,4 +99,5 @@ void stream_frame(struct stream *stream, const struct claim *claim, struct buffe
     reader_adopt(&stream->input.reader, &stream->scan, data, from, claim->census, block);
     if (block->end == block->start)
         stream->in_long_record = true;
+    watch_for_totals(stream, data, block);
 }

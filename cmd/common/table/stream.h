@@ -3,6 +3,7 @@
 #define TABLE_STREAM_H
 
 #include "table/input.h"
+#include "table/totals_row.h"
 
 /* Set table and paths. */
 struct stream {
@@ -13,6 +14,7 @@ struct stream {
     size_t opened; /* how many of the paths */
     struct input input;
     struct scan scan;
+    struct totals_watch totals;
     uint64_t size;               /* of the files, or PROGRESS_UNKNOWN */
     struct file_range unclaimed; /* the rest of a plain file, which stream_claim hands out */
     _Atomic bool in_long_record; /* one that is longer than a block, and is left to stream_next */

@@ -28,7 +28,8 @@ struct table {
     bool no_comments;              /* the first line is the header, even if it begins with # */
     bool may_lack_columns;         /* it is one input of a --union */
 
-    bool merged; /* the inputs are merged, not read end to end, so each is sorted on its own */
+    bool merged;  /* the inputs are merged, not read end to end, so each is sorted on its own */
+    bool adds_up; /* so a last row of totals must not pass for a record; see totals_row.h */
     /* Optional: takes the bad records that would go to --rejects, one call at a time. */
     void (*set_aside)(void *context, struct place, struct text reason, struct text record);
     const struct packing *packing; /* for a merge: the inputs are packed rows, not CSV */
