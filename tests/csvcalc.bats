@@ -154,6 +154,8 @@ keeps() {
     computes 'time(86400)' 1970-01-02T00:00:00Z --epoch s
     TZ=Asia/Tokyo computes 'strftime(t, "%a %e %b %G-W%V %j %T.%f%z %s %%")' \
         'Sat 30 Mar 2024-W13 090 12:00:00.250000-0400 1711814400 %' --tz America/New_York
+    computes 'strftime(time("1969-12-31T23:59:58.000042Z"), "%s %f %z")' '-2 000042 +0530' \
+        --tz Asia/Kolkata
     lines n 12 | refuses 'no clear unit.*--epoch' csvcalc --add 'x=n + 1h'
     lines t 2024-01-01T00:30+02:00 | refuses 'give --tz' csvcalc --add 'x=bucket(t, 1d)'
     refuses 'outside the years' csvcalc --add 'x=d + 9000y' in.csv

@@ -51,6 +51,18 @@ INLINE char *put_year(char *out, int year)
     return put_pair(put_pair(out, (unsigned)year / 100), (unsigned)year % 100);
 }
 
+INLINE char *put_micros(char *out, unsigned micros)
+{
+    return put_pair(put_pair(put_pair(out, micros / 10000), micros / 100 % 100), micros % 100);
+}
+
+INLINE char *put_offset(char *out, int32_t offset)
+{
+    unsigned minutes = (unsigned)(offset < 0 ? -offset : offset) / 60;
+
+    return put_pair(put_after(out, offset < 0 ? '-' : '+', minutes / 60), minutes % 60);
+}
+
 /* Returns the end, or NULL for a conversion that is not among the commonest. */
 INLINE char *put_common(char *out, char conversion, const struct clock_time *at)
 {
@@ -76,6 +88,10 @@ INLINE char *put_common(char *out, char conversion, const struct clock_time *at)
                    : NULL;
     case 'T':
         return put_after(put_after(put_pair(out, at->hour), ':', at->minute), ':', at->second);
+    case 'f':
+        return put_micros(out, at->time.nanos / 1000);
+    case 'z':
+        return put_offset(out, at->offset);
     default:
         return NULL;
     }
@@ -93,18 +109,17 @@ static void add_other(struct buffer *out, char conversion, const struct clock_ti
         .tm_year = at->date.year - 1900,
         .tm_wday = (int)((at->days % 7 + 7 + THURSDAY) % 7),
         .tm_yday = (int)(at->days - date_to_days((struct date){at->date.year, 1, 1}))};
-    int minutes = (at->offset < 0 ? -at->offset : at->offset) / 60;
+    char *room = buffer_room(out, ROOM);
 
-    if (conversion == 's') { /* the C library would take these two from $TZ */
-        buffer_format(out, "%" PRId64, at->time.seconds);
-    } else if (conversion == 'z') {
-        buffer_format(out, "%c%02d%02d", at->offset < 0 ? '-' : '+', minutes / 60, minutes % 60);
-    } else if (conversion == 'f') {
-        buffer_format(out, "%06" PRIu32, at->time.nanos / 1000);
-    } else {
-        char *room = buffer_room(out, ROOM);
-        out->size += strftime(room, ROOM, (char[]){'%', conversion, '\0'}, &parts);
-    }
+    out->size += strftime(room, ROOM, (char[]){'%', conversion, '\0'}, &parts);
+}
+
+/* For %s, which the C library would work out under $TZ. */
+static void add_seconds(struct buffer *out, int64_t seconds)
+{
+    if (seconds < 0)
+        buffer_add_byte(out, '-');
+    whole_print(out, (uint64_t)(seconds < 0 ? -seconds : seconds));
 }
 
 struct value apply_strftime(const struct call *call)
@@ -132,7 +147,10 @@ struct value apply_strftime(const struct call *call)
         char *end = put_common(to, format.data[++i], &at);
         if (!end) {
             buffer_end_at(out, to);
-            add_other(out, format.data[i], &at);
+            if (format.data[i] == 's')
+                add_seconds(out, at.time.seconds);
+            else
+                add_other(out, format.data[i], &at);
             end = buffer_room(out, room);
         }
         to = end;
