@@ -2,6 +2,7 @@
 
 #include "csvcalc/emptiness.h"
 #include "csvcalc/read.h"
+#include "csvcalc/read_column.h"
 
 #include <stdlib.h>
 

@@ -48,7 +48,7 @@ INLINE bool is_constant(const struct node *node)
     return node->function == &constant_function;
 }
 
-/* read.c */
+/* read_column.c */
 vector_function run_column, run_conversion;
 
 /* logic.c */

@@ -1,7 +1,5 @@
 #include "csvcalc/read.h"
 
-#include "csvcalc/functions.h"
-#include "sys/tuned.h"
 #include "value/scalar.h"
 
 #include <stdlib.h>
@@ -19,14 +17,11 @@ static int epoch_places(wide epoch, const struct decimal *number)
 {
     wide whole = number->digits;
 
-    if (number->scale && !decimal_at_scale(number, 0, &whole))
-        whole = 0;
-    for (int places = 0; places <= 9; places += 3) {
-        wide least = powers_of_ten[9 + places]; /* the years 2001 to 2033 are taken on trust */
-        if (epoch ? epoch == powers_of_ten[TICK_SCALE + places]
-                  : whole >= least && whole < 2 * least)
+    if (!epoch)
+        return !number->scale || decimal_at_scale(number, 0, &whole) ? epoch_places_of(whole) : -1;
+    for (int places = 0; places <= 9; places += 3)
+        if (epoch == powers_of_ten[TICK_SCALE + places])
             return places;
-    }
     return -1;
 }
 
@@ -42,31 +37,6 @@ static enum fault read_epoch_time(struct reading *reading, struct value *value)
     number.scale += places;
     return time_from_seconds(value, number, EPOCH_STYLE + (unsigned)places) ? FAULT_NONE
                                                                             : FAULT_OUT_OF_RANGE;
-}
-
-INLINE struct value value_of_moment(const struct moment *moment)
-{
-    return time_value(moment->seconds, moment->nanos, timestamp_of_moment(moment).kind);
-}
-
-/* The fast paths, for padded text. They decline whatever needs thought. */
-INLINE bool read_quickly(const struct value_rules *rules, struct text text,
-                         enum conversion conversion, struct value *value, unsigned *clues)
-{
-    struct decimal number;
-    struct moment moment;
-
-    if (rules->numbers_may_be_missing || (conversion != READ_NUMBER && rules->time_format))
-        return false;
-    if (conversion != READ_NUMBER && text.data[4] == '-' && iso_parse(&moment, rules, text)) {
-        *value = value_of_moment(&moment);
-        *clues = moment.clues | (conversion == READ_TIME ? CLUE_DATED_TIME : 0);
-        return true;
-    }
-    if (conversion == READ_TIME || !decimal_parse_short(&number, clues, rules, text))
-        return false;
-    *value = short_value((int64_t)number.digits, number.scale);
-    return true;
 }
 
 static enum fault read_number(struct reading *reading, struct value *value)
@@ -188,23 +158,6 @@ static struct value refuse_value(struct machine *machine, row_index row, struct 
     return value;
 }
 
-static void tell_settler(const struct machine *machine, size_t column, unsigned clues)
-{
-    const struct column_settler *settler = &machine->program->layout->settler;
-
-    if (settler->note)
-        settler->note(settler->context, column, clues);
-}
-
-/* Whether the fault was a doubt, which the column's rules will now read in one way. */
-static bool settles(const struct program *program, size_t column, enum fault fault)
-{
-    const struct column_settler *settler = &program->layout->settler;
-
-    return is_doubt(fault) && column != NO_COLUMN && settler->settle &&
-           settler->settle(settler->context, column, fault);
-}
-
 struct value value_read(struct machine *machine, row_index row, struct value value,
                         enum conversion conversion)
 {
@@ -214,7 +167,7 @@ struct value value_read(struct machine *machine, row_index row, struct value val
     struct value result = value;
     enum fault fault = read_any(&reading, &result, conversion);
 
-    if (UNLIKELY(fault) && settles(program, column, fault)) {
+    if (UNLIKELY(fault) && column != NO_COLUMN && layout_settle(program->layout, column, fault)) {
         reading.rules = rules_of(program, column);
         result = value;
         fault = read_any(&reading, &result, conversion);
@@ -225,118 +178,7 @@ struct value value_read(struct machine *machine, row_index row, struct value val
         return refuse_value(machine, row, value, fault, conversion);
     if (column != NO_COLUMN && reading.clues & ~machine->columns[column].clues) {
         batch_note_clues(machine->batch, machine->first + row, column, reading.clues);
-        tell_settler(machine, column, reading.clues);
+        layout_note_clues(machine->program->layout, column, reading.clues);
     }
     return result;
-}
-
-/* The batch is a copy, whose members the compiler can keep in registers. */
-INLINE struct value field_of(struct machine *machine, const struct batch *batch, size_t index,
-                             size_t column)
-{
-    struct fields fields = batch_fields(batch, index, &machine->splitter);
-    struct text text = field_raw(&fields, column);
-
-    if (fields.quoted && UNLIKELY(!field_unquote(&text)))
-        text = arena_copy(&machine->arena, field_decode_irregular(fields.splitter, text));
-    struct value value = text_value(text);
-    value.detail = (column + 1) & DETAIL_MASK;
-    return value;
-}
-
-void run_column(struct machine *machine, const struct node *node, struct rows rows,
-                struct value *out)
-{
-    const struct batch batch = *machine->batch;
-    const size_t first = machine->first, column = node->column;
-
-    for (size_t i = 0; i < rows.count; i++)
-        out[rows.at[i]] = field_of(machine, &batch, first + rows.at[i], column);
-}
-
-INLINE bool read_fields(struct machine *machine, size_t column, struct rows rows, struct value *out,
-                        enum conversion conversion)
-{
-    const struct batch batch = *machine->batch;
-    const struct value_rules rules = *rules_of(machine->program, column);
-    const unsigned news = ~machine->columns[column].clues;
-    const size_t first = machine->first;
-
-    for (size_t i = 0; i < rows.count; i++) {
-        row_index row = rows.at[i];
-        struct value field = field_of(machine, &batch, first + row, column);
-        unsigned clues = 0;
-        if (UNLIKELY(!read_quickly(&rules, value_text(field), conversion, out + row, &clues) ||
-                     clues & news))
-            out[row] = value_read(machine, row, field, conversion);
-    }
-    return true;
-}
-
-DEFINE_TUNED(bool, read_column,
-             (struct machine * machine, size_t column, struct rows rows, struct value *out,
-              enum conversion conversion),
-             (machine, column, rows, out, conversion),
-             conversion == READ_NUMBER ? read_fields(machine, column, rows, out, READ_NUMBER)
-                                       : read_fields(machine, column, rows, out, conversion))
-
-static struct value as_text(struct machine *machine, const struct node *node, struct value value)
-{
-    if (value.kind == VALUE_TEXT)
-        return value;
-    print_result(&machine->scratch, machine, node, value);
-    return scratch_value(machine);
-}
-
-void run_conversion(struct machine *machine, const struct node *node, struct rows rows,
-                    struct value *out)
-{
-    const struct node *source = node->arguments[0];
-
-    if (source->function == &column_function) {
-        read_column(machine, source->column, rows, out, node->conversion);
-        machine->columns[source->column].most_read =
-            max_size(machine->columns[source->column].most_read, rows.count);
-        return;
-    }
-    const struct value *values = evaluate(machine, source, rows);
-    for (size_t i = 0; i < rows.count; i++) {
-        row_index row = rows.at[i];
-        out[row] = node->conversion == TO_TEXT
-                       ? as_text(machine, source, values[row])
-                       : value_read(machine, row, values[row], node->conversion);
-    }
-}
-
-static unsigned clues_in_column(struct machine *machine, size_t column, size_t rows, bool has_times)
-{
-    const struct value_rules *rules = &machine->program->layout->rules;
-    unsigned found = 0;
-
-    for (size_t row = 0; row < rows; row++) {
-        struct value field = field_of(machine, machine->batch, machine->first + row, column), value;
-        unsigned clues = 0;
-        if (!read_quickly(rules, value_text(field), READ_EITHER, &value, &clues))
-            clues = value_clues(rules, value_text(field), FAULT_TWO_WAY_NUMBER) |
-                    (has_times ? value_clues(rules, value_text(field), FAULT_TWO_WAY_DATE) : 0);
-        found |= clues;
-    }
-    return found;
-}
-
-void tell_unread_clues(struct machine *machine, size_t rows)
-{
-    const struct buffer *readers = &machine->program->readers;
-
-    for (size_t i = 0; i < BUFFER_COUNT(readers, struct reader_of_column); i++) {
-        struct reader_of_column reader = BUFFER_ITEMS(readers, struct reader_of_column)[i];
-        struct column_state *state = machine->columns + reader.column;
-        unsigned known = state->clues | state->told;
-        if (state->most_read < rows && !(known & CLUES_OF_MARK) &&
-            !clues_settle(known, FAULT_TWO_WAY_DATE)) {
-            state->told |= clues_in_column(machine, reader.column, rows, reader.may_be_time);
-            tell_settler(machine, reader.column, state->told);
-        }
-        state->most_read = 0;
-    }
 }

@@ -5,6 +5,7 @@
 #include "csvcalc/machine.h"
 #include "table/compose.h"
 #include "table/diagnose.h"
+#include "value/timestamp.h"
 
 /* How a column's values are read. column may be NO_COLUMN, for text that an expression made. */
 INLINE const struct value_rules *rules_of(const struct program *program, size_t column)
@@ -21,6 +22,31 @@ INLINE void print_result(struct buffer *out, const struct machine *machine, cons
     value_print(out, value, node->mark, machine->program->layout->rules.zone);
     if (is_number(value))
         keep_one_reading(out, start, machine->table, node->mark);
+}
+
+INLINE struct value value_of_moment(const struct moment *moment)
+{
+    return time_value(moment->seconds, moment->nanos, timestamp_of_moment(moment).kind);
+}
+
+/* The fast paths, for padded text. They decline whatever needs thought. */
+INLINE bool read_quickly(const struct value_rules *rules, struct text text,
+                         enum conversion conversion, struct value *value, unsigned *clues)
+{
+    struct decimal number;
+    struct moment moment;
+
+    if (rules->numbers_may_be_missing || (conversion != READ_NUMBER && rules->time_format))
+        return false;
+    if (conversion != READ_NUMBER && text.data[4] == '-' && iso_parse(&moment, rules, text)) {
+        *value = value_of_moment(&moment);
+        *clues = moment.clues | (conversion == READ_TIME ? CLUE_DATED_TIME : 0);
+        return true;
+    }
+    if (conversion == READ_TIME || !decimal_parse_short(&number, clues, rules, text))
+        return false;
+    *value = short_value((int64_t)number.digits, number.scale);
+    return true;
 }
 
 /* Reads a constant in place: one from --let as a field, and one in quotes with a decimal point. */
@@ -40,11 +66,5 @@ INLINE size_t column_of(struct value value)
     bool is_text = value.kind == VALUE_TEXT || value.kind == VALUE_IN_DOUBT;
     return is_text && value.detail ? (size_t)value.detail - 1 : NO_COLUMN;
 }
-
-/*
- * A pipe cannot be looked through again, so this tells table/settle.h the clues in the chunk's rows
- * that no expression has read. A later value in doubt is then settled as it would be in a file.
- */
-void tell_unread_clues(struct machine *machine, size_t rows);
 
 #endif

@@ -14,18 +14,16 @@ void refuse_time(const struct timeline *timeline, const struct cursor *cursor,
         table_column_label(timeline->table, timeline->column).string, complaint);
 }
 
-/* Only the years 2001 to 2033 are taken on trust: a 1 and then 9, 12, 15 or 18 more digits. */
 static bool infer_epoch(struct timeline *timeline, wide ticks)
 {
-    for (wide second = UNIT_TICKS; second <= UNIT_TICKS * SECOND_NANOS; second *= 1000) {
-        if (ticks >= second * SECOND_NANOS && ticks < 2 * second * SECOND_NANOS) {
-            timeline->second = second;
-            timeline->least = second * SECOND_NANOS;
-            timeline->most = 2 * timeline->least;
-            return true;
-        }
-    }
-    return false;
+    int places = epoch_places_of(ticks / UNIT_TICKS);
+
+    if (places < 0)
+        return false;
+    timeline->second = powers_of_ten[TICK_SCALE + places];
+    timeline->least = timeline->second * SECOND_NANOS;
+    timeline->most = 2 * timeline->least;
+    return true;
 }
 
 static void keep_to_the_calendar(struct timeline *timeline)

@@ -15,13 +15,24 @@ static void add_finding(struct parser *parser, struct text record, struct findin
         parser->stopped = true;
 }
 
-bool parser_settle(struct parser *parser, const struct fields *fields, size_t column,
-                   enum fault fault)
+bool layout_settle(const struct layout *layout, size_t column, enum fault fault)
 {
-    const struct column_settler *settler = &parser->layout->settler;
+    const struct column_settler *settler = &layout->settler;
 
-    if (!is_doubt(fault) || !settler->settle || !settler->settle(settler->context, column, fault) ||
-        !clues_settle(layout_rules(parser->layout, column)->settled, fault))
+    return is_doubt(fault) && settler->settle && settler->settle(settler->context, column, fault) &&
+           clues_settle(layout_rules(layout, column)->settled, fault);
+}
+
+void layout_note_clues(const struct layout *layout, size_t column, unsigned clues)
+{
+    if (layout->settler.note)
+        layout->settler.note(layout->settler.context, column, clues);
+}
+
+static bool parser_settle(struct parser *parser, const struct fields *fields, size_t column,
+                          enum fault fault)
+{
+    if (!layout_settle(parser->layout, column, fault))
         return false;
     /* The value that settled it may lie where no parser comes, and still be contradicted. */
     parser_note(parser, fields, column, FAULT_NONE, layout_rules(parser->layout, column)->settled);
@@ -44,8 +55,7 @@ void parser_note_new_clues(struct parser *parser, const struct fields *fields, s
     while (BUFFER_COUNT(&parser->clues, unsigned) <= column)
         *BUFFER_PUSH(&parser->clues, unsigned) = 0;
     BUFFER_ITEMS(&parser->clues, unsigned)[column] |= clues;
-    if (parser->layout->settler.note)
-        parser->layout->settler.note(parser->layout->settler.context, column, clues);
+    layout_note_clues(parser->layout, column, clues);
     add_finding(parser, fields_record(fields),
                 (struct finding){.clues = clues, .column = (uint32_t)column});
 }

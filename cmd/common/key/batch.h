@@ -106,6 +106,12 @@ INLINE const struct value_rules *layout_rules(const struct layout *layout, size_
     return own ? own : &layout->rules;
 }
 
+/* After a fault: whether it was a doubt, which layout_rules will now read in the column's way. */
+bool layout_settle(const struct layout *layout, size_t column, enum fault fault);
+
+/* Passes on clues that a column's values have given, for settling it later. */
+void layout_note_clues(const struct layout *layout, size_t column, unsigned clues);
+
 /* One thread's state. Set layout; the rest starts as zeros. */
 struct parser {
     const struct layout *layout;
@@ -139,9 +145,6 @@ void parser_free(struct parser *parser);
 bool parser_fault(struct parser *parser, const struct fields *fields, size_t column,
                   enum fault fault);
 
-/* After a fault: whether it was a doubt, which layout_rules will now read in the column's way. */
-bool parser_settle(struct parser *parser, const struct fields *fields, size_t column,
-                   enum fault fault);
 void parser_note_new_clues(struct parser *parser, const struct fields *fields, size_t column,
                            unsigned clues);
 

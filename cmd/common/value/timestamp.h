@@ -44,6 +44,18 @@ INLINE struct timestamp timestamp_of_moment(const struct moment *moment)
                               kind};
 }
 
+/*
+ * How many decimal places of a second an epoch's unit has, judged by its whole part; -1 if that is
+ * not clear. Only the years 2001 to 2033 are taken on trust: a 1 and 9, 12, 15 or 18 more digits.
+ */
+INLINE int epoch_places_of(wide whole)
+{
+    for (int places = 0; places <= 9; places += 3)
+        if (whole >= powers_of_ten[9 + places] && whole < 2 * powers_of_ten[9 + places])
+            return places;
+    return -1;
+}
+
 /* timestamp_parse without the fast paths. */
 enum fault timestamp_parse_any(struct timestamp *stamp, unsigned *clues,
                                const struct value_rules *rules, struct text text);
