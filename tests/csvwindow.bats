@@ -67,7 +67,11 @@ column() {
     refuses 'with --time' csvwindow --add x=sum:v:5min in.csv
     refuses 'up to 1' csvwindow --add x=ewma:v:2 in.csv
     refuses 'nothing more' csvwindow --add x=delta:v:2 in.csv
-    refuses 'two columns called .*v' csvwindow --add v=fill:v in.csv
+    refuses 'two columns called .*v' csvwindow --add v=fill:v,v=row in.csv
+    refuses 'two columns called .*n' csvwindow --add n=row,n=row in.csv
+    refuses 'several columns are called .v' csvwindow --add v=row < <(lines v,v 1,2)
+    refuses 'follows a colon' csvwindow --add 'x=lag(v)' in.csv
+    refuses "did you mean 'delta'" csvwindow --add x=detla:v in.csv
     refuses 'in.csv:3: .*csvxsort -k k,t:t ' csvwindow --by k --time t --add n=row in.csv
     refuses 'stdin:3: .*csvxsort -k k' csvwindow --by k --add n=row < <(lines k b a)
     refuses 'stdin:3: .*no common measure' csvwindow --add s=sum:v < <(lines v £1 €2)
@@ -104,4 +108,16 @@ column() {
     start_job csvwindow --by k --add s=sum:v live >out
     lines k,v a,1 a,2 >&"$held"
     eventually grep -qx a,2,3 out
+}
+
+@test "window: a name that the input has replaces that column, and functions read the old one" {
+    lines k,v,w a,1,x 'a,,"y,z"' a,3, b,,u >in.csv
+    csvwindow --by k --add v=fill:v in.csv | gives k,v,w a,1,x 'a,1,"y,z"' a,3, b,,u
+    for sort in '' --sort; do
+        csvwindow $sort --by k --add was=lag:v,w=lead:w,k=row,v=sum:v in.csv |
+            gives k,v,w,was '1,1,"y,z",' 2,1,,1 3,4,, 1,,,
+    done
+    lines k,v,w a,1,x b c,2 | csvwindow --ragged --add w=fill:w,n=row | gives k,v,w,n a,1,x,1 b,,x,2 c,2,x,3
+    lines k,v,w a,1,x b | csvwindow --ragged --add v=fill:v | gives k,v,w a,1,x b,1,
+    lines a,1 b, | csvwindow -H --add 2=fill:2,n=row | gives a,1,1 b,1,2
 }

@@ -162,7 +162,12 @@ const struct function *function_named(struct text name)
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (text_equal(name, text_of(functions[i].name)))
             return &functions[i];
+    if (memchr(name.data, '(', name.size))
+        die("%s in --add has a parenthesis; a function's column follows a colon, as in "
+            "was=lag:price or ma=mean:price:20",
+            QUOTED(name));
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         buffer_format(&names, "%s%s", i ? ", " : "", functions[i].name);
-    die("unknown function %s in --add; use one of %s", QUOTED(name), buffer_string(&names));
+    die("unknown function %s in --add; use one of %s%s", QUOTED(name), buffer_string(&names),
+        nearest_hint_among(name, function_name));
 }

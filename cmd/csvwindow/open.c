@@ -41,18 +41,20 @@ static bool extract(const void *context, struct parser *parser, const struct fie
     return aggregation_extract(&request->aggregation, parser, fields, point->samples);
 }
 
-static bool is_name_taken(const struct request *request, size_t number)
+static void check_names_differ(const struct request *request)
 {
-    const struct header *header = &request->table.header;
-    const char *name = ADDITIONS(request)[number].name;
+    const struct added_column *each = ADDITIONS(request);
 
-    for (size_t column = 0; column < header->columns; column++)
-        if (text_equal(header_name(header, column), text_of(name)))
-            return true;
-    for (size_t i = 0; i < number; i++)
-        if (strcmp(ADDITIONS(request)[i].name, name) == 0)
-            return true;
-    return false;
+    for (size_t i = 0; i < ADDITION_COUNT(request); i++) {
+        for (size_t j = 0; j < i; j++) {
+            bool clash = each[i].place != APPENDED ? each[i].place == each[j].place
+                                                   : !request->table.settings->no_header &&
+                                                         strcmp(each[i].name, each[j].name) == 0;
+            if (clash)
+                die("--add gives two columns called %s; choose another name for one",
+                    QUOTED(text_of(each[i].name)));
+        }
+    }
 }
 
 static void write_header(struct request *request)
@@ -64,13 +66,9 @@ static void write_header(struct request *request)
     if (request->table.settings->no_header)
         return;
     buffer_add(row, buffer_text(&header->record));
-    for (size_t i = 0; i < ADDITION_COUNT(request); i++) {
-        struct text name = text_of(ADDITIONS(request)[i].name);
-        if (is_name_taken(request, i))
-            die("the output would have two columns called %s; choose another name in --add",
-                QUOTED(name));
+    for (size_t i = request->replacements; i < ADDITION_COUNT(request); i++) {
         buffer_add_byte(row, header->dialect.delimiter);
-        add_column_name(row, &header->dialect, name, "");
+        add_column_name(row, &header->dialect, text_of(ADDITIONS(request)[i].name), "");
     }
     sink_end_record(&request->out);
 }
@@ -89,6 +87,7 @@ bool window_open(struct request *request, const struct settings *settings)
     request->out = output_open(settings);
     if (!feed_open(&request->feed))
         return false;
+    check_names_differ(request);
     if (request->time)
         words_add(&request->wanted_order, time_columns_order(&request->time_columns, table, true));
     for (size_t i = 0; i < ADDITION_COUNT(request); i++)

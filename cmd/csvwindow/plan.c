@@ -107,13 +107,43 @@ static char *copy_of(struct text text)
     return format_string("%.*s", (int)text.size, text.data);
 }
 
+/* As in csvcalc: the column of exactly this name or, if the input has no header, of this number. */
+static struct lookup find_place(struct columns columns, struct text name, size_t *place)
+{
+    *place = APPENDED;
+    if (!columns.header && column_find(columns, name, place).status)
+        *place = APPENDED;
+    for (size_t column = 0; columns.header && column < columns.count; column++) {
+        if (!text_equal(header_name(columns.header, column), name))
+            continue;
+        if (*place != APPENDED)
+            return (struct lookup){LOOKUP_AMBIGUOUS, header_name(columns.header, column)};
+        *place = column;
+    }
+    return (struct lookup){LOOKUP_OK};
+}
+
+static void insert_in_output_order(struct request *request, struct added_column addition)
+{
+    struct added_column *slot = BUFFER_PUSH(&request->additions, struct added_column);
+
+    if (addition.place != APPENDED) {
+        request->replacements++;
+        addition.old_span = BUFFER_COUNT(&request->copied, size_t);
+        *BUFFER_PUSH(&request->copied, size_t) = addition.place;
+    }
+    for (; slot > ADDITIONS(request) && slot[-1].place > addition.place; slot--)
+        *slot = slot[-1];
+    *slot = addition;
+}
+
 /* Reads NAME=FUNCTION[:COL][:PARAMETER], and moves rest to its end. */
 static struct lookup add_item(struct request *request, struct columns columns, struct text *rest,
                               bool is_whole)
 {
     struct text name = {rest->data, strcspn(rest->data, is_whole ? "=" : "=,")}, word = {0};
     struct added_column addition = {0};
-    struct lookup lookup = {LOOKUP_OK};
+    struct lookup lookup;
 
     if (rest->data[name.size] != '=' || text_trim(name).size == 0)
         die("%s in --add needs a name, as in was=lag:price", QUOTED(name));
@@ -137,7 +167,8 @@ static struct lookup add_item(struct request *request, struct columns columns, s
             addition.function->name);
     find_source(request, &addition);
     addition.name = copy_of(text_trim(name));
-    *BUFFER_PUSH(&request->additions, struct added_column) = addition;
+    lookup = find_place(columns, text_trim(name), &addition.place);
+    insert_in_output_order(request, addition);
     return lookup;
 }
 
@@ -167,6 +198,7 @@ struct lookup plan_bind(struct request *request, struct columns columns)
         free(ADDITIONS(request)[i].name);
         free(ADDITIONS(request)[i].parameter);
     }
+    request->replacements = 0;
     request->additions.size = request->copied.size = request->aggregation.measures.size = 0;
     for (size_t i = 0; i < request->lists.count && !lookup.status; i++) {
         struct text rest = text_of(request->lists.items[i]);

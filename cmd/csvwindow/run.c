@@ -132,14 +132,40 @@ static void start_afresh(struct walk *walk)
     walk->now = -MOST_TICKS;
 }
 
+/* Copies the record, filled up and with its fields replaced. Returns the first track left. */
+static struct track *compose_replacing(struct walk *walk, struct buffer *line)
+{
+    const struct request *request = walk->request;
+    const struct span *spans =
+        (const void *)(walk->point->samples + MEASURE_COUNT(&request->aggregation));
+    const struct header *header = &walk->table->header;
+    size_t copied = 0, fields = header->columns - walk->point->lacking;
+    struct track *track = walk->tracks;
+
+    for (; track < walk->tracks + request->replacements; track++) {
+        struct span old = spans[track->addition->old_span];
+        buffer_add_padded(line, (struct text){walk->record + copied, old.start - copied});
+        copied = old.start + old.size;
+        for (; fields <= track->addition->place; fields++)
+            buffer_add_byte(line, header->dialect.delimiter);
+        track->step(walk, track, line);
+    }
+    buffer_add_padded(line, (struct text){walk->record + copied, walk->point->size - copied});
+    for (; fields < header->columns; fields++)
+        buffer_add_byte(line, header->dialect.delimiter);
+    return track;
+}
+
 INLINE void compose_line(struct walk *walk, struct buffer *line)
 {
     char delimiter = walk->table->header.dialect.delimiter;
+    struct track *track = walk->tracks;
 
-    buffer_add_padded(line, (struct text){walk->record, walk->point->size});
-    for (uint32_t lacking = walk->point->lacking; UNLIKELY(lacking); lacking--)
-        buffer_add_byte(line, delimiter);
-    for (struct track *track = walk->tracks; track < walk->tracks_end; track++) {
+    if (UNLIKELY(walk->request->replacements || walk->point->lacking))
+        track = compose_replacing(walk, line);
+    else
+        buffer_add_padded(line, (struct text){walk->record, walk->point->size});
+    for (; track < walk->tracks_end; track++) {
         buffer_add_byte(line, delimiter);
         track->step(walk, track, line);
     }

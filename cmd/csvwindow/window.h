@@ -49,6 +49,8 @@ extern const struct vocabulary function_vocabulary;
 /* Dies if there is none. */
 const struct function *function_named(struct text name);
 
+#define APPENDED SIZE_MAX
+
 /* A column of the output. */
 struct added_column {
     const struct function *function;
@@ -59,6 +61,9 @@ struct added_column {
     struct duration duration; /* its gap or window, if that is one */
     long double alpha;
     struct result result; /* if it uses a tally */
+
+    size_t place;    /* the input's column that it replaces, or APPENDED */
+    size_t old_span; /* the number of that column's span */
 };
 
 struct request {
@@ -66,7 +71,8 @@ struct request {
     const char *time;
     bool any_order;
 
-    struct buffer additions;
+    struct buffer additions;        /* in the order of the output */
+    size_t replacements;            /* how many of them, at the start, replace a column */
     struct aggregation aggregation; /* only its measures are used */
     struct buffer copied;           /* of size_t: the column of each span */
     struct time_columns time_columns;
