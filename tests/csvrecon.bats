@@ -36,8 +36,8 @@ differs() {
 @test "recon: a column on one side needs --ignore or --map" {
     lines id,ccy,note 1,EUR,x >l.csv
     lines ref,cur,seen 1,EUR,y >r.csv
-    refuses "l.csv has the column 'ccy'.*--ignore.*--map" csvrecon -k id --map id=ref l.csv r.csv
-    refuses "r.csv has the column 'seen'" csvrecon -k id --map id=ref --map ccy=cur --ignore note l.csv r.csv
+    refuses "only l.csv has 'ccy', .*only r.csv has .*'cur'.*--ignore.*--map" csvrecon -k id --map id=ref l.csv r.csv
+    refuses "differ: only r.csv has 'seen';" csvrecon -k id --map id=ref --map ccy=cur --ignore note l.csv r.csv
     csvrecon -k id --map id=ref --map ccy=cur --ignore note,seen l.csv r.csv | gives change,id,ccy,note
     refuses "no column 'nope'" csvrecon -k id --ignore nope l.csv l.csv
     csvrecon -k k <(lines k,v 1,2) <(lines k,v, 1,2,) | gives change,k,v
@@ -131,4 +131,37 @@ differs() {
     lines k,v a,€7 a,€5 >euros.csv
     csvrecon -k k --tolerance v=0 dollars.csv bare.csv | gives change,k,v
     refuses 'no common measure' csvrecon -k k --tolerance v=0 dollars.csv euros.csv
+}
+
+@test "recon: a tolerance with a unit compares times, in any spelling" {
+    lines 'id;day' '1;17.05.2024' '2;18.05.2024' '3;' '4;NA' '5;01.06.2024' '5;02.06.2024' >l.csv
+    lines id,day 1,05/17/2024 2,05/20/2024 3,05/01/2024 4, 5,06/02/2024 5,06/01/2024 >r.csv
+    run -1 csvrecon -k id --tolerance day=0s --cells l.csv r.csv
+    lines "${lines[@]:1}" | gives 'changed;2;day;18.05.2024;05/20/2024' 'changed;3;day;;05/01/2024'
+    run -1 csvrecon -k id --sort --tolerance day=2d --cells l.csv r.csv
+    lines "${lines[@]:1}" | gives 'changed;3;day;;05/01/2024'
+    csvrecon -k id --tz Europe/Berlin --tolerance t=1d <(lines id,t 1,2024-10-27) <(lines id,t 1,2024-10-28)
+    lines id,t 1,2024-05-01T12:00+02:00 >l.csv
+    csvrecon -k id --tolerance t=0s l.csv <(lines id,t 1,2024-05-01T10:00Z)
+    refuses '--tz' csvrecon -k id --tolerance t=0s l.csv <(lines id,t 1,2024-05-01T10:00)
+    refuses ":2: 'soon'.* is not a time" csvrecon -k id --tolerance t=0s l.csv <(lines id,t 1,soon)
+    refuses 'without a unit' csvrecon -k id --tolerance t=1s <(lines id,t 1,5) <(lines id,t 1,6)
+    refuses 'l.csv:2: .*give --tolerance a unit' csvrecon -k id --tolerance t=0 l.csv l.csv
+    refuses 'such as 0s or 2d' csvrecon -k id --tolerance t=1mo l.csv l.csv
+}
+
+@test "recon: under a tolerance, the same bytes differ if the files read them differently" {
+    lines id,v,t 1,1.250,03/04/2024 2,7,05/05/2024 >f.csv
+    run -1 csvrecon -k id --left-dates dmy --right-dates mdy --tolerance t=0s --cells f.csv f.csv
+    lines "${lines[@]:1}" | gives changed,1,t,03/04/2024,03/04/2024
+    run -1 csvrecon -k id --cells --tolerance v=0 <(lines id,v 1,1.250 2,9.5) <(lines 'id;v' '1;1.250' '2;9,5')
+    lines "${lines[@]:1}" | gives changed,1,v,1.250,1.250
+}
+
+@test "recon: pairs in one option, or named from the right, are answered with what to type" {
+    lines id,a,b 1,2,3 >l.csv
+    lines id,x,y 1,2,3 >r.csv
+    refuses 'repeat --map' csvrecon -k id --map a=x,b=y l.csv r.csv
+    refuses "left file's name comes before" csvrecon -k id --map a=x --map b=y --tolerance x=0 l.csv r.csv
+    refuses 'repeat the option' csvrecon -k id --tolerance a=0,b=0 l.csv l.csv
 }

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { LONGEST_LIST = 600 }; /* of columns in a message, in bytes */
+
 const char *read_assignment(const struct table *table, const char *option, const char *text,
                             size_t *column)
 {
@@ -19,6 +21,7 @@ const char *read_assignment(const struct table *table, const char *option, const
     }
     if (!first.status)
         die("%s needs a column, '=' and a value, not %s", option, QUOTED(text_of(text)));
+    first.shown = format_string("; in %s, the left file's name comes before the '='", option);
     refuse_column(table->first_name, table_columns(table), first);
 }
 
@@ -48,6 +51,8 @@ static void link_keys_and_renamed(struct matching *matching)
         size_t left, right;
         const char *name = read_assignment(matching->left, "--map", renamings->items[i], &left);
         struct lookup lookup = column_find(table_columns(matching->right), text_of(name), &right);
+        if (lookup.status && strchr(name, ',') && strchr(name, '='))
+            lookup.shown = "; repeat --map for each pair of columns";
         if (lookup.status)
             refuse_column(matching->right->first_name, table_columns(matching->right), lookup);
         size_t partner = matching->recon->links[left].right;
@@ -121,8 +126,9 @@ static void ignore(struct matching *matching, const char *list)
     }
 }
 
-static noreturn void refuse_lone_column(const struct table *has, size_t column,
-                                        const struct table *lacks)
+/* Adds a column with no partner to the list of those that its file alone has. */
+static void note_lone_column(struct buffer *list, const struct table *has, size_t column,
+                             const struct table *lacks)
 {
     size_t namesake;
 
@@ -131,9 +137,23 @@ static noreturn void refuse_lone_column(const struct table *has, size_t column,
         die("the column %s of %s has no partner, since that of %s is paired with another; give "
             "the keys by name, or use --map or --ignore",
             table_column_label(has, column).string, has->first_name, lacks->first_name);
-    die("%s has the column %s, but %s does not; leave it out with --ignore, or pair it with --map "
-        "LEFT=RIGHT",
-        has->first_name, table_column_label(has, column).string, lacks->first_name);
+    if (list->size < LONGEST_LIST)
+        buffer_format(list, "%s%s", list->size ? ", " : "", table_column_label(has, column).string);
+    else if (list->data[list->size - 1] != '.')
+        buffer_format(list, ", ...");
+}
+
+static noreturn void refuse_lone_columns(const struct pair *pair, struct buffer lone[SIDES])
+{
+    const char *paths[SIDES] = {[LEFT] = pair->left.path, [RIGHT] = pair->right.path};
+    struct buffer what = {0};
+
+    for (size_t side = 0; side < SIDES; side++)
+        if (lone[side].size)
+            buffer_format(&what, "%sonly %s has %s", what.size ? ", and " : "",
+                          source_name(paths[side]), buffer_string(&lone[side]));
+    die("the columns differ: %s; leave each out with --ignore, or pair it with --map LEFT=RIGHT",
+        what.data);
 }
 
 bool is_trailing_column(const struct table *table, size_t column)
@@ -145,6 +165,7 @@ bool is_trailing_column(const struct table *table, size_t column)
 static void check_all_linked(struct matching *matching)
 {
     struct pair *pair = &matching->recon->pair;
+    struct buffer lone[SIDES] = {0};
 
     for (size_t column = 0; column < matching->recon->columns; column++) {
         struct link *each = &matching->recon->links[column];
@@ -152,15 +173,17 @@ static void check_all_linked(struct matching *matching)
             each->compared = false;
         if (each->right == NO_COLUMN && each->compared &&
             !is_trailing_column(matching->left, column))
-            refuse_lone_column(matching->left, column, matching->right);
+            note_lone_column(&lone[LEFT], matching->left, column, matching->right);
     }
     for (size_t column = 0; column < matching->right->header.columns; column++) {
         if (matching->taken[column] || matching->ignored[column])
             continue;
         if (!is_trailing_column(matching->right, column))
-            refuse_lone_column(matching->right, column, matching->left);
+            note_lone_column(&lone[RIGHT], matching->right, column, matching->left);
         pair->right.table.layout.width = min_size(pair->right.table.layout.width, column);
     }
+    if (lone[LEFT].size || lone[RIGHT].size)
+        refuse_lone_columns(pair, lone);
 }
 
 void link_columns(struct recon *recon)

@@ -45,16 +45,29 @@ bool cell_changed(struct reconciler *reconciler, const struct fields *left,
         return false;
     struct text old = left_value(recon, left, column),
                 new = field_value(right, right_column(recon, column));
-    if (padded_equal(old, new))
+    if (!is_tolerant(recon, column))
+        return !padded_equal(old, new);
+    if (padded_equal(old, new) && is_read_alike(recon, column))
         return false;
-    return !is_tolerant(recon, column) ||
-           numbers_differ(reconciler, old, new, &recon->links[column]);
+    return recon->links[column].time_tolerance.text
+               ? times_differ(recon, old, new, column)
+               : numbers_differ(reconciler, old, new, &recon->links[column]);
+}
+
+static bool all_are_read_alike(const struct recon *recon)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(&recon->tolerant_columns, size_t); i++)
+        if (!is_read_alike(recon, BUFFER_ITEMS(&recon->tolerant_columns, size_t)[i]))
+            return false;
+    return true;
 }
 
 bool records_identical(struct reconciler *reconciler, struct text left, struct text right)
 {
     const struct recon *recon = reconciler->recon;
 
+    if (!all_are_read_alike(recon))
+        return false;
     if (recon->same_bytes_agree && padded_equal(left, right))
         return true;
     struct fields old = side_split(&reconciler->walk.left, left),
@@ -84,13 +97,13 @@ struct text record_essence(struct reconciler *reconciler, struct walk_side *side
         struct text value = left ? left_value(recon, &fields, column)
                                  : field_value(&fields, right_column(recon, column));
         size_t start = essence->size;
-        if (is_tolerant(recon, column))
-            add_number_essence(
-                reconciler,
-                layout_rules(&side->table->layout, left ? column : right_column(recon, column)),
-                value);
-        else
+        size_t own = left ? column : right_column(recon, column);
+        if (!is_tolerant(recon, column))
             buffer_add_padded(essence, value);
+        else if (recon->links[column].time_tolerance.text)
+            add_time_essence(essence, layout_rules(&side->table->layout, own), value);
+        else
+            add_number_essence(reconciler, layout_rules(&side->table->layout, own), value);
         const uint32_t label[] = {(uint32_t)(essence->size - start), (uint32_t)column};
         if (essence->size > start)
             buffer_add(essence, (struct text){(const char *)label, sizeof label});

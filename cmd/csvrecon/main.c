@@ -15,7 +15,7 @@ static const struct option_spec options[] = {
     {0, "map", "OLD=NEW", read_words, &recon.renamings, "the left's column OLD is the right's NEW",
      0},
     {0, "tolerance", "COL=X", read_words, &recon.tolerances,
-     "compare COL as numbers, equal within X", 0},
+     "equal within X: 0.01 for numbers, 0s or 2d for times", 0},
     {0, "translate", "COL=FILE", read_words, &recon.translations,
      "map the left's codes through FILE first", 0},
     PAIR_OPTIONS(recon.pair),

@@ -5,7 +5,7 @@
 #include "csvrecon/exact.h"
 #include "csvrecon/repeats.h"
 #include "table/walk_two.h"
-#include "value/decimal.h"
+#include "value/duration.h"
 
 #define NO_COLUMN SIZE_MAX
 
@@ -24,6 +24,7 @@ struct link {
     bool tolerant;
     struct decimal tolerance;
     struct exact exact_tolerance;
+    struct duration time_tolerance; /* if it is given, the values are times */
     struct translation *translation;
 };
 
@@ -40,8 +41,9 @@ struct recon {
 
     struct link *links;
     size_t columns;
-    bool same_bytes_agree;         /* records with the same bytes are sure to be unchanged */
-    uint64_t counts[CHANGE_KINDS]; /* of all threads, once they have ended */
+    struct buffer tolerant_columns; /* of size_t */
+    bool same_bytes_agree;          /* records with the same bytes are sure to be unchanged */
+    uint64_t counts[CHANGE_KINDS];  /* of all threads, once they have ended */
 };
 
 /* What one thread needs to reconcile its stretches. */
@@ -80,6 +82,13 @@ bool numbers_differ(struct reconciler *reconciler, struct text old, struct text 
 void add_number_essence(struct reconciler *reconciler, const struct value_rules *rules,
                         struct text value);
 
+/* Whether the same bytes are the same value in both files, as 1.250 and 03/04/2024 may not be. */
+bool is_read_alike(const struct recon *recon, size_t column);
+
+/* times.c: the same two for a tolerance that is a duration. */
+bool times_differ(const struct recon *recon, struct text old, struct text new, size_t column);
+void add_time_essence(struct buffer *essence, const struct value_rules *rules, struct text value);
+
 /* translate.c. Under --sort none is applied, since the left file is translated on its way there. */
 void apply_translations(struct recon *recon);
 struct text translate(const struct translation *translation, struct text code);
@@ -96,7 +105,7 @@ size_t right_column(const struct recon *recon, size_t column);
 size_t columns_to_compare(const struct recon *recon, const struct fields *left,
                           const struct fields *right);
 
-/* Whether two records need no tolerance to agree. */
+/* Whether two records are sure to agree, by their bytes. */
 bool records_identical(struct reconciler *reconciler, struct text left, struct text right);
 
 /* Bytes that are equal for records, of either side, just when those are identical. */
