@@ -29,7 +29,7 @@ load helpers
     refuses 'not a time' csvseek --from soon f
     csvseek --equal '' f | gives t,v ,b
     csvseek --index -k t f
-    csvseek --from 2024-01-01 f 2>&1 | grep -c 'has a date .* has a number' | gives 1
+    refuses 'reads as a date.*give a number' csvseek --from 2024-01-01 f
 }
 
 @test "seek: a missing, outdated or damaged index is an error with the command to make one" {
@@ -79,4 +79,16 @@ load helpers
     csvseek --equal 12/04/2024,11500 f | gives day,n 12/04/2024,11500
     csvseek --index -k day,n:n --na none f
     cmp f.idx "$ROOT/tests/fixtures/csvseek-1/f.idx"
+}
+
+@test "seek: a range may not end in a kind of value that its column lacks" {
+    lines id,t,n a,2024-05-01,1 a,2024-06-01,2 b,,x >f
+    csvseek --index -k id,t,n f
+    refuses "--to: the value for column 't' reads as text.*give a date" csvseek --from a --to a,2024-05-32 f
+    refuses 'reads as a time of day' csvseek --from a,12:00 f
+    csvseek --from a,2024-06-01,2 --to b,,y f 2>&1 | gives id,t,n a,2024-06-01,2 b,,x
+    csvseek --equal a,soon f 2>errors | gives id,t,n
+    grep -q "has text for column 't'" errors
+    csvseek --to 2024-05-01 f 2>errors | gives id,t,n
+    grep -q "has a date for column 'id'" errors
 }

@@ -1,8 +1,10 @@
 #include "csvseek/format.h"
 
+#include "key/encode.h"
 #include "sys/fd.h"
 #include "sys/version.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -32,7 +34,29 @@ static const struct {
     {"epoch-ns", CLUE_EPOCH_SECONDS << 3},
     {"hours-minutes", CLUE_HOURS_MINUTES},
     {"minutes-seconds", CLUE_MINUTES_SECONDS},
+    {"has-numbers", HAS_NUMBERS},
+    {"has-dates", HAS_DATES},
+    {"has-clocks", HAS_CLOCKS},
+    {"has-text", HAS_TEXT},
 };
+
+static_assert((unsigned)CLUE_MINUTES_SECONDS < HAS_NUMBERS, "the kinds lie above the clues");
+
+unsigned kind_of_head(char head)
+{
+    switch ((unsigned char)head) {
+    case HEAD_EMPTY:
+        return 0;
+    case HEAD_TEXT:
+        return HAS_TEXT;
+    case HEAD_CLOCK:
+        return HAS_CLOCKS;
+    case HEAD_TIME:
+        return HAS_DATES;
+    default:
+        return HAS_NUMBERS;
+    }
+}
 
 void add_check(struct buffer *out, struct text start_of_row, uint64_t offset)
 {

@@ -43,6 +43,18 @@ struct facts facts_of(const char *path);
 /* Dies if the file is no longer as it was. */
 void check_unchanged(const char *path, const struct facts *facts);
 
+/* The kinds of value that a key column has. The index keeps them among its clues. */
+enum {
+    HAS_NUMBERS = 1 << 24,
+    HAS_DATES = 1 << 25,
+    HAS_CLOCKS = 1 << 26,
+    HAS_TEXT = 1 << 27,
+    HAS_ANY = HAS_NUMBERS | HAS_DATES | HAS_CLOCKS | HAS_TEXT,
+};
+
+/* The kind of a key's part, from its first byte; 0 for an empty value. */
+unsigned kind_of_head(char head);
+
 /* A column's clues as words, such as "comma not-mdy", and back. False for an unknown word. */
 void add_clue_words(struct buffer *out, unsigned clues);
 bool read_clue_words(unsigned *clues, struct text words);

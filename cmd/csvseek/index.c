@@ -218,9 +218,10 @@ bool index_landmark_from(struct index *index, uint64_t offset, struct landmark *
 unsigned index_clues(const struct index *index, size_t column)
 {
     const struct column_clues *each = BUFFER_ITEMS(&index->clues, struct column_clues);
+    unsigned clues = 0;
 
     for (size_t i = 0; i < BUFFER_COUNT(&index->clues, struct column_clues); i++)
         if (each[i].column == column)
-            return each[i].clues;
-    return 0;
+            clues |= each[i].clues;
+    return clues;
 }

@@ -130,29 +130,25 @@ static struct bound read_bound(struct search *search, const char *option, const 
     return list ? bound_from_values(&search->index, option, text_of(list)) : (struct bound){0};
 }
 
-static struct bound read_checked_bound(struct search *search, const char *option, const char *list,
-                                       struct text first_key)
+static struct bound read_checked_bound(struct search *search, const char *option, const char *list)
 {
     struct bound bound = read_bound(search, option, list);
 
-    if (first_key.size)
-        check_kinds(search->table, option, &bound, first_key);
+    check_kinds(&search->index, option, &bound);
     return bound;
 }
 
 static void read_ranges(struct search *search, const struct seek *seek)
 {
-    const struct text first_key = read_key(search, search->records.start);
-
     search->ranges.keys = &search->table->layout.keys;
     for (size_t i = 0; i < seek->equal.count; i++) {
-        struct bound from = read_checked_bound(search, "--equal", seek->equal.items[i], first_key);
+        struct bound from = read_checked_bound(search, "--equal", seek->equal.items[i]);
         ranges_add(&search->ranges, from, read_bound(search, "--equal", seek->equal.items[i]));
     }
     if (seek->equal.count)
         return;
-    struct bound from = read_checked_bound(search, "--from", seek->from, first_key);
-    if (!ranges_add(&search->ranges, from, read_checked_bound(search, "--to", seek->to, first_key)))
+    struct bound from = read_checked_bound(search, "--from", seek->from);
+    if (!ranges_add(&search->ranges, from, read_checked_bound(search, "--to", seek->to)))
         notice("--from comes after --to in the file's order, so the range is empty");
 }
 

@@ -3,8 +3,10 @@
 #include "csvseek/seek.h"
 #include "io/output.h"
 #include "key/record.h"
+#include "key/walk.h"
 #include "table/feed.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 /* A look-up reads about this much before its range. Longer rows of the index lie further apart. */
@@ -16,6 +18,7 @@ struct index_writer {
     uint64_t offset; /* of the next row */
     struct buffer name, value, row;
     struct splitter splitter;
+    unsigned *kinds; /* for each part of the key */
 };
 
 /* Puts a row, of the writer's name and value, in its row. */
@@ -84,15 +87,27 @@ static void write_record(struct index_writer *writer, const struct key_spec *key
     write_row(writer, "record");
 }
 
+static void note_kinds(unsigned *kinds, const struct key_spec *keys, struct text key)
+{
+    for (size_t i = 0, start = 0; i < keys->count; i++) {
+        kinds[i] |= kind_of_head(key.data[start]);
+        if (i + 1 < keys->count)
+            start = key_span_at(&keys->parts[i], key, start).end;
+    }
+}
+
 static void write_records(struct index_writer *writer, struct feed *feed)
 {
     struct cursor *cursor = &feed->cursor;
+    const struct key_spec *keys = &feed->stream.table->layout.keys;
     uint64_t due = 2 * LEAST_SPACING; /* the first record needs no row */
 
+    writer->kinds = allocate(keys->count, sizeof *writer->kinds);
     while (cursor_next(cursor)) {
+        note_kinds(writer->kinds, keys, cursor_key(cursor));
         if (cursor_offset(cursor) < due)
             continue;
-        write_record(writer, &feed->stream.table->layout.keys, cursor);
+        write_record(writer, keys, cursor);
         due = cursor_offset(cursor) +
               max_size(LEAST_SPACING, writer->row.size * FILE_BYTES_PER_INDEX_BYTE);
     }
@@ -105,7 +120,7 @@ static void write_tail(struct index_writer *writer, const struct table *table)
 
     for (size_t i = 0; i < table->layout.keys.count; i++) {
         size_t column = table->layout.keys.parts[i].column;
-        unsigned clues = layout_rules(&table->layout, column)->settled;
+        unsigned clues = layout_rules(&table->layout, column)->settled | writer->kinds[i];
         if (column < BUFFER_COUNT(&table->clues, unsigned))
             clues |= BUFFER_ITEMS(&table->clues, unsigned)[column];
         if (!clues)
@@ -150,6 +165,7 @@ void make_index(struct seek *seek)
     output_finish(seek->settings, &writer.out);
     statistic("%" PRIu64 " rows, and an index of %" PRIu64 " bytes", feed.rows, writer.offset);
     feed_close(&feed);
+    free(writer.kinds);
     buffer_free(&writer.name);
     buffer_free(&writer.value);
     buffer_free(&writer.row);

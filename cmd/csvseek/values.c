@@ -48,37 +48,33 @@ struct bound bound_from_values(const struct index *index, const char *option, st
     return bound;
 }
 
-/* NULL for an empty value, which any column may have. */
-static const char *kind_of(char head)
+static const char *name_of_kind(unsigned kinds)
 {
-    switch ((unsigned char)head) {
-    case HEAD_EMPTY:
-        return NULL;
-    case HEAD_TEXT:
-        return "text";
-    case HEAD_CLOCK:
-        return "a time of day";
-    case HEAD_TIME:
-        return "a date";
-    default:
-        return "a number";
-    }
+    return kinds & HAS_TEXT     ? "text"
+           : kinds & HAS_DATES  ? "a date"
+           : kinds & HAS_CLOCKS ? "a time of day"
+                                : "a number";
 }
 
-void check_kinds(const struct table *table, const char *option, const struct bound *bound,
-                 struct text first_key)
+void check_kinds(const struct index *index, const char *option, const struct bound *bound)
 {
-    struct key_span asked = {0}, first = {0};
+    const struct table *table = &index->seek->table;
+    struct key_span span = {0};
 
     for (size_t i = 0; i < bound->parts; i++) {
         const struct key_part *part = &table->layout.keys.parts[i];
-        asked = key_span_at(part, buffer_text(&bound->key), asked.end);
-        first = key_span_at(part, first_key, first.end);
-        const char *ours = kind_of(bound->key.data[asked.start]),
-                   *theirs = kind_of(first_key.data[first.start]);
-        if (ours && theirs && strcmp(ours, theirs) != 0)
-            notice("%s has %s for column %s, where the first record has %s; they compare by kind, "
-                   "not by value",
-                   option, ours, table_column_label(table, part->column).string, theirs);
+        span = key_span_at(part, buffer_text(&bound->key), span.end);
+        unsigned asked = kind_of_head(bound->key.data[span.start]),
+                 present = index_clues(index, part->column) & HAS_ANY;
+        if (!asked || !present || asked & present)
+            continue;
+        struct excerpt label = table_column_label(table, part->column);
+        if (!index->seek->equal.count && !(present & HAS_TEXT))
+            die("%s: the value for column %s reads as %s, and no record has that kind there; give "
+                "%s, written as in the file",
+                option, label.string, name_of_kind(asked), name_of_kind(present));
+        notice("%s has %s for column %s, and no record has that kind there; give the values in "
+               "the order of the index's keys",
+               option, name_of_kind(asked), label.string);
     }
 }

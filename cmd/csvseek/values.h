@@ -8,8 +8,11 @@
 /* option names the list in messages. */
 struct bound bound_from_values(const struct index *index, const char *option, struct text list);
 
-/* Gives a notice if the bound has, say, a time where the file's first key has a number. */
-void check_kinds(const struct table *table, const char *option, const struct bound *bound,
-                 struct text first_key);
+/*
+ * A value of a kind that its column lacks, such as the text 2024-05-32 among dates, lies beyond all
+ * the column's values. That is an error at the end of a range of numbers or times, or else a
+ * notice.
+ */
+void check_kinds(const struct index *index, const char *option, const struct bound *bound);
 
 #endif
