@@ -82,12 +82,43 @@ tools() {
 @test "help: every tool's example runs" {
     local tool example
     mkdir incoming
-    lines id,time,speed 2,2024-05-12T12:00Z,250 1,2024-05-12T12:01Z,9 >events.csv
-    lines id,owner 1,x >owners.csv
+    lines id,time,speed V8,2024-05-12T12:00Z,250 V7,2024-05-12T12:01Z,9 >events.csv
+    lines id,owner V7,x >owners.csv
     csvxsort -k id,time events.csv | tee more.csv copy.csv >sorted.csv
     for tool in $(tools); do
         example=$("$tool" --help | sed -n '/^Example:/,/^$/s/^  //p')
         [[ $example == "$tool "* ]] || { echo "no example in $tool" && return 1; }
         PARALLEL_HOME=$TMPDIR sh -ec "${example/node1,node2/:}" >/dev/null
     done
+}
+
+@test "habits: the options of Miller, SQL and pandas are answered with ours" {
+    lines a,b 1,2 >in
+    refuses 'type --limit N$' csvxsort --head 3 in
+    refuses 'type --limit N$' csvcalc --head=3 in
+    refuses 'pipe to csvcalc --limit' csvwindow --head 3 in
+    csvgroup --head 1 in | gives a,b 1,2
+    csvxsort --header --lim 1 in | gives a,b 1,2
+    refuses 'type --where' csvcalc --filter 'a > 0' in
+    refuses 'type --select' csvcalc -f a in
+    refuses 'with --by$' csvgroup -g a in
+    refuses 'with --by$' csvwindow --partition-by a in
+    refuses 'with -k$' csvmjoin --on a in in
+    refuses '--agg count,sum:COLUMN$' csvgroup -k a -f b in
+    refuses '--type left$' csvmjoin -k a --left in in
+    refuses '--every 5min$' csvresample --time a -i 1h in
+    refuses 'type -k -COLUMN$' csvxsort -k 'a DESC' in
+    refuses 'Etc/GMT-2 for' csvxsort --tz +02:00 in
+    refuses 'put -- before the command' csvwatch . csvxsort --union
+}
+
+@test "habits: an option that would forget its first value may not be repeated" {
+    lines k,v 1,- 2,x >in
+    refuses "--na is given twice, as '-' and as 'x'.*commas" csvgroup --na - --na x --agg sum:v in
+    refuses '--comment is given twice' csvcalc --comment '#' --comment // in
+    refuses '--output is given twice' csvxsort -o a -o b in
+    refuses '--files-from is given twice' csvxsort --files-from a --files-from b
+    refuses '--left-na is given twice' csvrecon --left-na a --left-na b in in
+    csvgroup --na -,x --na -,x --agg count:v in | gives v_count 0
+    csvrecon -k k --sort --na a --left-na b --comment '#' --right-comment // in in | gives change,k,v
 }

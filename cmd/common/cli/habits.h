@@ -16,7 +16,7 @@ extern const struct synonym synonyms[]; /* ends in one with no name */
 /* What to type in place of an option that this tool lacks, such as "-r" or "--reverse"; or NULL. */
 const char *advice_for_option(const struct command_line *line, struct text option);
 
-/* The end of a message about a key in sort's notation, such as 2nr; NULL for any other word. */
+/* The end of a message about a key as sort or SQL has it, such as 2nr or n desc; else NULL. */
 const char *advice_for_key(struct text word);
 
 #endif

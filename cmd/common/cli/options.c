@@ -144,6 +144,8 @@ static noreturn void refuse_unknown(const struct command_line *line, struct text
 
     if (advice)
         die("unknown option %s; %s", QUOTED(option), advice);
+    if (line->tool->runs_command && line->operands.count > 1)
+        die("unknown option %s; if it is the command's, put -- before the command", QUOTED(option));
     for (size_t i = 0; nearest.word.size && i < option_count(line); i++) {
         const char *name = option_at(line, i)->name;
         nearest_consider(&nearest, text_of(name));
@@ -167,6 +169,35 @@ static noreturn void refuse(const struct command_line *line, int code, const cha
     if (spec)
         die("--%s takes no value; see %s --help", spec->name, program_name());
     refuse_unknown(line, optopt ? text_of(letter) : (struct text){word, strcspn(word, "=")});
+}
+
+/* getopt takes --head for short for --header, but whoever types it means something else. */
+static void refuse_false_abbreviation(const struct command_line *line, const char *word)
+{
+    struct text option = {word, strcspn(word, "=")};
+
+    if (!option_named(line, text_from(option, 2)) && advice_for_option(line, option))
+        refuse_unknown(line, option);
+}
+
+/* Whoever repeats one of these expects both values to count, but only the last could. */
+static void refuse_second_value(const struct command_line *line, const struct option_spec *spec,
+                                const char *argument)
+{
+    static const char single[] =
+        "output|files-from|na|comment|time-format|from|to|time|exec|"
+        "left-na|left-comment|left-time-format|right-na|right-comment|right-time-format";
+    const struct given_option *given = BUFFER_ITEMS(&line->given, struct given_option);
+
+    if (find_choice(single, spec->name) < 0)
+        return;
+    for (size_t i = 0; i < BUFFER_COUNT(&line->given, struct given_option); i++)
+        if (given[i].spec == spec && strcmp(given[i].argument, argument) != 0)
+            die("--%s is given twice, as %s and as %s; give it once%s", spec->name,
+                QUOTED(text_of(given[i].argument)), QUOTED(text_of(argument)),
+                find_choice("na|left-na|right-na", spec->name) >= 0
+                    ? ", with commas between the words"
+                    : "");
 }
 
 void options_apply(struct command_line *line, const struct option_spec *spec, void *target,
@@ -229,14 +260,19 @@ void options_parse(struct command_line *line, int argc, char **argv)
     if (argc > 3 && strcmp(argv[1], "--complete") == 0)
         complete(line, argv);
     struct option *options = describe_for_getopt(line, &letters);
-    for (int code; (code = next_option(argc, argv, letters.data, options)) != -1;) {
+    for (int code, at = optind; (code = next_option(argc, argv, letters.data, options)) != -1;
+         at = optind) {
         const struct option_spec *spec = find_spec(line, code);
-        if (code == OPERAND)
+        if (code == OPERAND) {
             words_add(&line->operands, optarg);
-        else if (spec)
-            options_apply(line, spec, spec->target, spec->name, optarg ? optarg : "");
-        else
+            continue;
+        }
+        if (strncmp(argv[at], "--", 2) == 0)
+            refuse_false_abbreviation(line, argv[at]);
+        if (!spec)
             refuse(line, code, argv[optind - 1]);
+        refuse_second_value(line, spec, optarg ? optarg : "");
+        options_apply(line, spec, spec->target, spec->name, optarg ? optarg : "");
     }
     while (optind < argc)
         words_add(&line->operands, argv[optind++]);

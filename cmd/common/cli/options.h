@@ -46,6 +46,7 @@ struct tool {
     const struct option_spec *options;   /* its own; ends in one with no name */
     const char *example;                 /* a command, for --help */
     const struct vocabulary *vocabulary; /* optional */
+    bool runs_command; /* its last operands are a command, which has options too */
 };
 
 struct command_line {

@@ -65,7 +65,11 @@ static const char *read_zone(void *target, const char *argument)
     const struct zone **zone = target;
 
     *zone = zone_open(argument);
-    return *zone ? NULL : "a zone of the tzdata package, such as Europe/Berlin or UTC";
+    if (*zone)
+        return NULL;
+    return strpbrk(argument, "0123456789")
+               ? "a zone of the tzdata package, such as Europe/Berlin, or Etc/GMT-2 for +02:00"
+               : "a zone of the tzdata package, such as Europe/Berlin or UTC";
 }
 
 static const char *read_range(void *target, const char *argument)
@@ -226,13 +230,26 @@ static void check_header_options(const struct settings *given)
         die("%s is for a table with a header; drop it, or -H", other);
 }
 
+static bool is_overridden(const struct command_line *line, const struct option_spec *spec,
+                          enum option_group side)
+{
+    const struct given_option *given = BUFFER_ITEMS(&line->given, struct given_option);
+
+    for (size_t i = 0; i < BUFFER_COUNT(&line->given, struct given_option); i++)
+        if (given[i].spec->group == side && given[i].spec->target == spec)
+            return true;
+    return false;
+}
+
 struct settings settings_of_side(const struct settings *both, enum option_group side)
 {
     const struct given_option *given = BUFFER_ITEMS(&both->line.given, struct given_option);
     struct settings own = *both;
 
     own.line.given = own.missing_words = (struct buffer){0};
-    buffer_add(&own.line.given, buffer_text(&both->line.given));
+    for (size_t i = 0; i < BUFFER_COUNT(&both->line.given, struct given_option); i++)
+        if (!is_overridden(&both->line, given[i].spec, side))
+            *BUFFER_PUSH(&own.line.given, struct given_option) = given[i];
     for (size_t i = 0; i < BUFFER_COUNT(&both->line.given, struct given_option); i++) {
         if (given[i].spec->group != side)
             continue;
