@@ -254,3 +254,20 @@ has_lines() {
     gives id,timestamp 'a,2024-01-01 11:0'{0,6} 'b,2024-01-01 10:0'{0,6} <thinned/00-09.csv
     find events/failed -type f | sort | gives events/failed/1{0..9}.csv
 }
+
+@test "watch: sh -c gets every file, also with no word for its \$0" {
+    deliver a.csv 1 && deliver b.csv 2
+    csvwatch --once --settle 0 in -- sh -c 'cat "$@"' | gives 1 2
+    deliver a.csv 1 && deliver b.csv 2
+    csvwatch --once --settle 0 in -- "$BASH" -o pipefail -ec 'for f; do cat "$f"; done' | gives 1 2
+    deliver a.csv 1 && deliver b.csv 2
+    csvwatch --once --settle 0 in -- sh -c 'cat "$0" "$@"' | gives 1 2
+}
+
+@test "watch: --glob may be repeated, and without it a CSV file that stays is named" {
+    deliver a.csv 1 && deliver b.csv.gz 2 && deliver C.CSV 3 && deliver d.txt 4
+    csvwatch --once --settle 0 in -- cat 2>errors | gives 1
+    gives "csvwatch: in/C.CSV stays, as does any other file that is not *.csv; to take it too, give --glob '*.csv' --glob '*.CSV'" <errors
+    csvwatch --once --settle 0 --glob '*.gz' --glob '*.CSV' in -- cat 2>&1 | gives 3 2
+    [ -z "$(csvwatch --once --settle 0 in -- cat 2>&1)" ]
+}

@@ -17,6 +17,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -102,8 +103,30 @@ static double time_unchanged(const struct watch *watch, struct version version)
 
 static bool is_wanted_name(const struct watch *watch, const char *name)
 {
-    return fnmatch(watch->pattern, name, FNM_PERIOD) == 0 &&
-           strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) != 0;
+    bool matches = !watch->patterns.count && fnmatch("*.csv", name, FNM_PERIOD) == 0;
+
+    for (size_t i = 0; i < watch->patterns.count; i++)
+        matches |= fnmatch(watch->patterns.items[i], name, FNM_PERIOD) == 0;
+    return matches && strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) != 0;
+}
+
+/* The tools read day.csv.gz and DAY.CSV, so whoever gave no --glob may expect them to be taken. */
+static void tell_of_other_csv(struct watch *watch, const char *name)
+{
+    static const char *const endings[] = {".csv", ".csv.gz", ".csv.zst"};
+    size_t size = strlen(name);
+
+    if (watch->patterns.count || watch->told_of_others || name[0] == '.')
+        return;
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        const char *ending = name + size - min_size(size, strlen(endings[i]));
+        if (strcasecmp(ending, endings[i]) != 0)
+            continue;
+        notice("%s/%s stays, as does any other file that is not *.csv; to take it too, give "
+               "--glob '*.csv' --glob '*%s'",
+               watch->directory, name, ending);
+        watch->told_of_others = true;
+    }
 }
 
 /* Whether this is a link such as latest.csv, to a file here that is taken under its own name. */
@@ -125,8 +148,11 @@ static void note_file(struct watch *watch, const char *name, enum news news)
 {
     struct version version;
 
-    if (!is_wanted_name(watch, name) || !read_version(watch, name, &version) ||
-        is_alias(watch, name))
+    if (!is_wanted_name(watch, name)) {
+        tell_of_other_csv(watch, name);
+        return;
+    }
+    if (!read_version(watch, name, &version) || is_alias(watch, name))
         return;
     struct file *file = file_named(watch, name);
     if (news == SEEN && file->state != ABSENT && same_version(file->version, version))

@@ -22,6 +22,29 @@
 /* Shell scripts use the descriptors below this one for themselves. */
 enum { FIRST_QUIET_DESCRIPTOR = 10 };
 
+/* Whether the words are like sh -c SCRIPT, and the script has no use for $0. */
+static bool would_lose_first_file(const struct words *words)
+{
+    const char *slash = strrchr(words->items[0], '/');
+
+    if (words->count < 3 ||
+        find_choice("sh|ash|bash|dash|ksh|mksh|zsh", slash ? slash + 1 : words->items[0]) < 0)
+        return false;
+    const char *flags = words->items[words->count - 2], *script = words->items[words->count - 1];
+    return flags[0] == '-' && flags[1] != '-' && strchr(flags, 'c') && !strstr(script, "$0") &&
+           !strstr(script, "${0");
+}
+
+struct words command_from(const struct words *typed)
+{
+    struct words command = {0};
+
+    words_add_all(&command, typed);
+    if (would_lose_first_file(typed))
+        words_add(&command, typed->items[0]);
+    return command;
+}
+
 static size_t argument_bytes(const char *word)
 {
     return strlen(word) + 1 + sizeof word;

@@ -4,6 +4,9 @@
 
 #include "csvwatch/watch.h"
 
+/* A shell takes the word after its -c script for $0, so one is supplied in place of a file. */
+struct words command_from(const struct words *typed);
+
 /* How many of these files in work/ fit on a command line with spare bytes left; at least 1. */
 size_t command_capacity(const struct watch *watch, const struct words *names, size_t spare);
 

@@ -1,6 +1,7 @@
 /* csvwatch: run a command on batches of files as they arrive. */
 #include "csvwatch/arrivals.h"
 #include "csvwatch/batches.h"
+#include "csvwatch/command.h"
 #include "csvwatch/watch.h"
 #include "io/start.h"
 #include "sys/progress.h"
@@ -9,7 +10,7 @@
 
 #include <math.h>
 
-static struct watch watch = {.pattern = "*.csv", .count = 10, .max_wait = 60, .settle = 5};
+static struct watch watch = {.count = 10, .max_wait = 60, .settle = 5};
 
 static const char *read_interval(void *target, const char *argument)
 {
@@ -22,7 +23,8 @@ static const struct option_spec options[] = {
     {'n', "count", "COUNT", read_positive, &watch.count, "files in a batch (default 10)", 0},
     {0, "max-wait", "DUR", read_seconds, &watch.max_wait,
      "run a smaller batch after DUR (default 1min)", 0},
-    {0, "glob", "PATTERN", read_string, &watch.pattern, "which files (default *.csv)", 0},
+    {0, "glob", "PATTERN", read_words, &watch.patterns,
+     "which files (default *.csv); may be repeated", 0},
     {0, "settle", "DUR", read_seconds, &watch.settle,
      "how long a file must be unchanged (default 5s)", 0},
     {0, "poll", "DUR", read_interval, &watch.poll, "look every DUR, as network mounts need", 0},
@@ -36,7 +38,8 @@ static const struct tool tool = {
     "Run COMMAND with each batch of complete files in DIR as further arguments.",
     OPTIONS_TALK,
     options,
-    .example = "csvwatch --once incoming -- csvxsort -k id,time -o batch.csv",
+    .example = "csvwatch --once incoming -- sh -c 'csvxsort -k id -o \"$CSV_BATCH.csv\" \"$@\"' sh",
+    .runs_command = true,
 };
 
 /* Runs the full batches, and the remainder too if asked. Returns whether it took up any file. */
@@ -65,9 +68,12 @@ int main(int argc, char **argv)
     progress_stop();
     if (operands->count < 2)
         die("give a directory, then -- and a command");
+    for (size_t i = 0; i < watch.patterns.count; i++)
+        if (!*watch.patterns.items[i])
+            die("--glob needs a pattern that is not empty");
     watch.directory = operands->items[0][0] == '-' ? format_string("./%s", operands->items[0])
                                                    : operands->items[0];
-    watch.command = (struct words){operands->items + 1, operands->count - 1, {0}};
+    watch.command = command_from(&(struct words){operands->items + 1, operands->count - 1, {0}});
     batches_start(&watch);
     arrivals_start(&watch);
     for (;;) {

@@ -9,8 +9,8 @@
 #define LOCK_NAME OWN_PREFIX "lock"
 
 struct watch {
-    const char *directory, *pattern;
-    struct words command;
+    const char *directory;
+    struct words patterns, command; /* with no patterns, *.csv is taken */
     uint64_t count;
     double max_wait, poll, settle; /* seconds; poll is 0 for inotify */
     bool once;
@@ -19,7 +19,7 @@ struct watch {
     struct buffer padded_name; /* a copy of a name, for looking it up in files */
     int events;                /* inotify's descriptor, or -1 */
     double next_scan;
-    bool failed;
+    bool failed, told_of_others;
 
     int lock_file, names_file;
     struct keymap used_names; /* of the batches that succeeded */
