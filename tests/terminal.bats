@@ -106,6 +106,16 @@ check_completion() {
     done
 }
 
+@test "progress: csvdsort's line says which of its steps is running" {
+    numbered 400000 400000 >in
+    open_terminal 'csvdsort -k k --parallel : -n 2 --work w in |
+        { until [ -e go ]; do sleep 0.1; done; cat >sorted; }; echo ended; read -r end'
+    eventually shows '^csvdsort: step 5 of 5, joining the parts, [0-9]+% done'
+    touch go
+    eventually shows '^ended$'
+    run -1 shows csvdsort:
+}
+
 draws_often() {
     (($(grep -aoE 'csv[a-z]+:' drawn | wc -l) >= 5))
 }

@@ -5,7 +5,7 @@
 # In the work directory (format 2), each of these appears whole or not at all:
 #   job          the input and the options that the rest belongs to
 #   restarted    there if the job began in format 1, which may have set bad records aside
-#   checked      there once the keys of the whole input are known to agree; see step 1
+#   checked      there once the keys of the whole input are known to agree
 #   ranges       the byte ranges of the input, one for each cut task
 #   bounds.csv   the key ranges, one for each sort task
 #   cut/N/       the pieces of byte range N; removed once all parts are sorted
@@ -25,6 +25,11 @@ lock=$work/.csvdsort.lock
 
 count() {
     echo $#
+}
+
+# begin_step NUMBER WHAT: what the progress line says of the stages that follow.
+begin_step() {
+    export CSVTAPE_STEP="step $1 of 5, $2"
 }
 
 # keep NAME: gives $work/new its name. Only the holder of the lock writes that file.
@@ -228,7 +233,7 @@ if [ "$printing" ] && [ /dev/fd/1 -ef "$input" ]; then
     fail "$input: standard output is this input; to replace it, use -o"
 fi
 
-# 0. Claim the work directory.
+# Claim the work directory.
 # shellcheck disable=SC2010 # any other name will do
 if ls -A "$work" | grep -qvxF -e job -e "${lock##*/}" && [ ! -s "$work/job" ]; then
     fail "$work has other files; give an empty directory to --work"
@@ -254,14 +259,18 @@ if [ "$empty" ]; then
     exit
 fi
 
-# 1. Choose byte ranges and key ranges of about equal size. A key column may also contradict itself,
-#    as with 1,5 here and 2.5 there. No task sees all of it, so if the join will not, read it now.
+# A key column may contradict itself, as with 1,5 here and 2.5 there. No task sees all of it, so if
+# the join will not, read it now. Then choose byte ranges and key ranges of about equal size.
+begin_step 1 'checking the keys'
 [ -z "$check_keys" ] || survey checked \
     "csvsortrun -q --limit 1 -o \"\$work/new\" ${rejects:+--rejects /dev/null} $cut_arguments"
+begin_step 2 'choosing byte ranges'
 survey ranges "csvsplit --ranges -n $tasks -o \"\$work/new\" $survey_arguments"
+begin_step 3 'choosing key ranges'
 survey bounds.csv "csvsplit --by-range $tasks --print-bounds -o \"\$work/new\" $survey_arguments"
 
-# 2. Cut each byte range by key range. 3. Sort each key range.
+# Cut each byte range by key range, then sort each key range.
+begin_step 4 'cutting and sorting'
 if [ ! -e "$work/sorted" ]; then
     byte_ranges=$(($(wc -l <"$work/ranges")))
     run_tasks cut "$byte_ranges"
@@ -277,7 +286,8 @@ fi
     fail "parts were added to or removed from $work/sort; remove $work, and run the command again"
 rm -rf "$work/cut"
 
-# 4. Put the parts one after another.
+# Put the parts one after another.
+begin_step 5 'joining the parts'
 if [ "$parts" ]; then
     publish_parts
 else

@@ -24,6 +24,7 @@ static struct job {
     uint64_t merged, to_merge; /* in bytes, over all the steps of a plan; 0 without one */
 } job;
 static const char *job_file;
+static const char *step; /* $CSVTAPE_STEP: which of csvdsort's steps this is, or NULL */
 static enum { ALONE, SORTING, MERGING } stage;
 
 void progress_expect(uint64_t bytes)
@@ -42,6 +43,7 @@ void progress_add(uint64_t bytes)
 static void join_job(void)
 {
     job.start = seconds_now();
+    step = getenv("CSVTAPE_STEP");
     job_file = getenv("CSVTAPE_PROGRESS");
     if (!job_file)
         return;
@@ -153,7 +155,9 @@ static void draw(double seconds)
     double share = share_done();
     long left = share > 0 ? (long)(seconds * (1 - share) / share + 0.5) : 0;
 
-    if (stage != MERGING && (open_ended || (stage == ALONE && read > total)))
+    if (step)
+        dprintf(STDERR_FILENO, "\r%s: %s, %d%% done\033[K", signature(), step, (int)(share * 100));
+    else if (stage != MERGING && (open_ended || (stage == ALONE && read > total)))
         dprintf(STDERR_FILENO, "\r%s: %s%.0f MiB, %.0f MiB/s\033[K", signature(),
                 stage == SORTING ? "sorting, " : "", read, read / seconds);
     else if (stage == ALONE)
