@@ -41,6 +41,31 @@ agrees() {
     done
 }
 
+@test "rows keep their values through the sort, at each size where their form changes" {
+    awk 'BEGIN {
+        srand(8); print "k,pad,v,t,s"
+        n = split("0 -1 127 128 -128 -129 32767 -32769 8388608 0.5 -0.000000000000001 1e-16 1e3 " \
+            "9223372036854775807 -9223372036854775808 9223372036854775808 1234567890123456789012", v)
+        for (long = "x"; length(long) < 300;) long = long long
+        for (i = 0; i < 30000; i++) {
+            k = int(rand() * 12000)
+            printf "%s%d,%s,%s,%d,%s\n", k % 3 ? substr(long, 1, k % 7 ? 1 : k % 270) : "", k,
+                substr(long, 1, rand() * 270), i % 9 ? v[1 + i % n] : "", rand() * 9 - 3,
+                substr(long, 1, rand() ^ 8 * 270)
+        }
+    }' >in.csv
+    agrees k csvgroup -k k --agg count:s,sum:v
+    agrees k csvgroup -k k --agg min:v,first:s,sum:t,distinct:s,last:v
+    agrees k csvgroup -k k --head 1
+    agrees k,t:t csvresample -k k --time t --gap 2 --agg sum:v,max:v,last:s
+    agrees k,t:t csvwindow --by k --time t --add a=sum:v:2,b=lag:s,c=max:v:2
+}
+
+@test "a chunk of more tiny rows than one sort buffer holds stays in order" {
+    awk 'BEGIN { print "k,v"; for (i = 0; i < 1300000; i++) print i % 2 "," i % 7 }' >in.csv
+    csvgroup --sort -S 1G -j 1 -k k --tail 3 in.csv | gives k,v 0,3 0,5 0,0 1,4 1,6 1,1
+}
+
 @test "csvgroup: the other actions, and a grand total" {
     table 4 30000 300 >in.csv
     agrees k csvgroup -k k --head 2

@@ -1,6 +1,5 @@
 #include "csvgroup/group.h"
 
-#include "calc/trim.h"
 #include "cli/budget.h"
 #include "io/command.h"
 #include "key/split.h"
@@ -21,6 +20,7 @@ struct grouper {
     struct buffer marks;
     struct buffer id; /* the group's key values, for when the cursor has moved on */
 
+    bool plain_keys;
     struct aggregator aggregator;
     struct group *group;
 
@@ -95,7 +95,7 @@ static void note_packed_id(struct grouper *grouper)
     const struct cursor *cursor = grouper->cursor;
 
     grouper->id.size = 0;
-    if (cursor->row->size == 0 && cursor_key(cursor).size)
+    if (grouper->plain_keys && is_plain_key(cursor_key(cursor)))
         add_key_value(&grouper->id, &cursor->batch->block.dialect,
                       text_of_plain_key(cursor_key(cursor)));
     else
@@ -109,7 +109,7 @@ static void combine(struct grouper *grouper)
     uint64_t earliest = UINT64_MAX;
 
     do {
-        uint64_t position = packed_head_of(cursor_record(cursor).data).position;
+        uint64_t position = origin_of(cursor_record(cursor).data).position;
         if (position < earliest) {
             earliest = position;
             note_packed_id(grouper);
@@ -218,6 +218,7 @@ static void *begin(void *context, struct stretch *stretch)
     *grouper = (struct grouper){request,
                                 stretch->cursors,
                                 stretch->out,
+                                .plain_keys = has_one_plain_key(&request->table.layout.keys),
                                 .group = allocate(1, group_size(&request->aggregation)),
                                 .spill = spill_with(settings->tmpdir, memory),
                                 .recent = {{&grouper->spill}, {&grouper->spill}}};
@@ -273,7 +274,9 @@ static void prepare_aggregates(struct request *request)
 
 static void sort_input(struct request *request)
 {
-    request->sort = (struct feed_sort){&request->feed};
+    request->sort = (struct feed_sort){&request->feed, false,
+                                       aggregation_sample_layout(&request->aggregation, 0, true),
+                                       .anonymous = !request->command};
     request->summaries = (struct summaries){&request->aggregation};
     if (request->aggregation.lists.count)
         request->sort.reducer = summaries_reducer(&request->summaries);

@@ -73,13 +73,11 @@ static void pack_bundle(struct bundler *bundler, struct text key, struct entry f
     struct point *point = BUFFER_ITEMS(&bundler->point, struct point);
 
     point->stamp = (struct timestamp){(wide)first.nanos * SECOND_NANOS, bundler->timeline.kind};
-    packer_add_summary(bundler->packer,
-                       &(struct packed_row){{(uint32_t)bundler->bundle.size, (uint32_t)key.size,
-                                             first.place_size >> 16, BUNDLE_LINE},
-                                            bundler->bundle.data,
-                                            key.data,
-                                            point->stamp.ticks,
-                                            point});
+    packer_add_summary(bundler->packer, &(struct packed_row){buffer_text(&bundler->bundle),
+                                                             key,
+                                                             {first.place_size >> 16, BUNDLE_LINE},
+                                                             point->stamp.ticks,
+                                                             bundler->point.data});
 }
 
 INLINE void prefetch_entry(const struct bundler *bundler, const struct mark *mark)
@@ -90,7 +88,6 @@ INLINE void prefetch_entry(const struct bundler *bundler, const struct mark *mar
 
 static void pack_id(struct bundler *bundler, size_t number, const struct mark *mark)
 {
-    const size_t head_size = entry_head_size(&bundler->request->aggregation);
     const struct id *id = keymap_value(&bundler->ids, number);
     const char *store = bundler->store.data;
     struct buffer *bundle = &bundler->bundle;
@@ -103,8 +100,8 @@ static void pack_id(struct bundler *bundler, size_t number, const struct mark *m
             const char *entry = store + mark->entry;
             if (end - mark > MARKS_AHEAD)
                 prefetch_entry(bundler, mark + MARKS_AHEAD);
-            buffer_add_padded(
-                bundle, (struct text){entry, head_size + (uint16_t)entry_at(entry).place_size});
+            buffer_add_padded(bundle,
+                              (struct text){entry, sizeof first + entry_rest(entry_at(entry))});
         }
         pack_bundle(bundler, keymap_key(&bundler->ids, number), first);
     }
@@ -156,24 +153,13 @@ INLINE bool to_nanos(wide ticks, int64_t *nanos)
     return (wide)*nanos * SECOND_NANOS == ticks;
 }
 
-/* False if one does not fit. */
-INLINE bool shorten_samples(const struct aggregation *aggregation, const struct sample *samples,
-                            char *out)
+/* A message may have to name a record with a currency sign. */
+INLINE bool has_symbol(const struct point *point, size_t samples)
 {
-    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
-        const struct sample *from = &samples[i];
-        bool number = from->size && !measure_takes_text(&MEASURES(aggregation)[i]);
-        int64_t digits = number ? (int64_t)from->value.digits : 0;
-        struct short_field field = {number ? (int8_t)from->value.scale : 0, (uint8_t)from->size,
-                                    (uint16_t)from->start};
-        if (field.size != from->size ||
-            (number && (digits != from->value.digits || field.scale != from->value.scale ||
-                        from->value.rounded || from->value.symbol)))
-            return false;
-        memcpy(out + i * SHORT_SAMPLE_SIZE, &digits, sizeof digits);
-        memcpy(out + i * SHORT_SAMPLE_SIZE + sizeof digits, &field, sizeof field);
-    }
-    return true;
+    for (size_t i = 0; i < samples; i++)
+        if (point->samples[i].value.symbol)
+            return true;
+    return false;
 }
 
 /* Gives these marks their ids, which for now hold the numbers of rows in the batch. */
@@ -202,28 +188,27 @@ static void find_ids(struct bundler *bundler, struct mark *marks, size_t count)
 /* Stores the cursor's record. False if it must be an ordinary row. */
 INLINE bool add_entry(struct bundler *bundler, const struct cursor *cursor)
 {
-    const struct aggregation *aggregation = &bundler->request->aggregation;
-    const struct timestamp *stamp = cursor_extra(cursor);
-    const size_t head_size = entry_head_size(aggregation);
-    size_t index = (size_t)(cursor->row - batch_rows(cursor->batch));
-    uint64_t position = cursor->batch->rows_before + index;
-    struct packed_row row = {{cursor->row->size}, cursor_record(cursor).data, .extra = stamp};
-    struct entry entry;
+    const struct sample_layout layout = bundler->request->sort.samples;
+    const struct point *point = cursor_extra(cursor);
+    const size_t index = (size_t)(cursor->row - batch_rows(cursor->batch));
+    const size_t offset = bundler->store.size;
+    struct packed_row row = {cursor_record(cursor), .extra = cursor_extra(cursor)};
+    struct entry entry = {.place_size = position_at(cursor) << 16};
 
-    if (!timeline_covers(&bundler->timeline, stamp) || !to_nanos(stamp->ticks, &entry.nanos) ||
-        cursor->row->size >= UINT16_MAX / 2 || position >> 48)
+    if (!timeline_covers(&bundler->timeline, &point->stamp) ||
+        !to_nanos(point->stamp.ticks, &entry.nanos) || position_at(cursor) >> 48 ||
+        has_symbol(point, layout.count))
         return false;
     trim_row(&bundler->without_id, &row);
-    size_t offset = bundler->store.size, size = head_size + row.head.record_size;
-    char *at = buffer_room(&bundler->store, size);
-    if (row.head.record_size > UINT16_MAX ||
-        !shorten_samples(aggregation, ((const struct point *)row.extra)->samples,
-                         at + sizeof entry))
+    size_t most = layout.count * LONGEST_SHORT_SAMPLE + row.record.size;
+    if (most > UINT16_MAX)
         return false;
-    entry.place_size = position << 16 | row.head.record_size;
-    memcpy(at, &entry, sizeof entry);
-    copy_padded(at + head_size, (struct text){row.record, row.head.record_size});
-    bundler->store.size += size;
+    char *rest = buffer_room(&bundler->store, sizeof entry + most) + sizeof entry;
+    char *end = samples_shorten(rest, (const void *)(row.extra + layout.offset), layout);
+    end = copy_padded(end, row.record);
+    entry.place_size |= (size_t)(end - rest);
+    memcpy(rest - sizeof entry, &entry, sizeof entry);
+    buffer_end_at(&bundler->store, end);
     *BUFFER_PUSH(&bundler->marks, struct mark) =
         (struct mark){entry.nanos, (uint32_t)offset, (uint32_t)index};
     return true;

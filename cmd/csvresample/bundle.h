@@ -11,22 +11,13 @@
 
 #include "csvresample/resample.h"
 
-enum { BUNDLE_LINE = 0 }; /* in its packed head */
+enum { BUNDLE_LINE = 0 }; /* in its origin */
 
-/* A short sample for each measure follows it, and then the trimmed record. None is aligned. */
+/* Its samples follow it in their short form, and then the trimmed record. None is aligned. */
 struct entry {
     int64_t nanos;       /* its time, in billionths of a unit */
-    uint64_t place_size; /* its position in the input, above the 16 bits of the record's size */
+    uint64_t place_size; /* its position in the input, above the 16 bits of entry_rest */
 };
-
-/* A short sample is the digits as an int64_t, and then this. */
-struct short_field {
-    int8_t scale;
-    uint8_t size;
-    uint16_t start;
-};
-
-#define SHORT_SAMPLE_SIZE (sizeof(int64_t) + sizeof(struct short_field))
 
 INLINE struct entry entry_at(const char *at)
 {
@@ -36,10 +27,10 @@ INLINE struct entry entry_at(const char *at)
     return entry;
 }
 
-/* The bytes before an entry's record. */
-INLINE size_t entry_head_size(const struct aggregation *aggregation)
+/* The bytes that follow it. */
+INLINE size_t entry_rest(struct entry entry)
 {
-    return sizeof(struct entry) + MEASURE_COUNT(aggregation) * SHORT_SAMPLE_SIZE;
+    return (uint16_t)entry.place_size;
 }
 
 struct reducer bundles_reducer(struct request *request);
@@ -54,14 +45,14 @@ struct event {
 
 /* The bundles of one id that have begun and not ended. Set the first field. */
 struct unbundler {
-    const struct aggregation *aggregation;
+    struct sample_layout layout;
     struct buffer heap, samples;
     struct copy *spent; /* the last event may lie in it */
 };
 
 INLINE bool is_bundle(const struct cursor *cursor)
 {
-    return cursor->batch->packed && packed_head_of(cursor_record(cursor).data).line == BUNDLE_LINE;
+    return cursor->batch->packed && origin_of(cursor_record(cursor).data).line == BUNDLE_LINE;
 }
 
 void unbundler_add(struct unbundler *unbundler, struct text bundle);

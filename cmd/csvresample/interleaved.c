@@ -154,7 +154,7 @@ static void choose_from_overflow(struct mixer *mixer)
         do {
             if (first || keep_last) {
                 buffer_set(&chosen, cursor_record(cursor));
-                position = packed_head_of(cursor_record(cursor).data).position;
+                position = origin_of(cursor_record(cursor).data).position;
             }
             first = false;
         } while (cursor_next_in_group(cursor));

@@ -35,7 +35,7 @@ static bool supply(struct cursor *cursor)
     struct batch *batch = &store->batch;
 
     batch_clear(batch);
-    if (!packed_read(&store->reader, &store->runs.packing, &batch->data, BLOCK_SIZE))
+    if (!packed_read(&store->reader, &batch->data, BLOCK_SIZE))
         return false;
     packed_unpack(batch, &store->runs.packing);
     order_across(&store->last_key, batch); /* these two let the cursor tell groups apart */
@@ -81,7 +81,6 @@ static void begin(struct overflow *overflow, const struct table *table)
 void overflow_add(struct overflow *overflow, const struct series *series)
 {
     const struct cursor *cursor = series->cursor;
-    struct text key = cursor_key(cursor);
 
     if (!overflow->begun)
         begin(overflow, series->table);
@@ -90,11 +89,11 @@ void overflow_add(struct overflow *overflow, const struct series *series)
     buffer_set(&overflow->point, (struct text){cursor_extra(cursor), cursor->extra_size});
     BUFFER_ITEMS(&overflow->point, struct point)->stamp.ticks = series->last;
     store_add(&overflow->by_id,
-              &(struct packed_row){{cursor->row->size, (uint32_t)key.size, overflow->rows++,
+              &(struct packed_row){cursor_record(cursor),
+                                   cursor_key(cursor),
+                                   {overflow->rows++,
                                     line_counter_at(&overflow->lines, cursor->batch, cursor->row),
                                     .name = cursor->batch->block.name},
-                                   cursor_record(cursor).data,
-                                   key.data,
                                    .extra = overflow->point.data});
 }
 
@@ -106,8 +105,7 @@ struct cursor *overflow_by_id(struct overflow *overflow)
 /* With no key, and its position for a time, a row sorts back into input order. */
 void overflow_keep(struct overflow *overflow, struct text record, uint64_t position)
 {
-    store_add(&overflow->kept,
-              &(struct packed_row){{(uint32_t)record.size}, record.data, record.data, position});
+    store_add(&overflow->kept, &(struct packed_row){record, {record.data, 0}, .time = position});
 }
 
 void overflow_finish(struct overflow *overflow, struct sink *out)

@@ -113,7 +113,10 @@ static void settle_grid(struct request *request, const struct cursor *first)
 
 static void sort_input(struct request *request)
 {
-    request->sort = (struct feed_sort){&request->feed, true, offsetof(struct point, stamp)};
+    request->sort = (struct feed_sort){&request->feed, true,
+                                       aggregation_sample_layout(&request->aggregation,
+                                                                 offsetof(struct point, samples),
+                                                                 !request->lttb)};
     /* An id is spelled as in its earliest record, which a summary does not keep. */
     request->summaries = (struct summaries){&request->aggregation, offsetof(struct point, samples),
                                             &request->grid, id_spellings_vary(&request->table)};

@@ -98,14 +98,14 @@ void sessions_sorted(void *state)
 {
     struct series *series = state;
     struct session *session = allocate(1, session_size(series));
-    struct unbundler bundles = {&series->request->aggregation};
+    struct unbundler bundles = {series->request->sort.samples};
 
     while (series_next(series)) {
         if (series->new_id)
             finish_id(series, session, &bundles);
         else if (bundles.heap.size)
             add_bundled(series, session, &bundles, series->last,
-                        packed_head_of(series_record(series).data).position);
+                        origin_of(series_record(series).data).position);
         if (is_bundle(series->cursor)) {
             unbundler_add(&bundles, series_record(series));
         } else {

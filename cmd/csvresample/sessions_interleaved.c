@@ -124,7 +124,7 @@ static void finish_from_overflow(struct series *series, struct session *session,
     bool same_id;
 
     do {
-        position = packed_head_of(series_record(series).data).position;
+        position = origin_of(series_record(series).data).position;
         add_record(series, session);
         if ((same_id = cursor_next_in_group(series->cursor)))
             enter_overflow_record(series);

@@ -51,7 +51,7 @@ static void thin_overflow(struct series *series, const struct keymap *ids)
             wide ticks = ((const struct point *)cursor_extra(cursor))->stamp.ticks;
             struct text record = cursor_record(cursor);
             if (ticks > too_soon) {
-                overflow_keep(&overflow, record, packed_head_of(record.data).position);
+                overflow_keep(&overflow, record, origin_of(record.data).position);
                 too_soon = timeline_after(&series->grid.timeline, ticks);
             }
         } while (cursor_next_in_group(cursor));

@@ -58,21 +58,6 @@ INLINE void replace_top(struct open_bundle *heap, size_t count, struct open_bund
     heap[at] = moved;
 }
 
-INLINE const struct sample *widen_samples(struct unbundler *unbundler, const char *at)
-{
-    size_t count = MEASURE_COUNT(unbundler->aggregation);
-    struct sample *samples = (void *)buffer_room(&unbundler->samples, count * sizeof *samples);
-
-    for (size_t i = 0; i < count; i++) {
-        struct short_field field;
-        int64_t digits;
-        memcpy(&digits, at + i * SHORT_SAMPLE_SIZE, sizeof digits);
-        memcpy(&field, at + i * SHORT_SAMPLE_SIZE + sizeof digits, sizeof field);
-        samples[i] = (struct sample){{digits, field.scale}, field.start, field.size};
-    }
-    return samples;
-}
-
 bool unbundler_next(struct unbundler *unbundler, wide time, uint64_t position, struct event *event)
 {
     struct open_bundle *heap = BUFFER_ITEMS(&unbundler->heap, struct open_bundle);
@@ -85,11 +70,13 @@ bool unbundler_next(struct unbundler *unbundler, wide time, uint64_t position, s
     event->time = (wide)entry.nanos * SECOND_NANOS;
     if (event->time > time || (event->time == time && entry.place_size >> 16 > position))
         return false;
-    event->record = (struct text){top.next + entry_head_size(unbundler->aggregation),
-                                  (uint16_t)entry.place_size};
-    event->samples = widen_samples(unbundler, top.next + sizeof entry);
+    struct sample *samples =
+        (void *)buffer_room(&unbundler->samples, unbundler->layout.count * sizeof *samples);
+    const char *record = samples_restore(samples, top.next + sizeof entry, unbundler->layout);
+    top.next += sizeof entry + entry_rest(entry);
+    event->record = (struct text){record, (size_t)(top.next - record)};
+    event->samples = samples;
     event->id = id_of(top.copy->bytes);
-    top.next = event->record.data + event->record.size;
     if (top.next < top.copy->end) {
         top.order = order_at(top.next);
     } else {

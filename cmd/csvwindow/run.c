@@ -212,8 +212,10 @@ void window_run(struct request *request)
     if (request->by.count)
         pipeline.tool.compare_units = compare_keys;
     if (request->any_order) {
-        request->sort = (struct feed_sort){&request->feed, request->time != NULL,
-                                           offsetof(struct point, stamp)};
+        request->sort =
+            (struct feed_sort){&request->feed, request->time != NULL,
+                               aggregation_sample_layout(&request->aggregation,
+                                                         offsetof(struct point, samples), false)};
         feed_sort(&request->sort);
     }
     pipeline_peek(&pipeline, &request->first);

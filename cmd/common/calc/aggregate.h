@@ -13,6 +13,7 @@
 #include "calc/text_set.h"
 #include "cli/options.h"
 #include "io/spool.h"
+#include "key/sample.h"
 #include "table/table.h"
 #include "value/decimal.h"
 
@@ -78,11 +79,6 @@ struct aggregator {
     uint64_t position;
 };
 
-struct sample {
-    struct decimal value;
-    uint32_t start, size; /* of the field, in its record; size is 0 for no value */
-};
-
 /* It takes group_size bytes, starts as zeros, and may move. */
 struct group {
     uint64_t rows;
@@ -103,6 +99,13 @@ void aggregator_start(struct aggregator *aggregator, const struct aggregation *a
 void aggregator_free(struct aggregator *aggregator);
 
 size_t aggregation_samples_size(const struct aggregation *aggregation);
+
+/*
+ * For a sort, if the samples lie at this offset in a row's extras. With results_only, their fields
+ * are wanted only where a result is made of the text.
+ */
+struct sample_layout aggregation_sample_layout(const struct aggregation *aggregation, size_t offset,
+                                               bool results_only);
 
 /* For a layout's extract function. False after a fault, which it has noted. */
 bool aggregation_extract(const struct aggregation *aggregation, struct parser *parser,
@@ -194,6 +197,9 @@ INLINE size_t result_column(const struct aggregation *aggregation, const struct 
 {
     return MEASURES(aggregation)[result->measure].column;
 }
+
+/* Whether a result is made of its column's text, and not only of the values. */
+bool result_uses_text(const struct result *result);
 
 /* For the struct tool of a tool with --agg. */
 extern const struct vocabulary aggregate_vocabulary;

@@ -210,3 +210,23 @@ void aggregation_settle_marks(const struct aggregation *aggregation)
             settle_output_mark(aggregation->table, measure->column);
     }
 }
+
+bool result_uses_text(const struct result *result)
+{
+    return result->function->outcome == OUTCOME_FIELD ||
+           (result->measure != NO_MEASURE && result->function->tally->uses_sets);
+}
+
+struct sample_layout aggregation_sample_layout(const struct aggregation *aggregation, size_t offset,
+                                               bool results_only)
+{
+    struct sample_use *uses = allocate(MEASURE_COUNT(aggregation), sizeof *uses);
+
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++)
+        uses[i] =
+            (struct sample_use){!measure_takes_text(&MEASURES(aggregation)[i]), !results_only};
+    for (size_t i = 0; i < RESULT_COUNT(aggregation); i++)
+        if (result_uses_text(&RESULTS(aggregation)[i]))
+            uses[RESULTS(aggregation)[i].measure].field = true;
+    return (struct sample_layout){offset, MEASURE_COUNT(aggregation), uses};
+}

@@ -5,6 +5,8 @@
 #include "cli/budget.h"
 #include "sys/tuned.h"
 
+#include <stdlib.h>
+
 enum {
     STEP = 128,    /* rows whose slots and groups are prefetched together */
     RARE_HITS = 8, /* a full table that takes less than one row in this many is not worth asking */
@@ -20,6 +22,7 @@ enum {
     ROWS_PER_BARREN_GROUP = 256, /* earns them more slowly */
 };
 
+#define SHORT_RECORD 24         /* costs more to trim than to carry */
 #define CACHED_SIZE (512 * KIB) /* groups that take less need no prefetching */
 
 /* A group that keeps its values needs this much memory, or they would spill in crumbs. */
@@ -33,6 +36,7 @@ struct summarizer {
     struct aggregator aggregator;
     struct grid grid;
     bool timed, usable, full;
+    bool plain_keys, wants_fields;
     bool was_full;        /* before this step was looked up */
     enum verdict verdict; /* on the batch in hand */
     unsigned pause;
@@ -61,18 +65,13 @@ static bool keeps_values(const struct aggregation *aggregation)
     return false;
 }
 
-static const struct timestamp *stamp_at(const struct summarizer *table, const struct cursor *cursor)
-{
-    return (const void *)((const char *)cursor_extra(cursor) + table->packer->sort->time_offset);
-}
-
 /* Buckets that follow a calendar or a zone's clocks cost more to find than rows do to sort. */
 static bool settle_grid(struct summarizer *table, const struct cursor *first)
 {
     struct grid *grid = &table->grid;
 
     *grid = *table->summaries->grid;
-    timeline_admit(&grid->timeline, stamp_at(table, first), first);
+    timeline_admit(&grid->timeline, cursor_extra(first), first);
     grid_settle(grid);
     trimmer_keep(&table->trimmer, grid->timeline.column);
     return grid->stride && !(grid->timeline.zone && grid->timeline.kind >= TIMESTAMP_DATE);
@@ -94,6 +93,9 @@ static void *begin(void *context, struct packer *packer, const struct cursor *fi
                                      sizeof(struct group_summary) + group_size(aggregation),
                                  .memory = keeps ? memory / 8 : memory,
                                  .most_groups = keeps ? memory / KEEPING_GROUP_MEMORY : SIZE_MAX};
+    table->plain_keys = !table->timed && has_one_plain_key(&aggregation->table->layout.keys);
+    for (size_t i = 0; i < RESULT_COUNT(aggregation); i++)
+        table->wants_fields |= result_uses_text(&RESULTS(aggregation)[i]);
     trimmer_start(&table->trimmer, aggregation, summaries->samples_offset);
     aggregator_start(&table->aggregator, aggregation, aggregation->table, memory - table->memory);
     table->usable = (!table->timed || settle_grid(table, first)) && !summaries->only_trim;
@@ -101,19 +103,48 @@ static void *begin(void *context, struct packer *packer, const struct cursor *fi
     return table;
 }
 
-static void pass_to_sort(struct summarizer *table)
+/* The cursor's row, with only what the answer needs of it. */
+INLINE struct packed_row reduced_row(struct summarizer *table, const struct packing *packing,
+                                     const struct cursor *cursor)
 {
-    const struct cursor *cursor = table->packer->cursor;
+    struct packed_row row = packed_row_at(packing, cursor);
+    bool plain_key = table->plain_keys && is_plain_key(row.key);
 
-    /* With no samples and no time, no message can be about this row. */
-    if (cursor->extra_size == 0 && key_is_enough(&table->trimmer, cursor_key(cursor))) {
-        packed_add_bare(table->packer->out, cursor_key(cursor));
-        return;
+    if (plain_key && !table->wants_fields) {
+        row.record.size = 0;
+        return row;
     }
-    struct packed_row row = packer_row(table->packer);
-    trim_row(&table->trimmer, &row);
-    packer_add(table->packer, &row);
+    /* Of records that tie, the earliest spells the key, the minimum and the maximum. */
+    row.origin.position = position_at(cursor);
+    if (plain_key) {
+        trim_to_samples(&table->trimmer, &row, packing);
+    } else if (row.record.size > SHORT_RECORD) {
+        struct packed_row trimmed = row; /* so that row can stay in registers */
+        trim_row(&table->trimmer, &trimmed);
+        return trimmed;
+    }
+    return row;
 }
+
+INLINE void pack_rows(struct summarizer *table, const struct row *first, const struct row *end)
+{
+    struct packer *packer = table->packer;
+    const struct packing packing = packer->sort->runs.packing;
+    /* After the sort, a message can only be about a time, or about a currency sign. */
+    const bool may_be_named = table->timed || table->verdict != EXACT_AND_PLAIN;
+    struct cursor cursor = *packer->cursor;
+
+    for (cursor.row = first; cursor.row < end; cursor.row++) {
+        struct packed_row row = reduced_row(table, &packing, &cursor);
+        if (may_be_named)
+            row.origin = packer_origin(packer, &cursor);
+        packed_add(packer->out, &packing, &row);
+    }
+}
+
+DEFINE_TUNED(void, pass_to_sort,
+             (struct summarizer * table, const struct row *first, const struct row *end),
+             (table, first, end), pack_rows(table, first, end))
 
 static bool is_full(const struct summarizer *table)
 {
@@ -137,16 +168,18 @@ static size_t add_group(struct summarizer *table, struct text key)
     size_t number = keymap_add(&table->groups, key);
     if (number < known)
         return number;
-    struct packed_row row = packer_row(table->packer);
-    trim_row(&table->trimmer, &row);
+    struct packer *packer = table->packer;
+    struct packed_row row = reduced_row(table, &packer->sort->runs.packing, packer->cursor);
+    struct origin origin = packer_origin(packer, packer->cursor);
+    const struct timestamp *stamp = cursor_extra(packer->cursor);
     *(struct group_summary *)keymap_value(&table->groups, number) =
-        (struct group_summary){{row.head.name, row.head.line},
-                               row.head.position,
+        (struct group_summary){{origin.name, origin.line},
+                               origin.position,
                                table->store.size,
-                               row.head.record_size,
+                               (uint32_t)row.record.size,
+                               table->timed ? stamp->kind : TIMESTAMP_EMPTY,
                                row.time};
-    buffer_add(&table->store, (struct text){row.extra, table->packer->cursor->extra_size});
-    buffer_add(&table->store, (struct text){row.record, row.head.record_size});
+    buffer_add(&table->store, row.record);
     table->full = is_full(table);
     return number;
 }
@@ -178,7 +211,7 @@ INLINE void make_bucket_keys(struct summarizer *table, struct step *step, struct
     const struct grid grid = table->grid;
     const struct batch batch = *cursor.batch;
     const double per_stride = 1 / (double)grid.stride;
-    const char *stamp = (const void *)stamp_at(table, &cursor);
+    const char *stamp = cursor_extra(&cursor);
     char *out = buffer_room(&table->bucket_keys, cursor.row[step->count].key - cursor.row->key +
                                                      step->count * sizeof(int64_t));
 
@@ -237,7 +270,7 @@ static size_t place_strangers(struct summarizer *table, struct step *step)
         if (step->numbers[i] == NO_SUCH_KEY && step->keys[i].data && !table->was_full)
             step->numbers[i] = add_group(table, step->keys[i]);
         if (step->numbers[i] == NO_SUCH_KEY) {
-            pass_to_sort(table);
+            pass_to_sort(table, cursor->row, cursor->row + 1);
             missed++;
         }
     }
@@ -252,7 +285,7 @@ INLINE void add_step(struct summarizer *table, const struct step *step, bool tim
     const struct keymap groups = table->groups;
     const size_t offset = table->summaries->samples_offset;
     const size_t first = (size_t)(cursor.row - batch_rows(cursor.batch));
-    const ptrdiff_t to_time = timed ? (ptrdiff_t)(table->packer->sort->time_offset - offset) : 0;
+    const ptrdiff_t to_time = timed ? -(ptrdiff_t)offset : 0;
     const char *samples = (const char *)cursor_extra(&cursor) + offset;
     struct addition list[STEP], *end = list;
 
@@ -307,8 +340,7 @@ static void take(void *state)
                                    : ORDER_MATTERS;
     if (table->verdict == ORDER_MATTERS || swollen || table->pause) {
         table->pause -= table->pause > 0;
-        for (; cursor->row < cursor->end; cursor->row++)
-            pass_to_sort(table);
+        pass_to_sort(table, cursor->row, cursor->end);
         return;
     }
     size_t known = table->groups.count, taken = count - add_batch(table);
@@ -319,24 +351,25 @@ static void take(void *state)
 static void end(void *state)
 {
     struct summarizer *table = state;
-    const struct feed_sort *sort = table->packer->sort;
+    /* It has no values: they are in the summary. */
+    char *extra = allocate(1, table->packer->sort->runs.packing.extra_size + PADDING);
 
     for (size_t number = 0; number < table->groups.count; number++) {
         const struct group_summary *summary = keymap_value(&table->groups, number);
         struct text key = keymap_key(&table->groups, number);
-        char *extra = table->store.data + summary->kept;
         if (table->timed) {
             key.size -= sizeof(int64_t);
-            memcpy(extra + sort->time_offset, &summary->time, sizeof summary->time);
+            ((struct timestamp *)(void *)extra)->kind = summary->kind;
         }
-        struct packed_row row = {{(uint32_t)summary->record_size, (uint32_t)key.size,
-                                  summary->position, IS_SUMMARY, .summary = &summary->place},
-                                 extra + sort->runs.packing.extra_size,
-                                 key.data,
-                                 summary->time,
-                                 extra};
+        struct packed_row row = {
+            {buffer_text(&table->store).data + summary->kept, summary->record_size},
+            key,
+            {summary->position, IS_SUMMARY, .summary = &summary->place},
+            summary->time,
+            extra};
         packer_add_summary(table->packer, &row);
     }
+    free(extra);
     trimmer_free(&table->trimmer);
     buffer_free(&table->store);
     buffer_free(&table->bucket_keys);

@@ -9,6 +9,7 @@
 
 #include "calc/exactness.h"
 #include "calc/grid.h"
+#include "key/format.h"
 #include "sort/feed_sort.h"
 
 /* Set the first four fields. It must last until the process ends. */
@@ -27,11 +28,33 @@ struct reducer summaries_reducer(struct summaries *summaries);
 struct group_summary {
     struct summary place; /* of its first row */
     uint64_t position;    /* the same */
-    size_t kept;          /* where that row's extras and record are, in its table's store */
-    size_t record_size;
-    wide time; /* the earliest */
+    size_t kept;          /* where that row's record is, in its table's store */
+    uint32_t record_size;
+    enum timestamp_kind kind; /* of its time */
+    wide time;                /* the earliest */
     _Alignas(struct group) char group[];
 };
+
+INLINE struct text text_of_plain_key(struct text key)
+{
+    return (struct text){key.data + 1, key.size - 2};
+}
+
+/* Whether a key is one column with no flags. */
+INLINE bool has_one_plain_key(const struct key_spec *keys)
+{
+    return keys->count == 1 && key_flags_equal(keys->parts, &(struct key_part){0});
+}
+
+/*
+ * Whether such a key is its value's own bytes, between a head and an end mark. With no times, the
+ * record that comes out of the sort then lacks the value, which text_of_plain_key gives.
+ */
+INLINE bool is_plain_key(struct text key)
+{
+    return (unsigned char)key.data[0] == HEAD_TEXT &&
+           !text_has_between(text_of_plain_key(key), 0, 1);
+}
 
 /* group_add for the cursor's row, which may have been through the sort. */
 INLINE void group_take(struct aggregator *aggregator, struct group *group,
@@ -40,13 +63,13 @@ INLINE void group_take(struct aggregator *aggregator, struct group *group,
     const char *record = cursor_record(cursor).data;
 
     if (UNLIKELY(cursor->batch->packed)) {
-        struct packed_head head = packed_head_of(record);
-        if (head.line == IS_SUMMARY) {
-            const struct group_summary *summary = (const void *)head.summary;
+        struct origin origin = origin_of(record);
+        if (origin.line == IS_SUMMARY) {
+            const struct group_summary *summary = (const void *)origin.summary;
             group_combine(aggregator, group, (const void *)summary->group);
             return;
         }
-        aggregator->position = head.position;
+        aggregator->position = origin.position;
     }
     group_add(aggregator, group, record, samples);
 }

@@ -1,12 +1,9 @@
 #include "calc/trim.h"
 
-#include "calc/functions.h"
 #include "key/split.h"
-#include "table/compose.h"
 
 void trimmer_keep(struct trimmer *trimmer, size_t column)
 {
-    trimmer->key_alone = false;
     while (trimmer->kept.size <= column)
         *BUFFER_PUSH(&trimmer->kept, bool) = false;
     BUFFER_ITEMS(&trimmer->kept, bool)[column] = true;
@@ -18,8 +15,7 @@ void trimmer_start_keyless(struct trimmer *trimmer, const struct aggregation *ag
     *trimmer = (struct trimmer){aggregation, samples_offset};
     for (size_t i = 0; i < RESULT_COUNT(aggregation); i++) {
         const struct result *result = &RESULTS(aggregation)[i];
-        if (result->function->outcome == OUTCOME_FIELD ||
-            (result->measure != NO_MEASURE && result->function->tally->uses_sets))
+        if (result_uses_text(result))
             trimmer_keep(trimmer, result_column(aggregation, result));
     }
 }
@@ -30,21 +26,17 @@ void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregatio
     const struct key_spec *keys = &aggregation->table->layout.keys;
 
     trimmer_start_keyless(trimmer, aggregation, samples_offset);
-    bool needs_no_field = trimmer->kept.size == 0;
     for (size_t i = 0; i < keys->count; i++)
         trimmer_keep(trimmer, keys->parts[i].column);
-    trimmer->key_alone =
-        needs_no_field && keys->count == 1 && key_flags_equal(keys->parts, &(struct key_part){0});
 }
 
-static void trim_record(struct trimmer *trimmer, struct packed_row *row)
+void trim_row(struct trimmer *trimmer, struct packed_row *row)
 {
     const struct aggregation *aggregation = trimmer->aggregation;
     const struct table *table = aggregation->table;
     const size_t columns = trimmer->kept.size;
     struct fields fields =
-        fields_split_fast(&trimmer->splitter, &trimmer->marks, &table->header.dialect,
-                          (struct text){row->record, row->head.record_size});
+        fields_split_fast(&trimmer->splitter, &trimmer->marks, &table->header.dialect, row->record);
     uint32_t *starts = (void *)buffer_room(&trimmer->starts, columns * sizeof *starts);
 
     trimmer->record.size = 0;
@@ -54,8 +46,7 @@ static void trim_record(struct trimmer *trimmer, struct packed_row *row)
             buffer_add_padded(&trimmer->record, field_raw(&fields, column));
         buffer_add_byte(&trimmer->record, table->header.dialect.delimiter);
     }
-    row->record = buffer_text(&trimmer->record).data;
-    row->head.record_size = (uint32_t)trimmer->record.size;
+    row->record = buffer_text(&trimmer->record);
     if (MEASURE_COUNT(aggregation) == 0)
         return;
     buffer_set(&trimmer->extra, (struct text){row->extra, table->layout.extra_size});
@@ -64,14 +55,6 @@ static void trim_record(struct trimmer *trimmer, struct packed_row *row)
         if (MEASURES(aggregation)[i].column < columns)
             samples[i].start = starts[MEASURES(aggregation)[i].column];
     row->extra = trimmer->extra.data;
-}
-
-void trim_row(struct trimmer *trimmer, struct packed_row *row)
-{
-    if (key_is_enough(trimmer, (struct text){row->key, row->head.key_size}))
-        row->head.record_size = 0;
-    else
-        trim_record(trimmer, row);
 }
 
 void trimmer_free(struct trimmer *trimmer)

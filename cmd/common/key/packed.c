@@ -7,54 +7,36 @@ enum { READ_AHEAD = 1024 };
 
 enum { SUMMARY_START = 192 }; /* the bytes of a summary that are worth prefetching */
 
-/* Of the parts of a row. */
-struct sizes {
-    uint32_t head, record, key;
-};
-
-INLINE size_t packed_size(const struct packing *packing, struct sizes sizes)
+char *pack_long_sizes(char *start, struct packed_sizes sizes)
 {
-    return packing->time_size + packing->extra_size + 1 + sizes.head + sizes.record + sizes.key;
+    memmove(start + LONG_SIZES, start + SHORT_SIZES, sizes.row - SHORT_SIZES);
+    sizes.row += LONG_SIZES - SHORT_SIZES;
+    start[0] = 0;
+    memcpy(start + 1, &sizes, sizeof sizes);
+    return start + sizes.row;
 }
 
-INLINE struct sizes sizes_at(const char *row)
+/* Returns where the row's key is. */
+INLINE const char *read_sizes(const char *row, struct packed_sizes *sizes)
 {
-    struct sizes sizes = {sizeof(struct stored_head)};
-    uint64_t first;
+    const unsigned char *bytes = (const void *)row;
 
     __builtin_prefetch(row + READ_AHEAD);
-    __builtin_prefetch(row + READ_AHEAD + 64);
-    memcpy(&first, row, sizeof first);
-    if (first >= BARE_ROW)
-        return (struct sizes){sizeof first, 0, (uint32_t)(first - BARE_ROW)};
-    memcpy(&sizes.record, row + offsetof(struct stored_head, record_size), sizeof sizes.record);
-    memcpy(&sizes.key, row + offsetof(struct stored_head, key_size), sizeof sizes.key);
-    return sizes;
+    if (LIKELY(bytes[0])) {
+        *sizes = (struct packed_sizes){bytes[0], bytes[1], bytes[2]};
+        return row + SHORT_SIZES;
+    }
+    memcpy(sizes, row + 1, sizeof *sizes);
+    return row + LONG_SIZES;
 }
 
-void packed_add(struct buffer *out, const struct packing *packing, const struct packed_row *row)
+/* SIZE_MAX if the data ends before its sizes do. */
+INLINE size_t row_end(struct text data, size_t start)
 {
-    const struct stored_head head = {row->head.position, row->head.record_size, row->head.key_size,
-                                     row->head.name, row->head.line};
-    char *at = buffer_extend(
-        out, packed_size(packing, (struct sizes){sizeof head, head.record_size, head.key_size}));
+    struct packed_sizes sizes;
+    const char *key = read_sizes(data.data + start, &sizes);
 
-    assert(head.position < BARE_ROW && head.line < BARE_ROW);
-    memcpy(at, &head, sizeof head);
-    at += sizeof head;
-    copy_padded(at, (struct text){row->record, row->head.record_size});
-    at += row->head.record_size;
-    *at++ = '\n';
-    copy_padded(at, (struct text){row->key, row->head.key_size});
-    at += row->head.key_size;
-    if (packing->time_size) { /* with its sign bit flipped, so that memcmp orders it */
-        store_word(at, big_endian((uint64_t)(row->time >> 64) ^ UINT64_C(1) << 63));
-        store_word(at + sizeof(uint64_t), big_endian((uint64_t)row->time));
-        if (packing->time_size > sizeof(wide))
-            store_word(at + sizeof(wide), big_endian(row->head.position));
-    }
-    if (packing->extra_size)
-        memcpy(at + packing->time_size, row->extra, packing->extra_size);
+    return key > data.data + data.size ? SIZE_MAX : start + sizes.row;
 }
 
 static void read_up_to(struct reader *reader, struct buffer *data, size_t size)
@@ -67,100 +49,108 @@ static void read_up_to(struct reader *reader, struct buffer *data, size_t size)
     }
 }
 
-bool packed_read(struct reader *reader, const struct packing *packing, struct buffer *data,
-                 size_t target)
+bool packed_read(struct reader *reader, struct buffer *data, size_t target)
 {
     size_t end = 0;
 
     buffer_set(data, buffer_text(&reader->ahead));
-    read_up_to(reader, data, max_size(target, sizeof(struct stored_head)));
+    read_up_to(reader, data, max_size(target, LONG_SIZES));
     if (data->size)
-        read_up_to(reader, data, packed_size(packing, sizes_at(data->data)));
-    /* The last head may be cut short. Its sizes are then wrong, but it still ends too late. */
-    for (size_t next; end + sizeof(uint64_t) <= data->size; end = next) {
-        next = end + packed_size(packing, sizes_at(data->data + end));
-        if (next > data->size)
-            break;
-    }
-    buffer_set(&reader->ahead, text_from(buffer_text(data), end));
+        read_up_to(reader, data, row_end(buffer_text(data), 0));
+    const struct text all = buffer_text(data);
+    for (size_t next; end < all.size && (next = row_end(all, end)) <= all.size;)
+        end = next;
+    buffer_set(&reader->ahead, text_from(all, end));
     data->size = end;
     return end > 0;
 }
 
-INLINE void add_row(struct batch *batch, size_t start, size_t size, struct text key, size_t lead)
+/* buffer_extend on the caller's copy of a buffer, which can stay in registers. */
+INLINE char *room_in(struct buffer *copy, struct buffer *buffer, size_t size)
 {
-    struct row *row = BUFFER_PUSH(&batch->rows, struct row);
-
-    *row =
-        (struct row){(uint32_t)start, (uint32_t)size, (uint32_t)batch->keys.size, {(uint32_t)lead}};
-    copy_padded(buffer_extend(&batch->keys, key.size), key);
-}
-
-static void end_rows(struct batch *batch)
-{
-    batch->count = BUFFER_COUNT(&batch->rows, struct row);
-    buffer_room(&batch->rows, sizeof(struct row));
-    batch_rows(batch)[batch->count].key = (uint32_t)batch->keys.size;
-}
-
-INLINE void index_rows(struct batch *batch, const struct packing packing)
-{
-    const struct text data = buffer_text(&batch->data);
-
-    for (size_t at = 0, size; at < data.size; at += size) {
-        struct sizes sizes = sizes_at(data.data + at);
-        struct text key = {data.data + at + sizes.head + sizes.record + 1,
-                           sizes.key + packing.time_size};
-        size = packed_size(&packing, sizes);
-        add_row(batch, at, size, key, sizes.key ? sizes.key : key.size);
+    if (UNLIKELY(copy->size + size >= copy->capacity)) {
+        *buffer = *copy;
+        buffer_room(buffer, size);
+        *copy = *buffer;
     }
+    copy->size += size;
+    return copy->data + copy->size - size;
 }
 
-DEFINE_TUNED(void, index_tuned, (struct batch * batch, const struct packing *packing),
-             (batch, packing), index_rows(batch, *packing))
-
-void packed_index(struct batch *batch, const struct packing *packing)
+INLINE const char *unpack_between(char *extra, const char *in, size_t start, size_t end)
 {
-    batch_clear(batch);
-    index_tuned(batch, packing);
-    end_rows(batch);
+    return in + (copy_between(extra + start, in, 0, end - start) - (extra + start));
+}
+
+/* Takes the row from its time on. */
+INLINE void unpack_extras(char *extra, const struct packing *packing, const char *in)
+{
+    if (stamp_size(packing)) {
+        wide high = (int64_t)(big_endian(load_word(in)) ^ UINT64_C(1) << 63);
+        *(struct timestamp *)(void *)extra = (struct timestamp){
+            high * ((wide)1 << 64) + big_endian(load_word(in + sizeof(uint64_t))),
+            (enum timestamp_kind)in[packing->time_size]};
+        in += packing->time_size + 1;
+    }
+    in = unpack_between(extra, in, stamp_size(packing), samples_start(packing));
+    in = samples_restore((void *)(extra + samples_start(packing)), in, packing->samples);
+    unpack_between(extra, in, samples_end(packing), packing->extra_size);
 }
 
 /* A summary was made long ago, and is about to be read. */
 INLINE void prefetch_summary(const char *record)
 {
-    struct packed_head head = packed_head_of(record);
+    struct origin origin = origin_of(record);
 
-    if (head.line == IS_SUMMARY)
+    if (origin.line == IS_SUMMARY)
         for (size_t at = 0; at < SUMMARY_START; at += 64)
-            __builtin_prefetch((const char *)head.summary + at);
+            __builtin_prefetch((const char *)origin.summary + at);
 }
 
-INLINE void unpack_rows(struct batch *batch, const struct packing packing)
+INLINE void add_rows(struct batch *batch, const struct packing packing, bool unpacking)
 {
     const struct text data = buffer_text(&batch->data);
+    struct buffer rows = batch->rows, keys = batch->keys, extras = batch->extras;
+    struct packed_sizes sizes;
 
-    for (size_t at = 0; at < data.size;) {
-        struct sizes sizes = sizes_at(data.data + at);
-        size_t start = at + sizes.head;
-        struct text key = {data.data + start + sizes.record + 1, sizes.key};
-        at += packed_size(&packing, sizes);
-        add_row(batch, start, sizes.record, key, key.size);
-        prefetch_summary(data.data + start);
-        if (packing.extra_size)
-            copy_padded(buffer_extend(&batch->extras, packing.extra_size),
-                        (struct text){data.data + at - packing.extra_size, packing.extra_size});
+    for (uint32_t at = 0; at < data.size; at += sizes.row) {
+        const char *start = read_sizes(data.data + at, &sizes);
+        struct text key = {start, sizes.key + (unpacking ? 0 : packing.time_size)};
+        struct row row = {unpacking ? at + sizes.row - 1 - sizes.record : at,
+                          unpacking ? sizes.record : sizes.row,
+                          (uint32_t)keys.size,
+                          {sizes.key ? sizes.key : (uint32_t)key.size}};
+        memcpy(room_in(&rows, &batch->rows, sizeof row), &row, sizeof row);
+        copy_padded(room_in(&keys, &batch->keys, key.size), key);
+        if (unpacking)
+            prefetch_summary(data.data + row.start);
+        if (unpacking && packing.extra_size)
+            unpack_extras(room_in(&extras, &batch->extras, packing.extra_size), &packing,
+                          key.data + key.size);
     }
+    batch->rows = rows;
+    batch->keys = keys;
+    batch->extras = extras;
+    batch->count = BUFFER_COUNT(&rows, struct row);
+    buffer_room(&batch->rows, sizeof(struct row));
+    batch_rows(batch)[batch->count].key = (uint32_t)keys.size;
 }
 
-DEFINE_TUNED(void, unpack_tuned, (struct batch * batch, const struct packing *packing),
-             (batch, packing), unpack_rows(batch, *packing))
+DEFINE_TUNED(void, index_rows, (struct batch * batch, const struct packing *packing),
+             (batch, packing), add_rows(batch, *packing, false))
+DEFINE_TUNED(void, unpack_rows, (struct batch * batch, const struct packing *packing),
+             (batch, packing), add_rows(batch, *packing, true))
+
+void packed_index(struct batch *batch, const struct packing *packing)
+{
+    batch_clear(batch);
+    index_rows(batch, packing);
+}
 
 void packed_unpack(struct batch *batch, const struct packing *packing)
 {
     batch->packed = true;
     batch->block = (struct block){.end = batch->data.size, .dialect = packing->dialect};
     buffer_room(&batch->extras, 0);
-    unpack_tuned(batch, packing);
-    end_rows(batch);
+    unpack_rows(batch, packing);
 }

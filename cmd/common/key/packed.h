@@ -1,48 +1,44 @@
 /*
  * Packed rows: rows that have been parsed once, on their way through a sort inside one process.
- * Each is its head, its record, a line feed, its key, its time if there is one, and its extras.
+ * A sort costs by the byte, so a row has only what is asked for, each part in a short form:
  *
- * A row that is only to be counted can be bare: it has no record, and its head is one word.
+ *     sizes    of the row, its key and its record: a byte each, or a zero and then four bytes each
+ *     key      with the time after it, if rows of one key are ordered by one
+ *     extras   what the layout's extract function made of the record
+ *     origin   its position, line and file, and last a byte that gives their sizes
+ *     record   and a line feed
  */
 #ifndef KEY_PACKED_H
 #define KEY_PACKED_H
 
 #include "key/batch.h"
+#include "key/sample.h"
 #include "lib/reader.h"
-#include "value/decimal.h"
+#include "value/timestamp.h"
 
 /* What all the rows of one sort have in common. */
 struct packing {
-    /* 0; sizeof(wide) if rows of one key are ordered by a time; 8 more if then by position */
+    /*
+     * 0; sizeof(wide) if rows of one key are ordered by a time; 8 more if then by position. The
+     * extras of such a row, if it has any, begin with a struct timestamp of that time.
+     */
     size_t time_size;
     size_t extra_size;
     struct dialect dialect;
+    struct sample_layout samples; /* optional */
 };
 
-struct packed_head {
-    uint32_t record_size, key_size;
+/* Where a row came from. A zero takes no room, so leave out what nothing will ask for. */
+struct origin {
     uint64_t position; /* the row's number in all the input */
-    uint64_t line;     /* in the user's file, or IS_SUMMARY */
+    uint64_t line;     /* in the user's file, or IS_SUMMARY; with 0, the union is not kept */
     union {
         const char *name;              /* of that file */
         const struct summary *summary; /* of the rows that this one stands for */
     };
 };
 
-#define IS_SUMMARY ((uint64_t)INT64_MAX)
-
-/*
- * A head as it lies in a row. A bare row has BARE_ROW plus the size of its key there instead. This
- * neither begins nor ends with so large a word, so the two can be told apart from either side.
- */
-struct stored_head {
-    uint64_t position;
-    uint32_t record_size, key_size;
-    const void *source; /* the name or the summary */
-    uint64_t line;
-};
-
-#define BARE_ROW (UINT64_C(1) << 63)
+#define IS_SUMMARY UINT64_MAX
 
 /* Whatever a row stands for begins with this. */
 struct summary {
@@ -50,49 +46,135 @@ struct summary {
     uint64_t line;
 };
 
-/* The texts are padded, and have the sizes that the head gives. */
+/* The texts are padded. */
 struct packed_row {
-    struct packed_head head;
-    const char *record, *key;
+    struct text record, key;
+    struct origin origin;
     wide time;
-    const void *extra;
+    const char *extra;
 };
 
-void packed_add(struct buffer *out, const struct packing *packing, const struct packed_row *row);
+/* Of the parts of a row. key does not count the time. */
+struct packed_sizes {
+    uint32_t row, key, record;
+};
 
-/* Only for a packing with no time and no extras. The row forgets where it came from. */
-INLINE void packed_add_bare(struct buffer *out, struct text key)
+enum { SHORT_SIZES = 3, LONG_SIZES = 1 + sizeof(struct packed_sizes) };
+
+INLINE size_t stamp_size(const struct packing *packing)
 {
-    const uint64_t head = BARE_ROW + key.size;
-    char *at = buffer_extend(out, sizeof head + 1 + key.size);
+    return packing->time_size && packing->extra_size ? sizeof(struct timestamp) : 0;
+}
 
-    memcpy(at, &head, sizeof head);
-    at[sizeof head] = '\n';
-    copy_padded(at + sizeof head + 1, key);
+/* Where the samples begin and end in a row's extras. */
+INLINE size_t samples_start(const struct packing *packing)
+{
+    return packing->samples.count ? packing->samples.offset : packing->extra_size;
+}
+
+INLINE size_t samples_end(const struct packing *packing)
+{
+    return samples_start(packing) + packing->samples.count * sizeof(struct sample);
+}
+
+/* With its sign bit flipped, so that memcmp orders it. */
+INLINE char *pack_time(char *out, const struct packing *packing, const struct packed_row *row)
+{
+    store_word(out, big_endian((uint64_t)(row->time >> 64) ^ UINT64_C(1) << 63));
+    store_word(out + sizeof(uint64_t), big_endian((uint64_t)row->time));
+    store_word(out + sizeof(wide), big_endian(row->origin.position));
+    return out + packing->time_size;
+}
+
+INLINE char *copy_between(char *out, const char *from, size_t start, size_t end)
+{
+    return start < end ? copy_padded(out, (struct text){from + start, end - start}) : out;
+}
+
+INLINE char *pack_extras(char *out, const struct packing *packing, const char *extra)
+{
+    if (stamp_size(packing))
+        *out++ = (char)((const struct timestamp *)(const void *)extra)->kind;
+    out = copy_between(out, extra, stamp_size(packing), samples_start(packing));
+    out = samples_shorten(out, (const void *)(extra + samples_start(packing)), packing->samples);
+    return copy_between(out, extra, samples_end(packing), packing->extra_size);
+}
+
+/* Stores a number without its high zero bytes, and returns how many that leaves. */
+INLINE unsigned store_number(char *out, uint64_t number)
+{
+    store_word(out, little_endian(number));
+    return number ? 8 - leading_zeros(number) / 8 : 0;
+}
+
+INLINE uint64_t load_number(const char *in, unsigned size)
+{
+    return little_endian(load_word(in) & load_word(leading_ones(size)));
+}
+
+INLINE char *pack_origin(char *out, struct origin origin)
+{
+    unsigned position_size = store_number(out, origin.position), line_size = 0;
+
+    out += position_size;
+    if (origin.line) {
+        line_size = store_number(out, origin.line);
+        memcpy(out + line_size, (const void *)&origin.name, sizeof origin.name);
+        out += line_size + sizeof origin.name;
+    }
+    *out = (char)(line_size << 4 | position_size);
+    return out + 1;
+}
+
+/* Of a record in an unpacked batch. */
+INLINE struct origin origin_of(const char *record)
+{
+    const char *end = record - 1;
+    const unsigned line_size = (unsigned char)*end / 16, position_size = (unsigned char)*end % 16;
+    struct origin origin = {0};
+
+    if (line_size) {
+        end -= line_size + sizeof origin.name;
+        origin.line = load_number(end, line_size);
+        memcpy((void *)&origin.name, end + line_size, sizeof origin.name);
+    }
+    origin.position = load_number(end - position_size, position_size);
+    return origin;
+}
+
+/* The slow path of packed_add: moves a row on to make room for long sizes. Returns its end. */
+char *pack_long_sizes(char *start, struct packed_sizes sizes);
+
+INLINE void packed_add(struct buffer *out, const struct packing *packing,
+                       const struct packed_row *row)
+{
+    char *start =
+        buffer_room(out, LONG_SIZES + row->key.size + packing->time_size + 2 * packing->extra_size +
+                             sizeof(struct origin) + 2 + row->record.size);
+    char *end = copy_padded(start + SHORT_SIZES, row->key);
+
+    if (packing->time_size)
+        end = pack_time(end, packing, row);
+    if (packing->extra_size)
+        end = pack_extras(end, packing, row->extra);
+    end = pack_origin(end, row->origin);
+    end = copy_between(end, row->record.data, 0, row->record.size);
+    *end++ = '\n';
+    const struct packed_sizes sizes = {(uint32_t)(end - start), (uint32_t)row->key.size,
+                                       (uint32_t)row->record.size};
+    start[0] = (char)sizes.row;
+    start[1] = (char)sizes.key;
+    start[2] = (char)sizes.record;
+    buffer_end_at(out, LIKELY(sizes.row <= UINT8_MAX) ? end : pack_long_sizes(start, sizes));
 }
 
 /* Replaces data with about target bytes of whole rows. False at the end. */
-bool packed_read(struct reader *reader, const struct packing *packing, struct buffer *data,
-                 size_t target);
+bool packed_read(struct reader *reader, struct buffer *data, size_t target);
 
 /* Makes rows of the batch's data for sorting. Each record is a whole packed row. */
 void packed_index(struct batch *batch, const struct packing *packing);
 
 /* Makes of the batch's data the rows that were packed, with their keys and extras. */
 void packed_unpack(struct batch *batch, const struct packing *packing);
-
-/* Of a record in an unpacked batch. */
-INLINE struct packed_head packed_head_of(const char *record)
-{
-    struct stored_head head;
-    uint64_t last;
-
-    memcpy(&last, record - sizeof last, sizeof last);
-    if (last >= BARE_ROW)
-        return (struct packed_head){.key_size = (uint32_t)(last - BARE_ROW)};
-    memcpy(&head, record - sizeof head, sizeof head);
-    return (struct packed_head){head.record_size, head.key_size, head.position, head.line,
-                                .name = head.source};
-}
 
 #endif

@@ -1,40 +1,16 @@
 #include "sort/feed_sort.h"
 
 #include "sys/threads.h"
-#include "value/timestamp.h"
+#include "sys/tuned.h"
 
 #include <stdlib.h>
 
 enum { SUMMARY_RANK = 0 };
 
-/* Bare rows can be so short that more of them would not have places in a sort buffer. */
-#define LARGEST_BARE_CHUNK (5 * MIB)
-
 struct chunk {
     struct buffer rows;
     uint64_t rank;
 };
-
-struct packed_row packer_row(struct packer *packer)
-{
-    const struct cursor *cursor = packer->cursor;
-    const struct batch *batch = cursor->batch;
-    struct text key = cursor_key(cursor);
-    struct packed_row row = {{cursor->row->size, (uint32_t)key.size,
-                              batch->rows_before + (size_t)(cursor->row - batch_rows(batch)),
-                              line_counter_at(&packer->lines, batch, cursor->row),
-                              .name = batch->block.name},
-                             cursor_record(cursor).data,
-                             key.data,
-                             .extra = cursor_extra(cursor)};
-
-    if (packer->sort->timed)
-        memcpy(&row.time,
-               (const char *)row.extra + packer->sort->time_offset +
-                   offsetof(struct timestamp, ticks),
-               sizeof row.time);
-    return row;
-}
 
 void packer_add_summary(struct packer *packer, const struct packed_row *row)
 {
@@ -94,19 +70,30 @@ static void *begin(void *context, struct stretch *stretch)
     return packer;
 }
 
+INLINE void pack_rows(struct packer *packer)
+{
+    const struct packing packing = packer->sort->runs.packing;
+
+    for (struct cursor cursor = *packer->cursor; cursor.row < cursor.end; cursor.row++) {
+        struct packed_row row = packed_row_at(&packing, &cursor);
+        if (!packer->sort->anonymous)
+            row.origin = packer_origin(packer, &cursor);
+        packed_add(packer->out, &packing, &row);
+    }
+}
+
+DEFINE_TUNED(void, pack_all, (struct packer * packer), (packer), pack_rows(packer))
+
 static void pack_batch(void *state)
 {
     struct packer *packer = state;
 
-    packer->lines = (struct line_counter){0};
-    while (cursor_next(packer->cursor)) {
-        if (packer->state) {
+    while (cursor_next_batch(packer->cursor)) {
+        packer->lines = (struct line_counter){0};
+        if (packer->state)
             packer->sort->reducer.take(packer->state);
-            packer->cursor->row = packer->cursor->end - 1;
-        } else {
-            struct packed_row row = packer_row(packer);
-            packer_add(packer, &row);
-        }
+        else
+            pack_all(packer);
     }
 }
 
@@ -134,8 +121,6 @@ static void make_runs(struct feed_sort *sort)
 
     sort->gathered = sink_in_memory();
     sort->gathered.full = packed_chunk_size(settings, settings->jobs + 1);
-    if (sort->reducer.begin && sort->runs.packing.extra_size == 0)
-        sort->gathered.full = min_size(sort->gathered.full, LARGEST_BARE_CHUNK);
     sort->gathered.drain = queue_chunk;
     sort->gathered.drain_context = sort;
     pipeline_peek(&pipeline, &sort->first_row);
@@ -173,7 +158,7 @@ void feed_sort(struct feed_sort *sort)
     sort->runs = (struct packed_runs){
         table->settings,
         {sort->timed ? sizeof(wide) + (sort->reducer.any_order ? sizeof(uint64_t) : 0) : 0,
-         table->layout.extra_size, table->header.dialect},
+         table->layout.extra_size, table->header.dialect, sort->samples},
         PTHREAD_MUTEX_INITIALIZER};
     feed->ordered = false;
     feed->flushed = NULL;

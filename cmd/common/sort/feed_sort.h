@@ -34,11 +34,12 @@ struct reducer {
     bool any_order; /* it packs rows out of turn, so positions must break the ties of a time */
 };
 
-/* Set the first four fields. It must last as long as the feed. */
+/* Set the first five fields. It must last as long as the feed. */
 struct feed_sort {
     struct feed *feed;
-    bool timed;             /* rows of one key are ordered by a time */
-    size_t time_offset;     /* of that struct timestamp, in a row's extras */
+    bool timed; /* rows of one key are ordered by the struct timestamp that begins their extras */
+    struct sample_layout samples; /* optional */
+    bool anonymous;         /* nothing will ask where a row came from; for a sort with no reducer */
     struct reducer reducer; /* optional */
 
     uint64_t rows; /* of the input */
@@ -54,8 +55,38 @@ struct feed_sort {
 
 void feed_sort(struct feed_sort *sort);
 
-/* The cursor's row, ready for packer_add. Take a batch's rows in order. */
-struct packed_row packer_row(struct packer *packer);
+/* The cursor's row, with no origin. */
+INLINE struct packed_row packed_row_at(const struct packing *packing, const struct cursor *cursor)
+{
+    struct packed_row row = {cursor_record(cursor), cursor_key(cursor),
+                             .extra = cursor_extra(cursor)};
+
+    if (packing->time_size)
+        row.time = ((const struct timestamp *)cursor_extra(cursor))->ticks;
+    return row;
+}
+
+INLINE uint64_t position_at(const struct cursor *cursor)
+{
+    return cursor->batch->rows_before + (size_t)(cursor->row - batch_rows(cursor->batch));
+}
+
+/* Take a batch's rows in order. */
+INLINE struct origin packer_origin(struct packer *packer, const struct cursor *cursor)
+{
+    return (struct origin){position_at(cursor),
+                           line_in_batch(&packer->lines, cursor->batch, cursor->row),
+                           .name = cursor->batch->block.name};
+}
+
+/* The row of the packer's cursor, with its origin. */
+INLINE struct packed_row packer_row(struct packer *packer)
+{
+    struct packed_row row = packed_row_at(&packer->sort->runs.packing, packer->cursor);
+
+    row.origin = packer_origin(packer, packer->cursor);
+    return row;
+}
 
 INLINE void packer_add(struct packer *packer, const struct packed_row *row)
 {

@@ -7,13 +7,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A chunk of this size sorts within the processor's cache, and has few enough rows for that. */
+/* A chunk of this size sorts within the processor's cache. */
 #define LARGEST_CHUNK (16 * MIB)
 #define SMALLEST_CHUNK (256 * KIB)
 
 /* Offsets start to end of its memory, or else of a file. */
 struct packed_run {
-    uint64_t rank, start, end;
+    uint64_t start, end, read; /* how much of it has been */
+    uint64_t rank;
+    size_t first_row; /* in its chunk */
     struct buffer memory;
     int fd;
     struct reader reader;
@@ -46,16 +48,14 @@ static bool claim_memory(struct packed_runs *runs, size_t size)
     return fits;
 }
 
-static struct packed_run write_run(struct packed_runs *runs, struct run_maker *maker)
+static struct packed_run write_run(struct packed_runs *runs, struct run_maker *maker, size_t size)
 {
-    size_t size = maker->batch.data.size;
-
     if (claim_memory(runs, size)) {
         struct sink memory = sink_in_memory();
         memory.line_end.size = 0;
         buffer_reserve(&memory.pending, size + PADDING);
         sort_buffer_write(&maker->buffer, &memory);
-        return (struct packed_run){.end = size, .memory = memory.pending};
+        return (struct packed_run){.end = size, .memory = memory.pending, .fd = -1};
     }
     if (!maker->file.name)
         maker->file = open_file(runs);
@@ -67,18 +67,24 @@ static struct packed_run write_run(struct packed_runs *runs, struct run_maker *m
 
 void packed_runs_add(struct packed_runs *runs, struct run_maker *maker, uint64_t rank)
 {
-    if (maker->batch.data.size == 0)
-        return;
-    packed_index(&maker->batch, &runs->packing);
-    sort_buffer_clear(&maker->buffer);
-    sort_buffer_add(&maker->buffer, &maker->batch, 0, maker->batch.count);
-    sort_buffer_sort(&maker->buffer);
-    struct packed_run run = write_run(runs, maker);
-    run.rank = rank;
-    maker->batch.data.size = 0;
-    pthread_mutex_lock(&runs->lock);
-    *BUFFER_PUSH(&runs->list, struct packed_run) = run;
-    pthread_mutex_unlock(&runs->lock);
+    struct batch *batch = &maker->batch;
+
+    packed_index(batch, &runs->packing);
+    /* Tiny rows can be more than one sort buffer has places for. */
+    for (size_t first = 0; first < batch->count; first += SORT_BUFFER_PLACES) {
+        size_t count = min_size(batch->count - first, SORT_BUFFER_PLACES);
+        const struct row *rows = batch_rows(batch) + first, *last = rows + count - 1;
+        sort_buffer_clear(&maker->buffer);
+        sort_buffer_add(&maker->buffer, batch, first, count);
+        sort_buffer_sort(&maker->buffer);
+        struct packed_run run = write_run(runs, maker, last->start + last->size - rows->start);
+        run.rank = rank;
+        run.first_row = first;
+        pthread_mutex_lock(&runs->lock);
+        *BUFFER_PUSH(&runs->list, struct packed_run) = run;
+        pthread_mutex_unlock(&runs->lock);
+    }
+    batch->data.size = 0;
 }
 
 void run_maker_free(struct run_maker *maker)
@@ -101,13 +107,13 @@ uint64_t packed_runs_size(const struct packed_runs *runs)
 static size_t read_run(void *context, char *to, size_t room)
 {
     struct packed_run *run = context;
-    size_t size = min_size(room, run->end - run->start);
+    size_t size = min_size(room, run->end - run->start - run->read);
 
-    if (run->memory.data)
-        memcpy(to, run->memory.data + run->start, size);
+    if (run->fd < 0)
+        memcpy(to, run->memory.data + run->read, size);
     else
-        read_exactly(run->fd, run->reader.name, to, size, run->start);
-    run->start += size;
+        read_exactly(run->fd, run->reader.name, to, size, run->start + run->read);
+    run->read += size;
     return size;
 }
 
@@ -138,30 +144,38 @@ static void close_files(struct buffer *files)
     buffer_free(files);
 }
 
-/* Merges each width neighbours into one run of a new file. Returns how many runs that leaves. */
+/*
+ * Merges neighbours, width at a time, into runs of a new file, but only until one merge can take
+ * all that are left. Returns how many that is.
+ */
 static size_t merge_neighbours(struct packed_runs *runs, size_t count, size_t width)
 {
     struct packed_run *list = BUFFER_ITEMS(&runs->list, struct packed_run);
-    struct buffer old_files = runs->files;
-    size_t made = 0;
-
-    runs->files = (struct buffer){0};
     struct sink file = open_file(runs);
-    for (size_t first = 0; first < count; first += width) {
+    size_t made = 0, first = 0;
+
+    while (first < count && made + count - first > width) {
+        size_t taken = min_size(min_size(width, count - first), made + count - first - width + 1);
         uint64_t start = file.written;
-        merge_some(runs, list + first, min_size(width, count - first), &file);
-        list[made++] = (struct packed_run){.start = start, .end = file.written, .fd = file.fd};
+        merge_some(runs, list + first, taken, &file);
+        for (const struct packed_run *run = list + first; run < list + first + taken; run++)
+            if (run->fd >= 0)
+                release_range(run->fd, run->start, run->end);
+        list[made++] = (struct packed_run){start, file.written, .fd = file.fd};
+        first += taken;
     }
     buffer_free(&file.pending);
-    close_files(&old_files);
-    return made;
+    memmove(list + made, list + first, (count - first) * sizeof *list);
+    return made + count - first;
 }
 
 static int by_rank(const void *a, const void *b)
 {
-    uint64_t first = ((const struct packed_run *)a)->rank,
-             second = ((const struct packed_run *)b)->rank;
-    return (first > second) - (first < second);
+    const struct packed_run *first = a, *second = b;
+
+    if (first->rank != second->rank)
+        return first->rank < second->rank ? -1 : 1;
+    return (first->first_row > second->first_row) - (first->first_row < second->first_row);
 }
 
 void packed_runs_merge(struct packed_runs *runs, struct sink *out)

@@ -30,6 +30,11 @@ INLINE uint64_t big_endian(uint64_t word)
 #endif
 }
 
+INLINE uint64_t little_endian(uint64_t word)
+{
+    return __builtin_bswap64(big_endian(word));
+}
+
 INLINE bool is_digit(char c)
 {
     return (unsigned char)(c - '0') < 10;

@@ -66,7 +66,7 @@ static void read_in_turn(void *context)
     if (feed->broken)
         return;
     if (feed->packed) {
-        job->slot->last = !packed_read(feed->packed, feed->packing, &batch->data, job->size);
+        job->slot->last = !packed_read(feed->packed, &batch->data, job->size);
         return;
     }
     if (job->claimed)

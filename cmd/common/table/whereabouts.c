@@ -17,10 +17,10 @@ struct whereabouts whereabouts_of(struct place place)
 
 static struct place place_before_sort(const char *record)
 {
-    struct packed_head head = packed_head_of(record);
+    struct origin origin = origin_of(record);
 
-    return head.line == IS_SUMMARY ? (struct place){head.summary->name, head.summary->line}
-                                   : (struct place){head.name, head.line};
+    return origin.line == IS_SUMMARY ? (struct place){origin.summary->name, origin.summary->line}
+                                   : (struct place){origin.name, origin.line};
 }
 
 struct place place_after(struct place place, const struct batch *batch, size_t from, size_t to)
