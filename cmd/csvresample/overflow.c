@@ -93,7 +93,7 @@ void overflow_add(struct overflow *overflow, const struct series *series)
                                    cursor_key(cursor),
                                    {overflow->rows++,
                                     line_counter_at(&overflow->lines, cursor->batch, cursor->row),
-                                    .name = cursor->batch->block.name},
+                                    cursor->batch->block.name},
                                    .extra = overflow->point.data});
 }
 

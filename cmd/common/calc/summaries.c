@@ -116,13 +116,10 @@ INLINE struct packed_row reduced_row(struct summarizer *table, const struct pack
     }
     /* Of records that tie, the earliest spells the key, the minimum and the maximum. */
     row.origin.position = position_at(cursor);
-    if (plain_key) {
+    if (plain_key)
         trim_to_samples(&table->trimmer, &row, packing);
-    } else if (row.record.size > SHORT_RECORD) {
-        struct packed_row trimmed = row; /* so that row can stay in registers */
-        trim_row(&table->trimmer, &trimmed);
-        return trimmed;
-    }
+    else if (row.record.size > SHORT_RECORD)
+        trim_row(&table->trimmer, &row);
     return row;
 }
 
@@ -173,7 +170,7 @@ static size_t add_group(struct summarizer *table, struct text key)
     struct origin origin = packer_origin(packer, packer->cursor);
     const struct timestamp *stamp = cursor_extra(packer->cursor);
     *(struct group_summary *)keymap_value(&table->groups, number) =
-        (struct group_summary){{origin.name, origin.line},
+        (struct group_summary){{origin.source, origin.line},
                                origin.position,
                                table->store.size,
                                (uint32_t)row.record.size,
@@ -364,7 +361,7 @@ static void end(void *state)
         struct packed_row row = {
             {buffer_text(&table->store).data + summary->kept, summary->record_size},
             key,
-            {summary->position, IS_SUMMARY, .summary = &summary->place},
+            {summary->position, IS_SUMMARY, &summary->place},
             summary->time,
             extra};
         packer_add_summary(table->packer, &row);

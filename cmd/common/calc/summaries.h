@@ -65,7 +65,7 @@ INLINE void group_take(struct aggregator *aggregator, struct group *group,
     if (UNLIKELY(cursor->batch->packed)) {
         struct origin origin = origin_of(record);
         if (origin.line == IS_SUMMARY) {
-            const struct group_summary *summary = (const void *)origin.summary;
+            const struct group_summary *summary = origin.source;
             group_combine(aggregator, group, (const void *)summary->group);
             return;
         }

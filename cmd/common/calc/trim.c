@@ -30,13 +30,13 @@ void trimmer_start(struct trimmer *trimmer, const struct aggregation *aggregatio
         trimmer_keep(trimmer, keys->parts[i].column);
 }
 
-void trim_row(struct trimmer *trimmer, struct packed_row *row)
+const char *trim_record(struct trimmer *trimmer, struct text record, const char *extra)
 {
     const struct aggregation *aggregation = trimmer->aggregation;
     const struct table *table = aggregation->table;
     const size_t columns = trimmer->kept.size;
     struct fields fields =
-        fields_split_fast(&trimmer->splitter, &trimmer->marks, &table->header.dialect, row->record);
+        fields_split_fast(&trimmer->splitter, &trimmer->marks, &table->header.dialect, record);
     uint32_t *starts = (void *)buffer_room(&trimmer->starts, columns * sizeof *starts);
 
     trimmer->record.size = 0;
@@ -46,15 +46,13 @@ void trim_row(struct trimmer *trimmer, struct packed_row *row)
             buffer_add_padded(&trimmer->record, field_raw(&fields, column));
         buffer_add_byte(&trimmer->record, table->header.dialect.delimiter);
     }
-    row->record = buffer_text(&trimmer->record);
-    if (MEASURE_COUNT(aggregation) == 0)
-        return;
-    buffer_set(&trimmer->extra, (struct text){row->extra, table->layout.extra_size});
+    copy_padded(buffer_room(&trimmer->extra, table->layout.extra_size),
+                (struct text){extra, table->layout.extra_size});
     struct sample *samples = (void *)(trimmer->extra.data + trimmer->samples_offset);
     for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++)
         if (MEASURES(aggregation)[i].column < columns)
             samples[i].start = starts[MEASURES(aggregation)[i].column];
-    row->extra = trimmer->extra.data;
+    return trimmer->extra.data;
 }
 
 void trimmer_free(struct trimmer *trimmer)

@@ -22,8 +22,15 @@ void trimmer_start_keyless(struct trimmer *trimmer, const struct aggregation *ag
                            size_t samples_offset);
 void trimmer_keep(struct trimmer *trimmer, size_t column);
 
+/* The work of trim_row. It returns the extras, and leaves the record in the trimmer. */
+const char *trim_record(struct trimmer *trimmer, struct text record, const char *extra);
+
 /* Points the row to a trimmed record and matching extras, which are good until the next call. */
-void trim_row(struct trimmer *trimmer, struct packed_row *row);
+INLINE void trim_row(struct trimmer *trimmer, struct packed_row *row)
+{
+    row->extra = trim_record(trimmer, row->record, row->extra);
+    row->record = buffer_text(&trimmer->record);
+}
 
 /* The same, but the record is only the fields that the samples want, end to end. */
 INLINE void trim_to_samples(struct trimmer *trimmer, struct packed_row *row,

@@ -104,7 +104,7 @@ INLINE void prefetch_summary(const char *record)
 
     if (origin.line == IS_SUMMARY)
         for (size_t at = 0; at < SUMMARY_START; at += 64)
-            __builtin_prefetch((const char *)origin.summary + at);
+            __builtin_prefetch((const char *)origin.source + at);
 }
 
 INLINE void add_rows(struct batch *batch, const struct packing packing, bool unpacking)

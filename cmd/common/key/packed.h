@@ -30,12 +30,9 @@ struct packing {
 
 /* Where a row came from. A zero takes no room, so leave out what nothing will ask for. */
 struct origin {
-    uint64_t position; /* the row's number in all the input */
-    uint64_t line;     /* in the user's file, or IS_SUMMARY; with 0, the union is not kept */
-    union {
-        const char *name;              /* of that file */
-        const struct summary *summary; /* of the rows that this one stands for */
-    };
+    uint64_t position;  /* the row's number in all the input */
+    uint64_t line;      /* in the user's file, or IS_SUMMARY; with 0, the source is not kept */
+    const void *source; /* that file's name, or the summary of the rows that this one stands for */
 };
 
 #define IS_SUMMARY UINT64_MAX
@@ -119,8 +116,9 @@ INLINE char *pack_origin(char *out, struct origin origin)
     out += position_size;
     if (origin.line) {
         line_size = store_number(out, origin.line);
-        memcpy(out + line_size, (const void *)&origin.name, sizeof origin.name);
-        out += line_size + sizeof origin.name;
+        const void *source = origin.source; /* so that origin can stay in registers */
+        memcpy(out + line_size, (const void *)&source, sizeof source);
+        out += line_size + sizeof source;
     }
     *out = (char)(line_size << 4 | position_size);
     return out + 1;
@@ -134,9 +132,9 @@ INLINE struct origin origin_of(const char *record)
     struct origin origin = {0};
 
     if (line_size) {
-        end -= line_size + sizeof origin.name;
+        end -= line_size + sizeof origin.source;
         origin.line = load_number(end, line_size);
-        memcpy((void *)&origin.name, end + line_size, sizeof origin.name);
+        memcpy((void *)&origin.source, end + line_size, sizeof origin.source);
     }
     origin.position = load_number(end - position_size, position_size);
     return origin;

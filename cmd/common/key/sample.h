@@ -39,16 +39,18 @@ INLINE char *sample_shorten(char *out, const struct sample *sample, struct sampl
         *out = SAMPLE_EMPTY;
         return out + 1;
     }
-    const struct decimal value = use.number ? sample->value : (struct decimal){0};
-    const int64_t digits = (int64_t)value.digits;
-    if (UNLIKELY(digits != value.digits || (uint32_t)value.scale > 15 || value.rounded ||
-                 value.symbol || (use.field && (sample->start | sample->size) > UINT8_MAX))) {
+    const struct decimal *value = &sample->value;
+    const int64_t digits = use.number ? (int64_t)value->digits : 0;
+    const uint32_t scale = use.number ? (uint32_t)value->scale : 0;
+    if (UNLIKELY(use.number &&
+                 (digits != value->digits || scale > 15 || value->rounded || value->symbol)) ||
+        UNLIKELY(use.field && (sample->start | sample->size) > UINT8_MAX)) {
         *out = (char)SAMPLE_UNCHANGED;
-        memcpy(out + 1, &(struct sample){value, sample->start, sample->size}, sizeof *sample);
+        memcpy(out + 1, sample, sizeof *sample);
         return out + LONGEST_SHORT_SAMPLE;
     }
     unsigned size = 8 - (unsigned)__builtin_clrsbll(digits) / 8;
-    *out = (char)((unsigned)value.scale << 4 | size);
+    *out = (char)(scale << 4 | size);
     store_word(out + 1, little_endian((uint64_t)digits));
     out += 1 + size;
     if (!use.field)

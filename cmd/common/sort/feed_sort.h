@@ -76,7 +76,7 @@ INLINE struct origin packer_origin(struct packer *packer, const struct cursor *c
 {
     return (struct origin){position_at(cursor),
                            line_in_batch(&packer->lines, cursor->batch, cursor->row),
-                           .name = cursor->batch->block.name};
+                           cursor->batch->block.name};
 }
 
 /* The row of the packer's cursor, with its origin. */

@@ -18,9 +18,10 @@ struct whereabouts whereabouts_of(struct place place)
 static struct place place_before_sort(const char *record)
 {
     struct origin origin = origin_of(record);
+    const struct summary *summary = origin.source;
 
-    return origin.line == IS_SUMMARY ? (struct place){origin.summary->name, origin.summary->line}
-                                   : (struct place){origin.name, origin.line};
+    return origin.line == IS_SUMMARY ? (struct place){summary->name, summary->line}
+                                     : (struct place){origin.source, origin.line};
 }
 
 struct place place_after(struct place place, const struct batch *batch, size_t from, size_t to)
