@@ -40,6 +40,13 @@ column() {
     lines t 0 5 11 | csvwindow --time t --add s=session:5 | gives t,s 0,1 5,1 11,2
 }
 
+@test "window: with --epoch, the step from one time to the next is in seconds" {
+    lines t,v 1700000000000,1000 1700000001500,3000 >in.csv
+    csvwindow --epoch ms --time t --add dt=delta:t,dv=delta:v in.csv | cut -d, -f3- | gives dt,dv , 1.5,2000
+    csvwindow --epoch ns --time t --add dt=delta:t in.csv | cut -d, -f3 | gives dt '' 0.0000015
+    csvwindow --time t --add dt=delta:t in.csv | cut -d, -f3 | gives dt '' 1500
+}
+
 @test "window: records keep their bytes, and new columns stand under their names" {
     printf '"a";b:c\r\n"x\n;";1,5\r\ny;2;;\r\nz\r\n' | csvwindow --ragged --add '"p;q=lag:a",s=sum:b:c:2,n=lead:1' |
         cmp - <(printf '"a";b:c;"p;q";s;n\r\n"x\n;";1,5;;1,5;y\r\ny;2;"x\n;";3,5;z\r\nz;;y;2;\r\n')

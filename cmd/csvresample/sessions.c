@@ -25,11 +25,10 @@ static void add_time(struct series *series, const struct fields *fields, struct 
 /* In seconds, or in the column's own unit if the gap has none. */
 static struct decimal duration_of(const struct timeline *timeline, const struct session *session)
 {
-    struct decimal duration = {session->end - session->start, TICK_SCALE};
+    wide ticks = session->end - session->start;
 
-    while (!timeline->duration->bare && powers_of_ten[duration.scale] < timeline->second)
-        duration.scale++;
-    return duration;
+    return timeline->duration->bare ? (struct decimal){ticks, TICK_SCALE}
+                                    : timeline_seconds(timeline, ticks);
 }
 
 void close_session(struct series *series, struct session *session)

@@ -64,13 +64,16 @@ static void step_fill(struct walk *walk, struct track *track, struct buffer *out
     buffer_add_padded(out, buffer_text(&track->text));
 }
 
-/* Whether the column is the series' own times, which know the two passes of a repeated hour. */
+/*
+ * Whether the column holds the series' own times, as dates or in the unit of --epoch. walk->now
+ * then has its value, placed in the right pass of a repeated hour.
+ */
 static bool is_clock_of_series(const struct walk *walk, size_t column)
 {
     const struct time_columns *time = &walk->request->time_columns;
 
     return time->count == 1 && time->columns[0] == column &&
-           walk->point->stamp.kind >= TIMESTAMP_DATE;
+           (walk->point->stamp.kind >= TIMESTAMP_DATE || walk->timeline.epoch);
 }
 
 static void step_delta(struct walk *walk, struct track *track, struct buffer *out)
@@ -78,7 +81,7 @@ static void step_delta(struct walk *walk, struct track *track, struct buffer *ou
     const struct sample *sample = track_amount(walk, track);
     size_t column = track->addition->column;
     struct decimal value =
-        is_clock_of_series(walk, column) ? (struct decimal){walk->now, TICK_SCALE} : sample->value;
+        is_clock_of_series(walk, column) ? timeline_seconds(&walk->timeline, walk->now) : sample->value;
 
     if (sample->size && track->has_value) {
         struct decimal difference = value;

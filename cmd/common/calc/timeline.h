@@ -44,6 +44,16 @@ INLINE bool timeline_has_zone(const struct timeline *timeline)
     return timeline->zone && timeline->kind >= TIMESTAMP_DATE;
 }
 
+/* Ticks as a number of seconds; or of the column's own unit, if the length of that is not known. */
+INLINE struct decimal timeline_seconds(const struct timeline *timeline, wide ticks)
+{
+    struct decimal seconds = {ticks, TICK_SCALE};
+
+    while (powers_of_ten[seconds.scale] < timeline->second)
+        seconds.scale++;
+    return seconds;
+}
+
 /* Between instants and what the zone's clocks show, both in ticks. */
 wide timeline_to_local(const struct timeline *timeline, wide ticks);
 wide timeline_from_local(const struct timeline *timeline, wide local);
