@@ -130,7 +130,7 @@ keeps() {
     computes 'extract("id=12&x", "id=(\d+)")' 12
     computes 'extract("é12", ".\d", 0)' é1
     computes 'extract("ab", "(x)?b")' ''
-    computes '"ÉA" ~ "(?i)^éa$" and "a" !~ "b"' true
+    computes '"ÉA" ~ "(?i)^éa$" and "p" !~ "q"' true
     printf 'a\nx\xffy\n' | csvcalc --where 'a ~ "y"' | wc -l | gives 2
     lines a "$(printf 'a%.0s' {1..60})!b" | refuses ':2: the pattern takes too many steps' csvcalc --where 'a ~ "^(a+)+b"'
 }
@@ -286,4 +286,29 @@ keeps() {
     printf 'name,n,note\n東京,5,"a\nb"\nÅs,1200,\033[31m\nx,,\n' | csvcalc --to table |
         gives 'name     n  note' '東京     5  a\nb' 'Ås    1200  \x1b[31m' x
     { echo a,b && seq 1000 | sed 's/.*/x,y/' && echo longer,y; } | csvcalc --to table | tail -n 2 | gives 'x  y' 'longer  y'
+}
+
+@test "csvcalc: a time of day is never compared with a date" {
+    local test
+    lines a,b 9:30,2024-05-01 >in.csv
+    for test in 'a < b' 'b = a' 'a in (b)' 'least(a, b)' 'b in ("9:30", "10:00")' \
+        'a in ("2024-05-01", "2024-05-02")' 'a in ("10:00", "2024-05-02")'; do
+        refuses 'in.csv:2: .*a time of day stands beside a date' csvcalc --add "x=$test" in.csv
+    done
+    csvcalc --add 'x=a in ("09:30:00", "10:00")' --add 'y=b in ("2024-05-01T00:00", "2024-05-02")' \
+        --select x,y in.csv | gives x,y true,true
+    lines t 2024-05-01T10:00+02:00 |
+        csvcalc --where 't in ("2024-05-01T08:00", "2024-05-01T09:00")' | gives t 2024-05-01T10:00+02:00
+}
+
+@test "csvcalc: a column's name in quotes is refused in a test that reads no column" {
+    local test
+    lines 'Vehicle ID,n' V7,1 n,2 >in.csv
+    for test in "\"Vehicle ID\" = 'V7'" "'V7' <> \"vehicle id\"" '"Vehicle ID" in (1, -2)' \
+        '"Vehicle ID" between 1 and 2' '"Vehicle ID" !~ "V"' 'n > 0 and "Vehicle ID" is empty' \
+        'contains(lower("Vehicle ID"), "v")' "\"Vehicle ID\" = \$v"; do
+        refuses "write '\[[Vv]ehicle (ID|id)\]'" csvcalc --let v=V7 --where "$test" in.csv
+    done
+    csvcalc --where '[Vehicle ID] = "n" and "1" = "1"' in.csv | gives 'Vehicle ID,n' n,2
+    csvcalc --let v=n --where "\$v = 'n' and n = 1" in.csv | gives 'Vehicle ID,n' V7,1
 }

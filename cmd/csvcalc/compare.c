@@ -12,7 +12,8 @@ static bool lacks_offset(const struct call *call, struct value time, size_t inde
 {
     return (time.detail == TIMESTAMP_DATE || time.detail == TIMESTAMP_LOCAL) &&
            !call->machine->program->layout->rules.zone &&
-           !(call->node->count == 2 && is_constant(call->node->arguments[index]));
+           !((call->node->count == 2 || call->node->function == &set_function) &&
+             is_constant(call->node->arguments[index]));
 }
 
 bool can_compare(const struct call *call, struct value a, struct value b)
@@ -58,7 +59,7 @@ void run_comparison(struct machine *machine, const struct node *node, struct row
 
 static bool are_alike(struct value a, struct value b)
 {
-    return is_number(a) ? is_number(b) : a.kind == b.kind && is_clock(a) == is_clock(b);
+    return is_number(a) ? is_number(b) : a.kind == b.kind;
 }
 
 /* A value that reads two ways matters only beside a number or a time. */
@@ -108,7 +109,7 @@ void run_loose_comparison(struct machine *machine, const struct node *node, stru
                                     left[texts.at[i]], right[texts.at[i]]);
 }
 
-/* The arguments after the first are constants, in order. */
+/* The arguments after the first are constants, in order. If times, they are of one form. */
 static bool is_in_set(const struct node *node, struct value value)
 {
     for (size_t low = 1, high = node->count; low < high;) {
@@ -131,7 +132,11 @@ void run_in_set(struct machine *machine, const struct node *node, struct rows ro
 
     for (size_t i = 0; i < rows.count; i++) {
         struct value value = values[rows.at[i]];
-        out[rows.at[i]] = value.kind == VALUE_EMPTY ? value : known_truth(is_in_set(node, value));
+        bool unknown =
+            value.kind == VALUE_EMPTY ||
+            (value.kind == VALUE_TIME && !can_compare(&(struct call){machine, node, rows.at[i]},
+                                                      value, node->arguments[1]->constant));
+        out[rows.at[i]] = unknown ? empty_value() : known_truth(is_in_set(node, value));
     }
 }
 

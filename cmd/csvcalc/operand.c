@@ -1,6 +1,7 @@
 #include "csvcalc/operand.h"
 
 #include "csvcalc/functions.h"
+#include "csvcalc/habits.h"
 #include "value/duration.h"
 
 static struct node *amount(struct program *program, const struct node *place, struct text text)
@@ -47,7 +48,9 @@ static struct node *after_dollar(struct program *program, const struct node *pla
                 program, place, TYPE_FIELD,
                 text_value(arena_copy(&program->arena, text_of(let + name.size + 1))));
     }
-    refuse_node(program, place, "no --let gives a value to %s", QUOTED(name));
+    refuse_node(program, place,
+                "no --let gives a value to %s; for a column, leave out the $, as in %s",
+                QUOTED(name), in_brackets(name));
 }
 
 static struct text unquoted(struct program *program, struct token token)

@@ -1,5 +1,6 @@
 /* The grammar, by recursive descent, from the operators that bind most loosely to the operands. */
 #include "csvcalc/functions.h"
+#include "csvcalc/habits.h"
 #include "csvcalc/operand.h"
 
 struct parse {
@@ -43,12 +44,15 @@ static bool take(struct parse *parse, const char *choices)
 static noreturn void refuse_token(struct parse *parse, const char *wanted)
 {
     bool may_be_name = parse->token.kind == TOKEN_WORD || token_is(parse->token, ".");
+    const char *advice = advice_for_word(parse->token);
 
     if (parse->token.kind == TOKEN_END)
         refuse_node(parse->program, &parse->here, "expected %s, but the expression ends", wanted);
     refuse_node(parse->program, &parse->here, "expected %s, not %s%s", wanted,
                 QUOTED(parse->token.text),
-                may_be_name ? "; if it is part of a column's name, put the name in [ ]" : "");
+                advice        ? advice
+                : may_be_name ? "; if it is part of a column's name, put the name in [ ]"
+                              : "");
 }
 
 static void expect(struct parse *parse, const char *word)
@@ -119,12 +123,13 @@ static struct node *parse_call(struct parse *parse)
     const struct node place = parse->here;
     const struct text name = parse->token.text;
     const struct function *function = function_named(name);
+    const char *advice = advice_for_function(parse->token);
     struct node_list arguments = {0};
 
     if (!function)
         refuse_node(parse->program, &place,
                     "there is no function %s; see man csvtape-expressions%s", QUOTED(name),
-                    nearest_hint_among(name, function_name));
+                    advice ? advice : nearest_hint_among(name, function_name));
     advance(parse);
     expect(parse, "(");
     if (!take(parse, ")"))

@@ -2,7 +2,7 @@
 
 #include "csvcalc/check.h"
 #include "csvcalc/columns.h"
-#include "csvcalc/token.h"
+#include "csvcalc/habits.h"
 
 #include <stdlib.h>
 
@@ -49,7 +49,13 @@ static struct lookup bind_names(struct plan *plan, const struct step *step)
             continue;
         struct lookup lookup = column_find(node->by_number ? numbers : columns, node->name, &index);
         if (lookup.status) {
+            const char *advice = advice_for_word((struct token){TOKEN_WORD, node->name});
             lookup.shown = expression_shown(&plan->program, node->source, node->at);
+            if (advice) {
+                char *shown = format_string("%s%s", advice, lookup.shown);
+                lookup.shown = arena_copy(&plan->program.arena, text_of(shown)).data;
+                free(shown);
+            }
             return lookup;
         }
         struct output_column *column = plan_columns(plan) + index;
@@ -57,6 +63,7 @@ static struct lookup bind_names(struct plan *plan, const struct step *step)
             column->node = column_new(&plan->program, column->input);
         node->definition = column->node;
     }
+    refuse_quoted_columns(&plan->program, step, columns.header);
     return FOUND;
 }
 

@@ -81,7 +81,9 @@ struct node *list_rule(struct program *program, struct node *node)
         const struct node *item = tests[i]->arguments[1];
         is_set &= tests[i]->function->run == run_comparison && is_constant(item) &&
                   item->constant.kind != VALUE_EMPTY &&
-                  tests[i]->arguments[0] == tests[0]->arguments[0];
+                  tests[i]->arguments[0] == tests[0]->arguments[0] &&
+                  (item->constant.kind != VALUE_TIME ||
+                   item->constant.detail == tests[0]->arguments[1]->constant.detail);
     }
     if (!is_set)
         return check(program, node_new(program, node, function_named(text_of("or")), count, tests));
