@@ -122,3 +122,18 @@ tools() {
     csvgroup --na -,x --na -,x --agg count:v in | gives v_count 0
     csvrecon -k k --sort --na a --left-na b --comment '#' --right-comment // in in | gives change,k,v
 }
+
+@test "habits: aggregates and expressions written as in SQL or awk are shown their form" {
+    lines size,t 1,2024-05-01T09:30 >in
+    refuses "write 'sum:size'$" csvgroup --agg 'SUM(size)' in
+    refuses "write 'count'$" csvgroup --agg 'sum:size,n=count(*)' in
+    refuses "write 'distinct:size'$" csvgroup --agg 'count(distinct size)' in
+    refuses "write 'sum'$" csvgroup --agg 'sum(' in
+    refuses 'contains\(x' csvcalc --where "t like '2%'" in
+    refuses 'contains\(x' csvcalc --where "t not like '2%'" in
+    refuses 'x is empty' csvcalc --where 't is not null' in
+    refuses 'x is empty' csvcalc --where 't = NULL' in
+    refuses 'leave out the \$, as in .\[size\]' csvcalc --where "\$size > 1" in
+    refuses 'strftime\(t, "%H"\)' csvcalc --where 'hour(t) = 9' in
+    csvcalc --where 'strftime(t, "%H") = 9' --add 'd=strftime(t, "%u")' --select d in | gives d 3
+}

@@ -7,6 +7,7 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <strings.h>
 
 #define NO_WEIGHT SIZE_MAX
 #define IS_WEIGHT (SIZE_MAX - 1)
@@ -115,6 +116,30 @@ static struct lookup add_weighted(struct aggregation *aggregation, struct result
     return first;
 }
 
+/* For an item written as in SQL: sum(size), count(*) or count(distinct user). */
+static noreturn void refuse_call_form(struct text item)
+{
+    size_t open = strcspn(item.data, "("), close = open + strcspn(item.data + open, ")");
+    struct text name = text_trim((struct text){item.data, open});
+    struct text columns = text_trim((struct text){item.data + open + 1, close - open - 1});
+    struct buffer form = {0};
+
+    if (strncasecmp(columns.data, "distinct ", strlen("distinct ")) == 0 &&
+        columns.size > strlen("distinct ")) {
+        name = text_of("distinct");
+        columns = text_trim(text_from(columns, name.size));
+    }
+    for (size_t i = 0; i < name.size; i++)
+        buffer_add_byte(&form,
+                        is_letter(name.data[i]) ? (char)(name.data[i] | 0x20) : name.data[i]);
+    if (columns.size && !text_equal(columns, text_of("*"))) {
+        buffer_add_byte(&form, ':');
+        for (size_t i = 0; i < columns.size; i++)
+            buffer_add_byte(&form, columns.data[i] == ',' ? (char)':' : columns.data[i]);
+    }
+    die("--agg takes FUNCTION:COLUMN, with no parentheses; write %s", QUOTED(buffer_text(&form)));
+}
+
 /* Reads one item, and moves rest to its end. */
 static struct lookup add_item(struct aggregation *aggregation, struct columns columns,
                               struct text *rest)
@@ -123,6 +148,8 @@ static struct lookup add_item(struct aggregation *aggregation, struct columns co
     char name[20];
     size_t column;
 
+    if (memchr(word.data, '(', word.size))
+        refuse_call_form(*rest);
     snprintf(name, sizeof name, "%.*s", (int)trimmed.size, trimmed.data);
     struct result result = read_function(name);
     *rest = text_from(*rest, word.size);
