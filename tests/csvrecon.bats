@@ -165,3 +165,14 @@ differs() {
     refuses "left file's name comes before" csvrecon -k id --map a=x --map b=y --tolerance x=0 l.csv r.csv
     refuses 'repeat the option' csvrecon -k id --tolerance a=0,b=0 l.csv l.csv
 }
+
+@test "csvrecon: --sort refuses wrong columns before it sorts" {
+    # The sort would fail on the last row, far below the header.
+    { numbered 200000 1000 && echo 1,2,3; } >l.csv
+    lines k,m 1,2 >r.csv
+    refuses "no column 'z'" csvrecon --sort -k k --map n=z l.csv r.csv
+    refuses "no column 'z'" csvrecon --sort -k k --map n=z - r.csv <l.csv
+    refuses 'the columns differ' csvrecon --sort -k k l.csv r.csv
+    refuses "no column 'z'" csvrecon --sort -k k --ignore z l.csv l.csv
+    refuses 'tolerance needs a number' csvrecon --sort -k k --tolerance n=x l.csv l.csv
+}

@@ -223,6 +223,53 @@ sorts_to() {
     refuses "no column 'z'" csvxsort --union -k z a b
 }
 
+@test "--union matches names that differ in case and outer spaces, unless in doubt" {
+    lines time,v 3,a >a
+    lines Time,v 1,b Time,v >b
+    lines 'V, time' c,2 >c
+    gives 'time,v\n1,b\n2,c\n3,a\n' csvxsort -q --union -k time a b c
+    gives 'time,v\n1,b\n2,c\n3,a\n' csvmerge -q --union -k time --fan-in 2 a b c
+    lines v,V 1,2 >both
+    lines V,v 4,3 >swapped
+    gives 'v,V\n1,2\n3,4\n' csvcalc --union both swapped
+    lines ' v,w' 5,6 >either
+    refuses "either: .*' v' goes with 'v' or with 'V'" csvcalc --union both either
+    refuses "both: .*' v' goes with 'v' or with 'V'" csvcalc --union either both
+}
+
+@test "inputs with different delimiters are refused, with a remedy that works" {
+    lines k,v 1,a >a
+    lines 'v;k' 'b,c;2' >b
+    lines k 3 >c
+    refuses "b: the delimiter is ';'.*csvcalc --to csv" csvcalc --union a b
+    gives 'k,v\n1,a\n2,"b,c"\n' csvcalc --union a <(csvcalc --to csv b)
+    refuses 'give it with -d' csvcalc --union b c
+    gives 'v;k\nb,c;2\n;3\n' csvcalc --union -d ';' b c
+}
+
+@test "a column that is not found in a header of another encoding names --encoding" {
+    printf 'k,Stra\xdfe\n1,2\n' >in
+    refuses "e'; the header is not UTF-8.*--encoding cp1252$" csvxsort -k Straße in
+    refuses --encoding csvcalc --where 'Straße = 2' in
+    refuses --left-encoding csvrecon -k Straße in in
+    gives 'k,Straße\n1,2\n' csvxsort --encoding cp1252 -k Straße in
+}
+
+@test "advice about one of two inputs names that side's option, with --sort too" {
+    local tool sort
+    lines k,v 1,a >plain
+    lines x,y,z k,v 1,a >titled
+    lines k,v 1,a end >footed
+    for tool in csvrecon csvmjoin; do
+        for sort in --sort -q; do
+            refuses 'give --left-skip 1$' "$tool" "$sort" -k k titled plain
+            refuses 'give --right-skip 1$' "$tool" "$sort" -k k plain titled
+            refuses 'alone, write --right-ragged, --right-footer' "$tool" "$sort" -k k plain footed
+        done
+    done
+    refuses 'give --skip 1$' csvxsort -k k titled
+}
+
 @test "each side of a join has its own options of reading" {
     printf 'id,a\n"1,000",x\n' >l
     printf 'Account;77\n1.000;y\nTotal;5\n' >r

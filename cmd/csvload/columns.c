@@ -2,6 +2,7 @@
 
 #include "csvload/study.h"
 #include "key/fold.h"
+#include "sys/utf8.h"
 #include "table/find_header.h"
 
 #include <stdlib.h>

@@ -179,7 +179,4 @@ char *sql_string(const struct backend *backend, const char *text);
 /* Two hex digits for each byte, in new memory. */
 char *hex_of(const char *text);
 
-/* Takes padded text. */
-bool is_utf8(struct text text);
-
 #endif

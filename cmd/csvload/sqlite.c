@@ -1,6 +1,7 @@
 /* SQLite: prepared statements that insert many rows each. */
 #include "cli/budget.h"
 #include "csvload/database.h"
+#include "sys/utf8.h"
 
 #ifdef WITH_SQLITE
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Which column of the left file goes with which of the right, and which are compared. */
 #include "csvrecon/recon.h"
-#include "key/fold.h"
 #include "table/find_header.h"
+#include "table/namesakes.h"
 
 #include <stdlib.h>
 
@@ -28,8 +28,9 @@ const char *read_assignment(const struct table *table, const char *option, const
 struct matching {
     struct recon *recon;
     const struct table *left, *right;
-    bool *taken;   /* for each of the right's columns: it has a partner */
-    bool *ignored; /* likewise */
+    bool *taken;        /* for each of the right's columns: it has a partner */
+    bool *ignored;      /* likewise */
+    size_t right_width; /* its columns before one that has no partner and must stay empty */
 };
 
 static void link(struct matching *matching, size_t left, size_t right)
@@ -64,43 +65,28 @@ static void link_keys_and_renamed(struct matching *matching)
     }
 }
 
-/* The name that a column is matched by. */
-static struct text name_of(const struct table *table, size_t column, bool loosely,
-                           struct buffer *scratch)
+static void link_by_name(struct matching *matching)
 {
-    if (table->settings->no_header) {
-        buffer_set(scratch, (struct text){(const char *)&column, sizeof column});
-        return buffer_text(scratch);
+    size_t count = matching->recon->columns, *partners = allocate(count, sizeof *partners);
+
+    for (size_t left = 0; left < count; left++) {
+        size_t right = matching->recon->links[left].right;
+        partners[left] = right == NO_COLUMN ? NO_PARTNER : right;
     }
-    struct text name = header_name(&table->header, column);
-    return loosely ? fold_case(scratch, text_trim(name)) : name;
+    pair_namesakes(&matching->left->header, &matching->right->header, partners);
+    for (size_t left = 0; left < count; left++)
+        if (partners[left] != NO_PARTNER)
+            link(matching, left, partners[left]);
+    free(partners);
 }
 
-/* Columns of one name pair off from left to right. */
-static void link_by_name(struct matching *matching, bool loosely)
+static void link_by_position(struct matching *matching)
 {
-    size_t count = matching->right->header.columns, *next = allocate(count, sizeof *next);
-    struct keymap firsts = {.value_size = sizeof(size_t)}; /* these and next are columns plus 1 */
-    struct buffer scratch = {0};
+    size_t count = min_size(matching->recon->columns, matching->right->header.columns);
 
-    for (size_t right = count; right--;) {
-        if (matching->taken[right])
-            continue;
-        size_t name = keymap_add(&firsts, name_of(matching->right, right, loosely, &scratch));
-        next[right] = *(size_t *)keymap_value(&firsts, name);
-        *(size_t *)keymap_value(&firsts, name) = right + 1;
-    }
-    for (size_t left = 0; left < matching->recon->columns; left++) {
-        size_t name = keymap_find(&firsts, name_of(matching->left, left, loosely, &scratch));
-        size_t *first = name == NO_SUCH_KEY ? NULL : keymap_value(&firsts, name);
-        if (matching->recon->links[left].right == NO_COLUMN && first && *first) {
-            link(matching, left, *first - 1);
-            *first = next[*first - 1];
-        }
-    }
-    keymap_free(&firsts);
-    buffer_free(&scratch);
-    free(next);
+    for (size_t column = 0; column < count; column++)
+        if (matching->recon->links[column].right == NO_COLUMN && !matching->taken[column])
+            link(matching, column, column);
 }
 
 /* A name may be on either side; a number is the left's, unless only the right has it. */
@@ -180,28 +166,51 @@ static void check_all_linked(struct matching *matching)
             continue;
         if (!is_trailing_column(matching->right, column))
             note_lone_column(&lone[RIGHT], matching->right, column, matching->left);
-        pair->right.table.layout.width = min_size(pair->right.table.layout.width, column);
+        matching->right_width = min_size(matching->right_width, column);
     }
     if (lone[LEFT].size || lone[RIGHT].size)
         refuse_lone_columns(pair, lone);
 }
 
-void link_columns(struct recon *recon)
+/* Fills in the links, and returns how many fields the right's records may have. */
+static size_t make_links(struct recon *recon, const struct table *left, const struct table *right)
 {
-    const struct table *left = &recon->pair.left.table, *right = &recon->pair.right.table;
-    struct matching matching = {recon, left, right, allocate(right->header.columns, sizeof(bool)),
-                                allocate(right->header.columns, sizeof(bool))};
+    struct matching matching = {recon,
+                                left,
+                                right,
+                                allocate(right->header.columns, sizeof(bool)),
+                                allocate(right->header.columns, sizeof(bool)),
+                                right->layout.width};
 
     recon->columns = left->header.columns;
     recon->links = allocate(recon->columns, sizeof *recon->links);
     for (size_t column = 0; column < recon->columns; column++)
         recon->links[column] = (struct link){.right = NO_COLUMN, .compared = true};
     link_keys_and_renamed(&matching);
-    link_by_name(&matching, false);
-    link_by_name(&matching, true);
+    (left->settings->no_header ? link_by_position : link_by_name)(&matching);
     for (size_t i = 0; i < recon->ignored.count; i++)
         ignore(&matching, recon->ignored.items[i]);
     check_all_linked(&matching);
+    read_tolerances(recon, left);
+    free(matching.taken);
+    free(matching.ignored);
+    return matching.right_width;
+}
+
+void check_columns(const struct recon *recon, const struct table *left, const struct table *right)
+{
+    struct recon trial = *recon;
+
+    make_links(&trial, left, right);
+    free(trial.links);
+    buffer_free(&trial.tolerant_columns);
+}
+
+void link_columns(struct recon *recon)
+{
+    struct table *left = &recon->pair.left.table, *right = &recon->pair.right.table;
+
+    right->layout.width = make_links(recon, left, right);
     apply_translations(recon);
     apply_tolerances(recon);
 
@@ -211,6 +220,4 @@ void link_columns(struct recon *recon)
     for (size_t column = 0; column < recon->columns; column++)
         recon->same_bytes_agree &=
             recon->links[column].right == column && !recon->links[column].translation;
-    free(matching.taken);
-    free(matching.ignored);
 }

@@ -80,6 +80,11 @@ static bool must_be_same(const struct table *left, size_t column)
            !is_trailing_column(left, column);
 }
 
+static void check_headers(const struct table *left, const struct table *right)
+{
+    check_columns(&recon, left, right);
+}
+
 static void reconcile(void *state)
 {
     struct reconciler *reconciler = state;
@@ -148,6 +153,7 @@ int main(int argc, char **argv)
         pair->right_name = mapped_name;
     if (recon.translations.count)
         pair->left.relay = translate_left;
+    pair->check_headers = check_headers;
     pair_open(pair);
     link_columns(&recon);
     write_header(&recon);

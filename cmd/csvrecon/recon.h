@@ -64,6 +64,9 @@ struct reconciler {
 /* columns.c: matches the two headers, and applies the options that name columns. */
 void link_columns(struct recon *recon);
 
+/* Dies of what link_columns would refuse, and changes nothing. */
+void check_columns(const struct recon *recon, const struct table *left, const struct table *right);
+
 /* A delimiter at the end of every line makes a last column with no name and nothing in it. */
 bool is_trailing_column(const struct table *table, size_t column);
 
@@ -73,6 +76,9 @@ const char *read_assignment(const struct table *table, const char *option, const
 
 /* tolerance.c */
 void apply_tolerances(struct recon *recon);
+
+/* Puts each --tolerance into its link. */
+void read_tolerances(struct recon *recon, const struct table *left);
 
 /* These take values that the parsers have found to be numbers, or missing. */
 bool numbers_differ(struct reconciler *reconciler, struct text old, struct text new,

@@ -79,19 +79,25 @@ static void read_tolerance(struct link *link, const char *amount)
     buffer_free(&padded);
 }
 
-void apply_tolerances(struct recon *recon)
+void read_tolerances(struct recon *recon, const struct table *left)
 {
-    struct layout *left = &recon->pair.left.table.layout, *right = &recon->pair.right.table.layout;
-
     for (size_t i = 0, column; i < recon->tolerances.count; i++) {
-        const char *amount = read_assignment(&recon->pair.left.table, "--tolerance",
-                                             recon->tolerances.items[i], &column);
+        const char *amount =
+            read_assignment(left, "--tolerance", recon->tolerances.items[i], &column);
         struct link *each = &recon->links[column];
         read_tolerance(each, amount);
         if (!each->compared || each->right == NO_COLUMN)
             die("--tolerance %s names a key or an ignored column", recon->tolerances.items[i]);
         each->tolerant = true;
         *BUFFER_PUSH(&recon->tolerant_columns, size_t) = column;
+    }
+}
+
+void apply_tolerances(struct recon *recon)
+{
+    struct layout *left = &recon->pair.left.table.layout, *right = &recon->pair.right.table.layout;
+
+    if (recon->tolerances.count) {
         left->extract = right->extract = check_values;
         left->context = right->context = recon;
     }

@@ -246,6 +246,7 @@ struct settings settings_of_side(const struct settings *both, enum option_group 
     const struct given_option *given = BUFFER_ITEMS(&both->line.given, struct given_option);
     struct settings own = *both;
 
+    own.side = side == OPTIONS_LEFT ? "left-" : "right-";
     own.line.given = own.missing_words = (struct buffer){0};
     for (size_t i = 0; i < BUFFER_COUNT(&both->line.given, struct given_option); i++)
         if (!is_overridden(&both->line, given[i].spec, side))
@@ -259,6 +260,21 @@ struct settings settings_of_side(const struct settings *both, enum option_group 
     }
     check_header_options(&own);
     return own;
+}
+
+const char *advice_for_side(const struct settings *own, const char *advice)
+{
+    struct buffer note = {0};
+
+    for (const char *at = advice; own->side && (at = strstr(at, "--"));) {
+        at += 2;
+        struct text name = {at, strspn(at, "abcdefghijklmnopqrstuvwxyz-")};
+        for (size_t i = 0; i < COUNT_OF(shared); i++)
+            if (shared[i].group & OPTIONS_READING && text_equal(name, text_of(shared[i].name)))
+                buffer_format(&note, "%s --%s%s", note.size ? "," : "; for this file alone, write",
+                              own->side, shared[i].name);
+    }
+    return note.size ? note.data : "";
 }
 
 struct settings settings_for_copy(const struct settings *original)
@@ -290,6 +306,7 @@ struct settings *settings_parse(const struct tool *tool, int argc, char **argv)
     report_as(tool->name, LOUDNESS_NORMAL);
     settings.line.tool = tool;
     settings.tmpdir = tmpdir && *tmpdir ? tmpdir : "/var/tmp";
+    settings.side = getenv(SIDE_VARIABLE);
     settings.jobs = processor_count();
     for (const struct option_spec *spec = tool->options; spec && spec->name; spec++)
         *BUFFER_PUSH(&settings.line.specs, const struct option_spec *) = spec;

@@ -49,6 +49,7 @@ struct byte_range {
 struct settings {
     struct command_line line;
     struct words inputs; /* never empty: "-" is standard input */
+    const char *side;    /* "left-" or "right-" for one input of two, else NULL */
 
     struct words keys;
     char delimiter; /* 0: guess */
@@ -80,6 +81,15 @@ struct settings *settings_parse(const struct tool *tool, int argc, char **argv);
 
 /* The settings for one of two inputs, OPTIONS_LEFT or OPTIONS_RIGHT: --left-skip is then --skip. */
 struct settings settings_of_side(const struct settings *both, enum option_group side);
+
+/* How csvmjoin and csvrecon tell each of their sorts its side. */
+#define SIDE_VARIABLE "CSVTAPE_SIDE"
+
+/*
+ * The end of a message whose advice names options of reading, in new memory: "; for this file
+ * alone, write --left-footer". It is "" if the input is not one side of two.
+ */
+const char *advice_for_side(const struct settings *settings, const char *advice);
 
 /* The settings for a file that a tool wrote from the user's: without OPTIONS_ORIGINAL. */
 struct settings settings_for_copy(const struct settings *original);

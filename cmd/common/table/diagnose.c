@@ -173,12 +173,15 @@ void settle_findings(struct table *table, struct batch *batch, size_t end)
         const char *remedy = describe(&what, table, batch, finding);
         bool ragged_helps = finding->fault == FAULT_WIDE_ROW && !table->never_wide;
         if (is_doubt(finding->fault))
-            die("%s: %s, and nothing else in the column settles it; %s", WHERE(place), what.data,
-                remedy);
-        if (!table->layout.keep_going)
-            die("%s: %s; %s%s%s (--rejects FILE sets such records aside)", WHERE(place), what.data,
-                remedy, ragged_helps ? ", or let such rows through with --ragged" : "",
+            die("%s: %s, and nothing else in the column settles it; %s%s", WHERE(place), what.data,
+                remedy, advice_for_side(table->settings, remedy));
+        if (!table->layout.keep_going) {
+            const char *advice = format_string(
+                "%s%s%s", remedy, ragged_helps ? ", or let such rows through with --ragged" : "",
                 further_remedy(table, finding, record_of(batch, finding), place));
+            die("%s: %s; %s%s (--rejects FILE sets such records aside)", WHERE(place), what.data,
+                advice, advice_for_side(table->settings, advice));
+        }
         set_aside(table, place, buffer_text(&what), record_of(batch, finding));
     }
     if (table->settings->rejects)

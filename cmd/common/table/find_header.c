@@ -1,6 +1,7 @@
 #include "table/find_header.h"
 
 #include "io/standardize.h"
+#include "sys/utf8.h"
 #include "table/comments.h"
 #include "table/diagnose.h"
 #include "table/no_header.h"
@@ -73,20 +74,24 @@ static void pass_titles(struct search *search, struct lookup lookup)
             return;
         if (search->table->first_name)
             refuse_other_header(search);
+        if (!lookup.shown && !is_utf8(buffer_text(&search->header.record)))
+            lookup.shown = advice_for_side(search->settings, "--encoding");
         refuse_column(WHERE(place_of(search)),
                       (struct columns){&search->header, search->header.columns}, lookup);
     }
     uint64_t above = lines_above(search, &later);
+    const char *side = search->settings->side ? search->settings->side : "";
     /* In a file of one column, every record looks like a title. */
     if (lookup.status == LOOKUP_NO_SUCH_NUMBER || is_title(&later) ||
         !only_titles_above(search, &later))
         die("%s: this line (%s) lacks the columns, but line %" PRIu64
-            " has them; if that is the header, give --skip %" PRIu64,
-            WHERE(place_of(search)), QUOTED(buffer_text(&search->header.record)), above + 1, above);
+            " has them; if that is the header, give --%sskip %" PRIu64,
+            WHERE(place_of(search)), QUOTED(buffer_text(&search->header.record)), above + 1, side,
+            above);
     if (search->replaced)
         die("%s: -o would replace this file without the title above line %" PRIu64
-            "; give --skip %" PRIu64 " if it may go, or write another file",
-            search->reader->name, above + 1, above);
+            "; give --%sskip %" PRIu64 " if it may go, or write another file",
+            search->reader->name, above + 1, side, above);
     if (!search->settings->quiet)
         notice("%s: took line %" PRIu64 " for the header, and dropped the title above it",
                search->reader->name, above + 1);
@@ -156,11 +161,11 @@ static bool read_top(struct search *search, struct input *input, bool scratch)
 static void refuse_dropping_all(const struct settings *settings, const struct input *input)
 {
     if (settings->skip && input->reader.offset)
-        die("%s: no header is left after --skip %" PRIu64 "; skip fewer lines", input->reader.name,
-            settings->skip);
+        die("%s: no header is left after --skip %" PRIu64 "; skip fewer lines%s",
+            input->reader.name, settings->skip, advice_for_side(settings, "--skip"));
     if (settings->footer && source_has_given_bytes(input->source))
-        die("%s: no header is left after --footer %" PRIu64 "; drop fewer lines",
-            input->reader.name, settings->footer);
+        die("%s: no header is left after --footer %" PRIu64 "; drop fewer lines%s",
+            input->reader.name, settings->footer, advice_for_side(settings, "--footer"));
 }
 
 bool find_header(struct table *table, struct input *input, const char *path)

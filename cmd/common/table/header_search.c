@@ -1,6 +1,7 @@
 #include "table/header_search.h"
 
 #include "cli/habits.h"
+#include "sys/utf8.h"
 #include "table/diagnose.h"
 
 enum { NAMES_LISTED = 60 };
@@ -66,14 +67,21 @@ struct lookup try_header(const struct search *search, const struct header *heade
 /* The end of a message about a word that names no column. */
 static const char *hint_for(struct columns columns, struct lookup lookup)
 {
-    const char *advice = advice_for_key(lookup.word);
+    const char *advice = advice_for_key(lookup.word), *encoding = "";
     struct nearest nearest = {lookup.word};
 
     if (advice)
         return advice;
-    for (size_t column = 0; columns.header && column < columns.count; column++)
-        nearest_consider(&nearest, header_name(columns.header, column));
-    return lookup.status == LOOKUP_NO_SUCH_NAME ? nearest_hint(&nearest) : "";
+    for (size_t column = 0; columns.header && column < columns.count; column++) {
+        struct text name = header_name(columns.header, column);
+        if (is_utf8(name))
+            nearest_consider(&nearest, name);
+        else
+            encoding = "; the header is not UTF-8, so name its encoding, as in --encoding cp1252";
+    }
+    return lookup.status == LOOKUP_NO_SUCH_NAME
+               ? format_string("%s%s", nearest_hint(&nearest), encoding)
+               : "";
 }
 
 void refuse_column(const char *file, struct columns columns, struct lookup lookup)
@@ -115,9 +123,13 @@ void check_same_delimiter(const struct table *table, const struct header *other,
     const char *first = &table->header.dialect.delimiter;
 
     if (*first != other->dialect.delimiter)
-        die("%s: the delimiter is %s, but in %s it is %s; the inputs must have the same one", where,
-            QUOTED(((struct text){&other->dialect.delimiter, 1})), table->first_name,
-            QUOTED(((struct text){first, 1})));
+        die("%s: the delimiter is %s, but in %s it is %s; the inputs must have the same one, so %s",
+            where, QUOTED(((struct text){&other->dialect.delimiter, 1})), table->first_name,
+            QUOTED(((struct text){first, 1})),
+            table->header.columns == 1 || other->columns == 1
+                ? "give it with -d, since a header of one column does not show it"
+                : "convert those that are not comma-separated first, as in <(csvcalc --to csv "
+                  "FILE)");
 }
 
 noreturn void refuse_other_header(const struct search *search)

@@ -3,11 +3,10 @@
 #define TABLE_REARRANGE_H
 
 #include "table/input.h"
-
-#define NO_SOURCE SIZE_MAX
+#include "table/namesakes.h"
 
 /*
- * sources has, for each column of the whole, the input's column or NO_SOURCE. The layer takes over
+ * sources has, for each column of the whole, the input's column or NO_PARTNER. The layer takes over
  * that array and the input's own header.
  */
 void rearrange_input(struct input *input, const struct table *whole, struct header *own,

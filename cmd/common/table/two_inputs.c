@@ -198,7 +198,8 @@ static void start_sort(const struct pair *pair, struct side *side)
     if (side->relay)
         make_pipe(unsorted);
     char *signed_as = format_string(SIGNATURE_VARIABLE "=%s", signature());
-    struct words variables = {(const char *[]){signed_as, NULL}, 1};
+    char *which_side = format_string(SIDE_VARIABLE "=%s", side->original.side);
+    struct words variables = {(const char *[]){signed_as, which_side, NULL}, 2};
     side->sort = child_start((struct launch){&command, &variables, unsorted[0], sorted[1]});
     side->pipe.fd = sorted[0];
     close(sorted[1]);
@@ -210,6 +211,7 @@ static void start_sort(const struct pair *pair, struct side *side)
     }
     buffer_free(&command.storage);
     free(signed_as);
+    free(which_side);
     free(memory);
     free(tool);
 }
@@ -249,11 +251,9 @@ static void open_side(struct pair *pair, struct side *side)
     side->table.layout.drop_unfilled = true;
 }
 
-static void check_keys_alike(struct pair *pair)
+static void check_keys_alike(struct pair *pair, const struct key_spec *left,
+                             const struct key_spec *right)
 {
-    const struct key_spec *left = &pair->left.table.layout.keys,
-                          *right = &pair->right.table.layout.keys;
-
     if (left->count != right->count)
         die("-k has %zu columns, but --right-key has %zu; give as many", left->count, right->count);
     for (size_t i = 0; i < left->count; i++) {
@@ -261,33 +261,50 @@ static void check_keys_alike(struct pair *pair)
             die("key %zu has other flags in --right-key than in -k; give the same", i + 1);
         bool converted = pair->ends_in_time && i + 1 == left->count;
         if (left->parts[i].type == KEY_TIME && !converted &&
-            pair->left.settings.epoch != pair->right.settings.epoch)
+            pair->left.original.epoch != pair->right.original.epoch)
             die("only an as-of join can compare epochs in two units; make them one unit first");
         pair->may_be_spelled |= left->parts[i].type == KEY_AUTO && !pair->is_key;
     }
 }
 
+/* A pipe whose header is read here must be relayed to its sort, which a mere check is not worth. */
+static bool reads_headers_before_sort(const struct pair *pair)
+{
+    return derives_keys(pair) || pair->left.relay ||
+           (pair->check_headers && source_is_file(pair->left.path) &&
+            source_is_file(pair->right.path));
+}
+
+static void read_unsorted_headers(struct pair *pair)
+{
+    const struct table *left = &pair->left.unsorted_table, *right = &pair->right.unsorted_table;
+
+    read_unsorted_header(pair, &pair->left);
+    read_unsorted_header(pair, &pair->right);
+    check_keys_alike(pair, &left->layout.keys, &right->layout.keys);
+    if (pair->check_headers)
+        pair->check_headers(left, right);
+}
+
 void pair_open(struct pair *pair)
 {
-    bool sorts_open_inputs = pair->sort && !derives_keys(pair) && !pair->left.relay;
-
     take_operands(pair);
+    bool sorts_open_inputs = pair->sort && !reads_headers_before_sort(pair);
+
     pair->out = output_open(pair->settings);
     rejects_open(pair->settings); /* before any thread might */
     if (!sorts_open_inputs)
         pipes_open_all(&pair->settings->inputs, pair->settings->tmpdir);
     if (pair->sort) {
         progress_stop(); /* the sorts show theirs */
-        if (!sorts_open_inputs) {
-            read_unsorted_header(pair, &pair->left);
-            read_unsorted_header(pair, &pair->right);
-        }
+        if (!sorts_open_inputs)
+            read_unsorted_headers(pair);
         start_sort(pair, &pair->left);
         start_sort(pair, &pair->right);
     }
     open_side(pair, &pair->left);
     open_side(pair, &pair->right);
-    check_keys_alike(pair);
+    check_keys_alike(pair, &pair->left.table.layout.keys, &pair->right.table.layout.keys);
     pair->left.table.partner = &pair->right.table;
     pair->right.table.partner = &pair->left.table;
     pair->left.table.partnered_keys = pair->right.table.partnered_keys =

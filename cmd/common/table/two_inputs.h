@@ -42,6 +42,8 @@ struct pair {
     const char *(*right_name)(const struct table *left, size_t column);
     /* Optional, with right_name: in place of -k, whether one of the left's columns is a key. */
     bool (*is_key)(const struct table *left, size_t column);
+    /* Optional: refuses what is wrong with the columns, before --sort spends time on the files. */
+    void (*check_headers)(const struct table *left, const struct table *right);
 
     struct side left, right;
     struct words right_items; /* -k with the right's names */

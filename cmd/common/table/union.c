@@ -3,6 +3,7 @@
 #include "key/keymap.h"
 #include "table/header_line.h"
 #include "table/header_search.h"
+#include "table/namesakes.h"
 #include "table/rearrange.h"
 
 #include <stdlib.h>
@@ -39,40 +40,62 @@ static void member_free(struct member *member)
     free(member);
 }
 
-/* For each column of the whole, the part's column or NO_SOURCE. Namesakes pair off in order. */
-static size_t *match_columns(const struct header *whole, const struct header *part)
+static bool have_same_name(const struct header *one, size_t column, const struct header *other,
+                           size_t partner)
 {
-    size_t *sources = allocate(whole->columns, sizeof *sources);
-    size_t *next = allocate(part->columns, sizeof *next);
-    struct keymap firsts = {.value_size = sizeof(size_t)}; /* these and next are columns plus 1 */
-
-    for (size_t column = part->columns; column--;) {
-        size_t *first = keymap_value(&firsts, keymap_add(&firsts, header_name(part, column)));
-        next[column] = *first;
-        *first = column + 1;
-    }
-    for (size_t column = 0; column < whole->columns; column++) {
-        size_t name = keymap_find(&firsts, header_name(whole, column));
-        size_t *first = name == NO_SUCH_KEY ? NULL : keymap_value(&firsts, name);
-        sources[column] = first && *first ? *first - 1 : NO_SOURCE;
-        if (sources[column] != NO_SOURCE)
-            *first = next[sources[column]];
-    }
-    keymap_free(&firsts);
-    free(next);
-    return sources;
+    return text_equal(header_name(one, column), header_name(other, partner));
 }
 
-static void add_new_columns(struct header *whole, const struct header *part)
+/* Of time and Time, neither has the better claim to TIME. */
+static void refuse_rival_names(const struct header *one, const struct header *other,
+                               const size_t *partners, const char *file)
 {
-    size_t *places = match_columns(part, whole);
+    struct keymap loosely_paired = {.value_size = sizeof(size_t)};
+    struct buffer scratch = {0};
+
+    for (size_t column = 0; column < one->columns; column++) {
+        if (partners[column] == NO_PARTNER || have_same_name(one, column, other, partners[column]))
+            continue;
+        size_t name = keymap_add(&loosely_paired, loose_name(&scratch, header_name(one, column)));
+        *(size_t *)keymap_value(&loosely_paired, name) = column;
+    }
+    for (size_t rival = 0; rival < one->columns; rival++) {
+        size_t name = keymap_find(&loosely_paired, loose_name(&scratch, header_name(one, rival)));
+        if (partners[rival] != NO_PARTNER || name == NO_SUCH_KEY)
+            continue;
+        size_t column = *(size_t *)keymap_value(&loosely_paired, name);
+        if (!have_same_name(one, column, one, rival))
+            die("%s: --union cannot tell whether the column %s goes with %s or with %s; spell "
+                "the names alike, as with csvcalc --rename",
+                file, QUOTED(header_name(other, partners[column])),
+                QUOTED(header_name(one, column)), QUOTED(header_name(one, rival)));
+    }
+    keymap_free(&loosely_paired);
+    buffer_free(&scratch);
+}
+
+/* For each column of one, its column in the other or NO_PARTNER. */
+static size_t *match_columns(const struct header *one, const struct header *other, const char *file)
+{
+    size_t *partners = allocate(one->columns, sizeof *partners);
+
+    for (size_t column = 0; column < one->columns; column++)
+        partners[column] = NO_PARTNER;
+    pair_namesakes(one, other, partners);
+    refuse_rival_names(one, other, partners, file);
+    return partners;
+}
+
+static void add_new_columns(struct header *whole, const struct header *part, const char *file)
+{
+    size_t *places = match_columns(part, whole, file);
     struct splitter splitter = {0};
     struct fields names = fields_split(&splitter, &part->dialect, buffer_text(&part->record));
     struct buffer record = {0};
 
     buffer_add(&record, buffer_text(&whole->record));
     for (size_t column = 0; column < part->columns; column++) {
-        if (places[column] == NO_SOURCE) {
+        if (places[column] == NO_PARTNER) {
             buffer_add_byte(&record, whole->dialect.delimiter);
             buffer_add(&record, field_raw(&names, column));
         }
@@ -88,7 +111,7 @@ static void take_header(struct table *whole, const struct table *part)
 {
     if (whole->first_name) {
         check_same_delimiter(whole, &part->header, part->first_name);
-        add_new_columns(&whole->header, &part->header);
+        add_new_columns(&whole->header, &part->header, part->first_name);
         return;
     }
     whole->first_name = part->first_name;
@@ -131,12 +154,13 @@ static struct member *claim_member(struct table *table, const char *path)
 
 static void fit_to_whole(struct input *input, const struct table *whole, struct table *part)
 {
-    size_t *sources = match_columns(&whole->header, &part->header);
+    size_t *sources = match_columns(&whole->header, &part->header, part->first_name);
     size_t matched = 0, in_place = 0;
 
     for (size_t column = 0; column < whole->header.columns; column++) {
-        matched += sources[column] != NO_SOURCE;
-        in_place += sources[column] == column;
+        matched += sources[column] != NO_PARTNER;
+        in_place += sources[column] == column &&
+                    have_same_name(&whole->header, column, &part->header, column);
     }
     if (matched < part->header.columns)
         die("%s: the header changed while the inputs were being read; run the command again when "
