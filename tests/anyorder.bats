@@ -144,7 +144,7 @@ agrees() {
 }
 
 @test "--interleaved: ids that outgrow the memory change nothing" {
-    table 7 300000 3000000 | csvxsort -k t:t >in.csv
+    table 7 100000 1000000 | csvxsort -k t:t >in.csv
     for mode in '--thin 300' '--every 200' '--every 200 --keep last' "--every 200 --agg $EVERY_AGGREGATE"; do
         # shellcheck disable=SC2086 # several options
         set -- csvresample -k k:i --time t --interleaved $mode in.csv

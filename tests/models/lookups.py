@@ -7,8 +7,14 @@ import subprocess
 from tables import save, some_rows
 
 
-def join(*options):
-    done = subprocess.run(["csvmjoin", *options, "l.csv", "r.csv"], capture_output=True)
+def sort(name, keys):
+    """One process, where csvmjoin --sort would start several."""
+    subprocess.run(["csvsortrun", "-k", keys, "-o", f"sorted-{name}", name], check=True)
+    return f"sorted-{name}"
+
+
+def join(*arguments):
+    done = subprocess.run(["csvmjoin", *arguments], capture_output=True)
     assert done.returncode == 0 or b"is spelled" in done.stderr, done.stderr
     return None if done.returncode else list(csv.reader(io.StringIO(done.stdout.decode(), newline="")))
 
@@ -23,9 +29,10 @@ for seed in range(40):
             row[1] = row[1].upper()
         save(f"{name}.csv", list("abvn"), rows, *((random.choice(",;\t"), random.sample(range(4), 4)) if name == "r" else ()))
     for kind in ["inner", "left", "semi", "anti"]:
-        options = "-k", random.choice(["a", "a,b", "b,-a", "-a:n,b:v", "b:i,a:s"]), "--type", kind
-        merged = join("--sort", *options)
+        keys = random.choice(["a", "a,b", "b,-a", "-a:n,b:v", "b:i,a:s"])
+        options = "-k", keys, "--type", kind
+        merged = join(*options, sort("l.csv", keys), sort("r.csv", keys))
         wanted = merged and [merged[0], *sorted(merged[1:], key=lambda row: int(row[3]))]
-        assert join("--lookup", *options) == wanted, (seed, options)
+        assert join("--lookup", *options, "l.csv", "r.csv") == wanted, (seed, options)
         refused += not merged
 assert 10 < refused < 100, refused
