@@ -122,7 +122,7 @@ endef
 deps:
 	$(call install_packages,$(BUILD_PACKAGES) $(if $(filter demo,$(MAKECMDGOALS)),,$(TEST_PACKAGES)))
 
-# All that .ci/run needs, at once, since its stages run side by side.
+# The rest of what .ci/run needs, at once, since its stages run side by side.
 ci-deps:
 	$(call install_packages,$(LINT_PACKAGES) $(SERVER_PACKAGES))
 

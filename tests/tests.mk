@@ -1,7 +1,7 @@
 # Testing, linting and fuzzing. Included by the Makefile.
 
 .PHONY: test test-programs test-servers test-sanitized test-threads test-arm test-portable test-musl
-.PHONY: lint lint-parts lint-format lint-shell lint-man lint-statics lint-gcc lint-clang lint-layers
+.PHONY: lint lint-parts lint-format lint-shell lint-man lint-statics lint-gcc lint-layers objects
 
 CPUS := $(shell getconf _NPROCESSORS_ONLN)
 TESTS = $(wildcard tests/*.bats)
@@ -28,6 +28,9 @@ test-servers: test-programs
 	$(call install_packages,$(TEST_PACKAGES) $(SERVER_PACKAGES))
 	$(BATS) $(if $(filter-out 1,$(CPUS)),$(BATS_FLAGS)) $(SERVER_TESTS)
 
+# Without always_inline, since sanitizing every copy of the fast paths is slow to compile.
+SANITIZED_CFLAGS = -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recover=all -Dalways_inline=
+
 # $(call sanitized,FOLDER,SANITIZERS,TESTS). Reports go to files, and any file fails the run, since a
 # test that expects a failure would hide one. With gcc, UBSan beside ASan ignores log_path.
 define sanitized
@@ -36,7 +39,7 @@ define sanitized
 		UBSAN_OPTIONS="log_path=$$reports/report:print_stacktrace=1" \
 		TSAN_OPTIONS="log_path=$$reports/report:atexit_sleep_ms=0:report_thread_leaks=0"; \
 	$(MAKE) test BUILD=$(BUILD)/$(1) TESTS='$(3)' CC=clang HARDENING=-fPIE RELEASE= \
-		CFLAGS='-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=$(2) -fno-sanitize-recover=all'; \
+		CFLAGS='$(SANITIZED_CFLAGS) -fsanitize=$(2)'; \
 	status=$$?; \
 	for report in "$$reports"/*; do [ ! -e "$$report" ] || { cat "$$report"; status=1; }; done; \
 	exit $$status
@@ -107,8 +110,7 @@ LINT_FLAGS = $(DEFINES) $(ISAL) $(BACKEND_CFLAGS)
 lint:
 	@$(MAKE) --no-print-directory --keep-going $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CPUS)) lint-parts
 
-lint-parts: lint-format lint-layers lint-statics lint-shell lint-man lint-gcc lint-clang \
-	$$(addprefix lint-tidy/,$$(C_FILES))
+lint-parts: lint-format lint-layers lint-statics lint-shell lint-man lint-gcc $$(addprefix lint-tidy/,$$(C_FILES))
 
 lint-format:
 	@clang-format --dry-run -Werror $(C_FILES) $(H_FILES)
@@ -128,23 +130,27 @@ lint-statics:
 		grep -vE '^[^ ]* +static (const [^*=]*[={;]|[^=]*\*const [[:alnum:]_]+[[ ;])' | \
 		sed 's/$$/ <- a mutable static in a function; keep it in a struct/' | grep .
 
+# strict-TARGET makes TARGET in a release build where gcc's warnings are errors. Tests and lint can
+# share it, as with "make strict-test lint".
+STRICT = $(BUILD)/strict
+
+strict-%:
+	@$(MAKE) --no-print-directory $* BUILD=$(STRICT) CC=gcc CFLAGS='-O2 -Werror'
+
+objects: $(call objects,$(C_FILES))
+
 # gcc finds some faults only while it optimises. It sees the release build, and clang the assertions.
-lint-gcc:
-	@status=0; for file in $(C_FILES); do \
-		gcc $(LINT_FLAGS) $(RELEASE) $(WARNINGS) $(HARDENING) -O2 -Werror -S -o /dev/null $$file || status=1; \
-	done; exit $$status
+lint-gcc: strict-objects
 
-lint-clang:
-	@clang $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(C_FILES)
-
-lint-layers: $(call objects,lib/*.c cmd/*/*.c cmd/common/*/*.c)
-	@sh tests/layers.sh $(BUILD)/obj
+lint-layers: strict-objects
+	@sh tests/layers.sh $(STRICT)/obj
 
 # How far the analyzer follows the paths of one function. Its own default, 225000, takes minutes.
 ANALYZER_NODES = 25000
 
+# This reports clang's own warnings too.
 lint-tidy/%:
-	@clang-tidy --quiet $* -- $(LINT_FLAGS) -fno-caret-diagnostics \
+	@clang-tidy --quiet $* -- $(LINT_FLAGS) $(WARNINGS) -Werror -fno-caret-diagnostics \
 		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 
 -include tests/fuzz/fuzz.mk
