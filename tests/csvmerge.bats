@@ -194,6 +194,31 @@ PYTHON
         sh | cmp - <(sort -s -t, -k1,1 runs/*)
 }
 
+@test "plan: under -j, the steps of a phase run side by side" {
+    mkfifo first second
+    lines 1,a >one
+    csvmerge -H -k 1 -j 2 --tapes 3 --plan first one one second one >plan
+    [ "$(grep -c -- ' -j 1 -S 131072K ' plan)" = 2 ]
+    # One at a time, the first step would wait for ever for its pipe.
+    { lines 1,c >second && lines 1,b >first; } &
+    timeout 60 sh plan | gives 1,b 1,a 1,a 1,c 1,a
+    equal_runs 40
+    lines k,v a,1 >kv
+    lines w,k 2,a >wk
+    csvmerge -q -k k -j 3 --union --fan-in 2 --plan kv kv wk wk kv wk | sh |
+        gives k,v,w a,1, a,1, a,,2 a,,2 a,1, a,,2
+    csvmerge -H -k 1 -j 3 --tapes 3 --plan runs/* | sh | cmp - <(sort -s -t, -k1,1 runs/*)
+}
+
+@test "plan: a step that fails ends those beside it" {
+    mkfifo never
+    lines 2,0 1,0 >disordered
+    lines 1,0 >one
+    csvmerge -H -k 1 -j 2 --tapes 3 --plan disordered one one never one >plan
+    refuses 'disordered:2' timeout 60 sh plan
+    no_temporary_files
+}
+
 @test "plan: stops at the first failure, and removes inputs only after success" {
     equal_runs 5
     csvmerge -H -k 1 --tapes 3 --plan --remove-inputs -o out runs/* >plan

@@ -136,7 +136,9 @@ static void print_plan(struct table *table, struct settings *settings, const cha
     struct schedule schedule = make_schedule(&files);
     check_headers(&files);
     expect_steps(&schedule);
-    write_plan(&(struct plan){&schedule, settings, self, &versions, expected_version, table}, &out);
+    write_plan(&(struct plan){&schedule, settings, self, &versions, expected_version, table,
+                              widest_step(&files)},
+               &out);
     output_finish(settings, &out);
     finish(STATUS_DONE);
 }

@@ -7,20 +7,24 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A process takes some megabytes beyond its -S, so steps side by side get at least this each. */
+#define LEAST_STEP_MEMORY (32 * MIB)
+
 /*
- * A shell runs a trap only once the command in the foreground has ended, so the function runs each
- * merge in the background and waits for it. It calls the program by its path, since in mksh even
- * exec would find the function first.
+ * A shell runs a trap only once the command in the foreground has ended, so the function csvmerge
+ * starts each merge in the background. If $width of them are then running, it waits for the oldest.
+ * It calls the program by its path, since in mksh even exec would find the function first.
  */
 static const char prologue[] =
+    "running= starting= printing= width=1\n"
     "trap 'rm -rf -- \"$work\"' EXIT\n"
-    "stop() { [ -z \"$job\" ] || kill $! 2>/dev/null; wait; rm -rf -- \"$work\"; "
-    "trap - EXIT \"$1\"; kill -s \"$1\" $$; exit 2; }\n"
+    "cancel() { [ -z \"$running$starting\" ] || kill $running ${starting:+$!} 2>/dev/null; "
+    "wait 2>/dev/null; }\n"
+    "stop() { cancel; rm -rf -- \"$work\"; trap - EXIT \"$1\"; kill -s \"$1\" $$; exit 2; }\n"
     "trap 'stop INT' INT; trap 'stop TERM' TERM; trap 'stop HUP' HUP\n"
     "program=$(command -v csvmerge) || program=csvmerge-is-not-in-PATH\n"
-    "job= printing=; csvmerge() {\n"
-    "    job=running; (export CSVTAPE_SCRIPT_PID=$$; exec \"$program\" \"$@\") &\n"
-    "    wait $! 2>/dev/null; status=$? job=\n"
+    "await() {\n"
+    "    wait \"$1\" 2>/dev/null; status=$?; shift; running=$*\n"
     "    case $status in\n"
     "    0) return ;;\n"
     "    2) ;;\n"
@@ -29,7 +33,13 @@ static const char prologue[] =
     ":-csvmerge}: a step was killed or could not run (status $status)\" >&2\n"
     "        [ -z \"$printing\" ] || csvtape-args failure-line ;;\n"
     "    esac\n"
-    "    exit 2\n"
+    "    cancel; exit 2\n"
+    "}\n"
+    "await_all() { while [ \"$running\" ]; do await $running; done; width=1; }\n"
+    "csvmerge() {\n"
+    "    starting=yes; (export CSVTAPE_SCRIPT_PID=$$; exec \"$program\" \"$@\") &\n"
+    "    running=\"$running $!\" starting=\n"
+    "    set -- $running; [ $# -lt \"$width\" ] || await \"$@\"\n"
     "}\n";
 
 static const char removing[] =
@@ -89,18 +99,18 @@ static bool replaces_input(const struct plan *plan)
     return plan->expected_version || version_to_replace(plan->settings, &plan->settings->inputs);
 }
 
-#define UNION_FILE " \"$work\"/columns" SCRATCH_ENDING
+#define UNION_FILE " \"$work\"/columns%zu" SCRATCH_ENDING
 
 /* A step sees only some of the inputs, so under --union it first gets a run with all the columns.
  */
-static void add_union_header(struct buffer *script, const struct table *table)
+static void add_union_header(struct buffer *script, const struct table *table, size_t step)
 {
     struct sink header = sink_in_memory();
 
     table_write_run_header(table, &header);
     buffer_format(script, "printf %%s");
     add_word(script, buffer_string(&header.pending));
-    buffer_format(script, " >" UNION_FILE " || exit 2\n");
+    buffer_format(script, " >" UNION_FILE " || { cancel; exit 2; }\n", step);
     buffer_free(&header.pending);
 }
 
@@ -124,8 +134,24 @@ static void add_list(struct sink *out, const struct words *inputs)
     }
 }
 
-static void add_step(struct buffer *script, const struct plan *plan, const struct words *options,
-                     size_t index)
+/* Steps that run side by side divide the threads and the memory. */
+static void add_options(struct buffer *script, const struct settings *settings, size_t width)
+{
+    struct words options = {0};
+
+    options_forward(&settings->line,
+                    OPTIONS_KEY | OPTIONS_SETTLED | OPTIONS_READING | OPTIONS_REJECTS |
+                        OPTIONS_SELECT | OPTIONS_TALK |
+                        (width > 1 ? 0 : OPTIONS_MEMORY | OPTIONS_JOBS),
+                    &options);
+    add_words(script, &options);
+    if (width > 1)
+        buffer_format(script, " -j %" PRIu64 " -S %" PRIu64 "K", settings->jobs / width,
+                      settings->memory / width / KIB);
+    buffer_free(&options.storage);
+}
+
+static void add_step(struct buffer *script, const struct plan *plan, size_t index, size_t width)
 {
     const struct schedule *schedule = plan->schedule;
     const struct settings *settings = plan->settings;
@@ -135,9 +161,9 @@ static void add_step(struct buffer *script, const struct plan *plan, const struc
     if (last && !settings->output)
         buffer_format(script, "printing=yes\n");
     if (settings->unite)
-        add_union_header(script, plan->table);
+        add_union_header(script, plan->table, index);
     buffer_format(script, "csvmerge");
-    add_words(script, options);
+    add_options(script, settings, width);
     buffer_format(script, " --scratch");
     if (settings->scratch)
         add_word(script, settings->scratch);
@@ -156,7 +182,10 @@ static void add_step(struct buffer *script, const struct plan *plan, const struc
         buffer_format(script, " -o");
         add_word(script, settings->output);
     }
-    buffer_format(script, settings->unite ? " --union --" UNION_FILE : " --");
+    if (settings->unite)
+        buffer_format(script, " --union --" UNION_FILE, index);
+    else
+        buffer_format(script, " --");
     for (size_t i = 0; i < step->count; i++)
         add_file(script, schedule, settings, step_file(schedule, step, i));
     buffer_add_byte(script, '\n');
@@ -192,12 +221,41 @@ static void add_removals(struct sink *out, const struct plan *plan, enum removal
     }
 }
 
-static void add_phases(struct sink *out, const struct plan *plan, const struct words *options)
+static bool was_given(const struct settings *settings, unsigned group)
+{
+    struct words options = {0};
+
+    options_forward(&settings->line, group, &options);
+    buffer_free(&options.storage);
+    return options.count > 0;
+}
+
+/* How many of a phase's steps run at once. Rejects must stay in order, so they allow only one. */
+static size_t phase_width(const struct plan *plan, size_t phase)
+{
+    const struct settings *settings = plan->settings;
+    size_t steps = 0, most_inputs = 1;
+
+    if (!was_given(settings, OPTIONS_JOBS) || was_given(settings, OPTIONS_REJECTS))
+        return 1;
+    for (size_t i = 0; i < step_count(plan->schedule); i++) {
+        const struct step *step = step_at(plan->schedule, i);
+        if (step->phase == phase) {
+            steps++;
+            most_inputs = max_size(most_inputs, step->count);
+        }
+    }
+    size_t by_memory = min_size(settings->memory / LEAST_STEP_MEMORY, plan->widest / most_inputs);
+    return max_size(min_size(min_size(steps, settings->jobs), by_memory), 1);
+}
+
+static void add_phases(struct sink *out, const struct plan *plan)
 {
     const struct schedule *schedule = plan->schedule;
     size_t last = step_count(schedule) - 1, shown = 0;
 
     for (size_t phase = 1; phase <= step_at(schedule, last)->phase; phase++) {
+        size_t width = phase_width(plan, phase);
         bool begun = false;
         for (size_t i = 0; i <= last; i++) {
             if (step_at(schedule, i)->phase != phase)
@@ -206,21 +264,19 @@ static void add_phases(struct sink *out, const struct plan *plan, const struct w
                 add_removals(out, plan, CHECK_VERSIONS);
             if (!begun)
                 buffer_format(&out->pending, "# phase %zu\n", ++shown);
+            if (!begun && width > 1)
+                buffer_format(&out->pending, "width=%zu\n", width);
             begun = true;
-            add_step(&out->pending, plan, options, i);
+            add_step(&out->pending, plan, i, width);
             sink_write(out, text_of(""));
         }
+        if (width > 1)
+            buffer_format(&out->pending, "await_all\n");
     }
 }
 
 void write_plan(const struct plan *plan, struct sink *out)
 {
-    struct words options = {0};
-
-    options_forward(&plan->settings->line,
-                    OPTIONS_KEY | OPTIONS_SETTLED | OPTIONS_READING | OPTIONS_REJECTS |
-                        OPTIONS_SELECT | OPTIONS_MEMORY | OPTIONS_JOBS | OPTIONS_TALK,
-                    &options);
     add_prologue(&out->pending, plan->settings, plan->self);
     if (plan->expected_version) {
         buffer_format(&out->pending, "version=");
@@ -234,9 +290,8 @@ void write_plan(const struct plan *plan, struct sink *out)
     if (plan->removable->size)
         buffer_add(&out->pending, text_of(removing));
     add_removals(out, plan, NOTE_VERSIONS);
-    add_phases(out, plan, &options);
+    add_phases(out, plan);
     if (plan->removable->size)
         buffer_format(&out->pending, "# the output is in place\n");
     add_removals(out, plan, REMOVE);
-    buffer_free(&options.storage);
 }

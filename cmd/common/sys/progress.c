@@ -40,17 +40,23 @@ void progress_add(uint64_t bytes)
     atomic_fetch_add_explicit(&done, bytes, memory_order_relaxed);
 }
 
+static bool read_job(void)
+{
+    int fd = open(job_file, O_RDONLY | O_CLOEXEC);
+    bool known = fd >= 0 && read(fd, &job, sizeof job) == sizeof job;
+
+    if (fd >= 0)
+        close(fd);
+    return known;
+}
+
 static void join_job(void)
 {
     job.start = seconds_now();
     step = getenv("CSVTAPE_STEP");
     job_file = getenv("CSVTAPE_PROGRESS");
-    if (!job_file)
-        return;
-    int fd = open(job_file, O_RDONLY | O_CLOEXEC);
-    stage = fd >= 0 && read(fd, &job, sizeof job) == sizeof job ? MERGING : SORTING;
-    if (fd >= 0)
-        close(fd);
+    if (job_file)
+        stage = read_job() ? MERGING : SORTING;
 }
 
 /* A failure here spoils only the progress line, so it is not reported. */
@@ -58,7 +64,7 @@ static void hand_job_on(void)
 {
     int fd = open(job_file, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
-    if (job.to_merge)
+    if (job.to_merge && read_job()) /* again, since a step beside this one may have ended */
         job.merged += done;
     else if (stage == MERGING) /* this stage wrote the plan */
         job.to_merge = expected;
