@@ -31,6 +31,10 @@ load helpers
     "$BUILD/unit/decimals"
 }
 
+@test "numbers read four at a time are those read singly" {
+    "$BUILD/unit/tiny_numbers"
+}
+
 @test "the key walk finds the parts that the encoder wrote" {
     "$BUILD/unit/walk"
 }

@@ -35,9 +35,10 @@ struct vector {
 };
 
 struct column_state {
-    unsigned clues;   /* noted in earlier chunks */
-    unsigned told;    /* by tell_unread_clues */
-    size_t most_read; /* how many of the chunk's rows one node has read at once */
+    unsigned clues;      /* noted in earlier chunks */
+    unsigned told;       /* by tell_unread_clues */
+    size_t most_read;    /* how many of the chunk's rows one node has read at once */
+    unsigned tiny_pause; /* for so many more readings, tiny numbers are not looked for */
 };
 
 struct machine {

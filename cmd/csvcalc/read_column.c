@@ -3,6 +3,9 @@
 #include "csvcalc/functions.h"
 #include "csvcalc/read.h"
 #include "sys/tuned.h"
+#include "value/tiny_numbers.h"
+
+enum { TINY_PAUSE = 15 }; /* after most of its rows were not tiny numbers */
 
 /* The batch is a copy, whose members the compiler can keep in registers. */
 INLINE struct value field_of(struct machine *machine, const struct batch *batch, size_t index,
@@ -47,11 +50,54 @@ INLINE bool read_fields(struct machine *machine, size_t column, struct rows rows
     return true;
 }
 
+/* Reads the tiny numbers among the rows, and selects the others. */
+INLINE void read_tiny(struct machine *machine, size_t column, struct rows rows, struct value *out,
+                      struct selection *others)
+{
+    const struct batch batch = *machine->batch;
+    const struct number_style style =
+        number_style_of(rules_of(machine->program, column), machine->columns[column].clues);
+    const size_t first = machine->first;
+    struct tiny_numbers numbers;
+    size_t declined = 0;
+
+    for (size_t count; (count = min_size(rows.count, TINY_NUMBERS));
+         rows.at += count, rows.count -= count) {
+        for (size_t i = 0; i < count; i++) {
+            struct fields fields = batch_fields(&batch, first + rows.at[i], &machine->splitter);
+            tiny_numbers_set(&numbers, i, field_raw(&fields, column));
+        }
+        tiny_numbers_read(&numbers, count, style);
+        for (size_t i = 0; i < count; i++) {
+            out[rows.at[i]] = short_value(numbers.digits[i], (int32_t)numbers.scales[i]);
+            others->at[declined] = rows.at[i];
+            declined += numbers.scales[i] == DECLINED;
+        }
+    }
+    others->count = declined;
+}
+
+INLINE bool read_numbers(struct machine *machine, size_t column, struct rows rows,
+                         struct value *out)
+{
+    struct column_state *state = &machine->columns[column];
+    struct selection others;
+
+    if (state->tiny_pause || rules_of(machine->program, column)->numbers_may_be_missing) {
+        state->tiny_pause -= state->tiny_pause > 0;
+    } else {
+        read_tiny(machine, column, rows, out, &others);
+        state->tiny_pause = others.count > rows.count / 2 ? TINY_PAUSE : 0;
+        rows = rows_of(&others);
+    }
+    return read_fields(machine, column, rows, out, READ_NUMBER);
+}
+
 DEFINE_TUNED(bool, read_column,
              (struct machine * machine, size_t column, struct rows rows, struct value *out,
               enum conversion conversion),
              (machine, column, rows, out, conversion),
-             conversion == READ_NUMBER ? read_fields(machine, column, rows, out, READ_NUMBER)
+             conversion == READ_NUMBER ? read_numbers(machine, column, rows, out)
                                        : read_fields(machine, column, rows, out, conversion))
 
 static struct value as_text(struct machine *machine, const struct node *node, struct value value)

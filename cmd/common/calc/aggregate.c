@@ -7,6 +7,7 @@
 #include "table/feed.h"
 #include "value/scalar.h"
 #include "value/timestamp.h"
+#include "value/tiny_numbers.h"
 
 #include <assert.h>
 
@@ -91,42 +92,88 @@ INLINE struct short_reading short_reading_of(const struct measure *measure,
 }
 
 /* The fast path, which calls nothing: a short number with no quotes, or an empty field. */
-INLINE bool read_short(struct short_reading reading, const struct fields *fields,
-                       struct sample *sample)
+INLINE bool read_value(struct short_reading reading, struct text raw, struct sample *sample)
 {
     unsigned clues;
 
-    if (UNLIKELY(!reading.possible || reading.column >= fields->count))
-        return false;
-    struct text raw = field_present(fields, reading.column);
-    sample->start = fields->marks[reading.column] - fields->marks[0];
-    sample->size = (uint32_t)raw.size;
     if (LIKELY(decimal_parse_short(&sample->value, &clues, reading.rules, raw)))
         return !(clues & reading.new_clues);
     sample->value.symbol = 0;
     return raw.size == 0;
 }
 
+INLINE struct text place_sample(struct sample *sample, const struct fields *fields, size_t column)
+{
+    struct text raw = field_present(fields, column);
+
+    sample->start = fields->marks[column] - fields->marks[0];
+    sample->size = (uint32_t)raw.size;
+    return raw;
+}
+
 INLINE bool extract_short(const struct measure *measure, const struct parser *parser,
                           const struct fields *fields, struct sample *sample)
 {
-    return read_short(short_reading_of(measure, parser), fields, sample);
+    struct short_reading reading = short_reading_of(measure, parser);
+
+    return LIKELY(reading.possible && reading.column < fields->count) &&
+           read_value(reading, place_sample(sample, fields, reading.column), sample);
+}
+
+/* Sets where each sample's field is, and notes its text. Returns how many records have the field.
+ */
+INLINE size_t find_fields(struct tiny_numbers *numbers, size_t column, struct record_range records)
+{
+    const struct scan scan = records.parser->splitter.scan;
+    const size_t stride = records.parser->layout->extra_size;
+
+    for (size_t i = 0; i < records.count; i++, records.extras += stride) {
+        struct fields fields = range_fields(&records, &scan, i);
+        prefetch_for_writing(records.extras + 2048);
+        if (UNLIKELY(column >= fields.count))
+            return i;
+        tiny_numbers_set(numbers, i, place_sample((void *)records.extras, &fields, column));
+    }
+    return records.count;
+}
+
+/* Returns how many records it has read. */
+INLINE size_t read_some(const struct short_reading *reading, struct record_range records)
+{
+    const size_t stride = records.parser->layout->extra_size;
+    const struct scan *scan = &records.parser->splitter.scan;
+    struct tiny_numbers numbers;
+    const size_t count = find_fields(&numbers, reading->column, records);
+
+    tiny_numbers_read(&numbers, count, number_style_of(reading->rules, ~reading->new_clues));
+    for (size_t i = 0; i < count; i++, records.extras += stride) {
+        struct sample *sample = (void *)records.extras;
+        sample->value = (struct decimal){numbers.digits[i], (int32_t)numbers.scales[i]};
+        if (LIKELY(numbers.scales[i] != DECLINED))
+            continue;
+        const char *record =
+            records.base + (uint32_t)(scan->marks[scan->ends[records.first + i]] + 1);
+        if (!read_value(*reading, sample_field(sample, record), sample))
+            return i;
+    }
+    return count;
 }
 
 INLINE size_t read_short_column(struct short_reading reading, struct record_range records)
 {
-    const struct scan scan = records.parser->splitter.scan;
     const struct value_rules rules = *reading.rules; /* a copy can stay in registers */
-    const size_t stride = records.parser->layout->extra_size;
+    struct record_range some = records;
 
     reading.rules = &rules;
-    for (size_t i = 0; i < records.count; i++, records.extras += stride) {
-        struct fields fields = range_fields(&records, &scan, i);
-        prefetch_for_writing(records.extras + 2048);
-        if (UNLIKELY(!read_short(reading, &fields, (void *)records.extras)))
-            return i;
+    while (reading.possible && some.first < records.first + records.count) {
+        some.count = min_size(TINY_NUMBERS, records.first + records.count - some.first);
+        size_t read = read_some(&reading, some);
+        some.first += read;
+        some.extras += read * records.parser->layout->extra_size;
+        if (read < some.count)
+            break;
     }
-    return records.count;
+    return some.first - records.first;
 }
 
 DEFINE_TUNED(size_t, read_column, (struct short_reading reading, struct record_range records),

@@ -55,6 +55,12 @@ INLINE bool mark_may_group(const struct value_rules *rules, char mark)
     return rules->decimal ? mark != rules->decimal : mark == ',' || rules->point_may_group;
 }
 
+/* Whether 1.234 or 1,234 reads two ways, when no option gives the mark. */
+INLINE bool three_places_are_doubtful(const struct value_rules *rules, char mark)
+{
+    return mark_may_group(rules, mark) && (rules->settled & CLUES_OF_MARK) != clue_of_mark(mark);
+}
+
 /* A mask of the first count digits, at four bits each. */
 INLINE uint64_t top_digits(unsigned count)
 {
@@ -107,9 +113,8 @@ INLINE bool short_number_parse(struct short_number *number, const struct value_r
     char mark = start[whole];
     if ((others & (others - 1)) || !whole || !fraction || !clue_of_mark(mark))
         return false;
-    if (mark_may_group(rules, mark) &&
-        (rules->decimal ||
-         (fraction == 3 && whole <= 3 && (rules->settled & CLUES_OF_MARK) != clue_of_mark(mark))))
+    if (rules->decimal ? mark != rules->decimal
+                       : fraction == 3 && whole <= 3 && three_places_are_doubtful(rules, mark))
         return false;
     digits = (digits & top_digits(whole)) | (digits << 4 & ~top_digits(whole));
     *number = (struct short_number){digits, whole, fraction, mark, negative};
