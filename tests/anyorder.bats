@@ -93,6 +93,8 @@ agrees() {
     agrees t:t csvresample --time t --every 1d --agg first:v,count
     agrees t:t csvresample --time t --every 1mo --agg first:v,count
     agrees t:t csvresample --time t --every 6h --tz Europe/Berlin --agg first:v,count
+    lines t,v 2024-01-01T10:00,1 2024-01-01,2 2024-01-01T00:00,3 >in.csv
+    agrees t:t csvresample --time t --every 1d --agg count
 }
 
 @test "sums that are not exact are added in input order" {

@@ -53,7 +53,10 @@ static void *begin(void *context, struct packer *packer, const struct cursor *fi
     struct request *request = context;
     struct bundler *bundler = allocate(1, sizeof *bundler);
 
-    /* Threads begin at once. The tool then keeps to this unit, so it refuses no bundled time. */
+    /*
+     * The input's first time settles the unit for the tool too. Only times in that unit are
+     * bundled, so the tool never has to complain of one, whose line it would not know.
+     */
     pthread_mutex_lock(&packer->sort->runs.lock);
     timeline_admit(&request->grid.timeline, cursor_extra(first), first);
     *bundler = (struct bundler){

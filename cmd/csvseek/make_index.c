@@ -21,7 +21,7 @@ struct index_writer {
     unsigned *kinds; /* for each part of the key */
 };
 
-/* Puts a row, of the writer's name and value, in its row. */
+/* Builds one line of the index in writer->row: the kind, the name, the value and a checksum. */
 static void compose_row(struct index_writer *writer, const char *kind)
 {
     struct buffer *row = &writer->row;

@@ -3,7 +3,7 @@
 #include "table/diagnose.h"
 #include "value/list.h"
 
-/* These show how to read a value in doubt. Any other value may be written in either way. */
+/* The file's clues of these kinds say how to read a bound in doubt, such as 1,234 or 3/4/2024. */
 enum { CLUES_OF_SPELLING = CLUES_OF_MARK | CLUES_OF_ORDER };
 
 static void add_value(const struct index *index, const char *option, struct bound *bound,

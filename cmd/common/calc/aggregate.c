@@ -102,9 +102,10 @@ INLINE bool read_value(struct short_reading reading, struct text raw, struct sam
     return raw.size == 0;
 }
 
-INLINE struct text place_sample(struct sample *sample, const struct fields *fields, size_t column)
+INLINE struct text place_sample(struct sample *sample, const struct fields *fields, size_t column,
+                                bool even)
 {
-    struct text raw = field_present(fields, column);
+    struct text raw = field_in(fields, column, even);
 
     sample->start = fields->marks[column] - fields->marks[0];
     sample->size = (uint32_t)raw.size;
@@ -117,22 +118,23 @@ INLINE bool extract_short(const struct measure *measure, const struct parser *pa
     struct short_reading reading = short_reading_of(measure, parser);
 
     return LIKELY(reading.possible && reading.column < fields->count) &&
-           read_value(reading, place_sample(sample, fields, reading.column), sample);
+           read_value(reading, place_sample(sample, fields, reading.column, false), sample);
 }
 
 /* Sets where each sample's field is, and notes its text. Returns how many records have the field.
  */
-INLINE size_t find_fields(struct tiny_numbers *numbers, size_t column, struct record_range records)
+INLINE size_t find_fields(struct tiny_numbers *numbers, size_t column, struct record_range records,
+                          bool even)
 {
     const struct scan scan = records.parser->splitter.scan;
     const size_t stride = records.parser->layout->extra_size;
 
     for (size_t i = 0; i < records.count; i++, records.extras += stride) {
-        struct fields fields = range_fields(&records, &scan, i);
+        struct fields fields = range_fields(&records, &scan, i, even);
         prefetch_for_writing(records.extras + 2048);
         if (UNLIKELY(column >= fields.count))
             return i;
-        tiny_numbers_set(numbers, i, place_sample((void *)records.extras, &fields, column));
+        tiny_numbers_set(numbers, i, place_sample((void *)records.extras, &fields, column, even));
     }
     return records.count;
 }
@@ -143,7 +145,9 @@ INLINE size_t read_some(const struct short_reading *reading, struct record_range
     const size_t stride = records.parser->layout->extra_size;
     const struct scan *scan = &records.parser->splitter.scan;
     struct tiny_numbers numbers;
-    const size_t count = find_fields(&numbers, reading->column, records);
+    const size_t count = records.even_width
+                             ? find_fields(&numbers, reading->column, records, true)
+                             : find_fields(&numbers, reading->column, records, false);
 
     tiny_numbers_read(&numbers, count, number_style_of(reading->rules, ~reading->new_clues));
     for (size_t i = 0; i < count; i++, records.extras += stride) {

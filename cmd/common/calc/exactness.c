@@ -6,6 +6,8 @@
 
 enum { LEAST_SCALE = -16, SCALES = 64 }; /* a value at any other scale counts as huge */
 
+enum { ROUGH_BITS = 36 }; /* the most that survey_roughly may find */
+
 struct value_range {
     uint64_t magnitudes[SCALES]; /* for each scale, the OR of the values' digits */
     uint16_t symbol;
@@ -48,6 +50,34 @@ static void survey(struct value_range *range, const char *samples, size_t count,
             note_symbol(range, sample->value.symbol);
     }
     range->huge = huge;
+}
+
+/*
+ * A quicker survey, which takes every value for as large as the largest and as fine as the finest.
+ * False if that would overstate them by much.
+ */
+static bool survey_roughly(struct value_range *range, const char *samples, size_t count,
+                           size_t stride)
+{
+    uint64_t low = 0, high = 0, details = 0; /* the last has a decimal's other fields */
+    struct decimal all;
+
+    for (const char *end = samples + count * stride; samples < end; samples += stride) {
+        const struct sample *sample = (const void *)samples;
+        if (sample->size == 0)
+            continue;
+        uint64_t sign = (uint64_t)(sample->value.digits >> 64);
+        low |= (uint64_t)sample->value.digits ^ sign;
+        high |= sign + 1;
+        details |= load_word((const char *)&sample->value.scale);
+    }
+    memcpy((char *)&all + offsetof(struct decimal, scale), &details, sizeof details);
+    if (high > 1 || all.rounded || all.symbol || (uint32_t)all.scale > 7 ||
+        low >> (ROUGH_BITS - all.scale * 10 / 3))
+        return false;
+    range->magnitudes[-LEAST_SCALE] |= low | 1;
+    range->magnitudes[all.scale - LEAST_SCALE] |= 1;
+    return true;
 }
 
 static void widen(struct value_range *range, const struct value_range *more)
@@ -98,11 +128,16 @@ enum verdict exactness_judge(struct exactness *exactness, const struct batch *ba
     const struct aggregation *aggregation = exactness->aggregation;
     struct value_range *ranges = allocate(MEASURE_COUNT(aggregation) + 1, sizeof *ranges);
 
-    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++)
-        if (!measure_takes_text(&MEASURES(aggregation)[i]))
-            survey(&ranges[i],
-                   batch->extras.data + exactness->samples_offset + i * sizeof(struct sample),
-                   batch->count, extra_size);
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++) {
+        const char *samples =
+            batch->extras.data + exactness->samples_offset + i * sizeof(struct sample);
+        /* The first few rows mostly show if the rough way will fail. */
+        bool known = measure_takes_text(&MEASURES(aggregation)[i]) ||
+                     (survey_roughly(&ranges[i], samples, min_size(batch->count, 16), extra_size) &&
+                      survey_roughly(&ranges[i], samples, batch->count, extra_size));
+        if (!known)
+            survey(&ranges[i], samples, batch->count, extra_size);
+    }
     pthread_mutex_lock(&exactness->lock);
     while (exactness->rows != batch->rows_before)
         pthread_cond_wait(&exactness->judged, &exactness->lock);

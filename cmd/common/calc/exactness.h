@@ -18,7 +18,7 @@ struct exactness {
     uint64_t rows; /* that have been judged */
     bool lost, has_symbols;
     struct value_range *ranges; /* one for each measure */
-    unsigned *bits;             /* the same */
+    unsigned *bits;             /* for each measure: how many its values need */
 };
 
 void exactness_start(struct exactness *exactness, const struct aggregation *aggregation,

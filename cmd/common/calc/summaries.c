@@ -10,7 +10,7 @@
 enum {
     STEP = 128,    /* rows whose slots and groups are prefetched together */
     RARE_HITS = 8, /* a full table that takes less than one row in this many is not worth asking */
-    PAUSE = 15,    /* and so many batches then pass it by */
+    PAUSE = 15,    /* the batches that then go straight to the sort */
 
     /*
      * A group costs several times what a row does to sort. So that input of nearly all different
@@ -25,7 +25,7 @@ enum {
 #define SHORT_RECORD 24         /* costs more to trim than to carry */
 #define CACHED_SIZE (512 * KIB) /* groups that take less need no prefetching */
 
-/* A group that keeps its values needs this much memory, or they would spill in crumbs. */
+/* A group that keeps its values needs this much memory, or they would spill in tiny writes. */
 #define KEEPING_GROUP_MEMORY (2 * KIB)
 
 /* One thread's table. */
@@ -40,7 +40,7 @@ struct summarizer {
     bool was_full;        /* before this step was looked up */
     enum verdict verdict; /* on the batch in hand */
     unsigned pause;
-    bool barren; /* when it was last asked */
+    bool barren; /* it took hardly any rows of the last batch that it was asked about */
 
     struct keymap groups; /* of struct group_summary, by the key and then the bucket's number */
     struct buffer store;
@@ -52,7 +52,7 @@ struct summarizer {
 /* Up to STEP rows from the cursor on. */
 struct step {
     size_t count;
-    struct text keys[STEP]; /* with no data if the row must go to the sort */
+    struct text keys[STEP]; /* for buckets; with no data if the row must go to the sort */
     uint64_t hashes[STEP];
     size_t numbers[STEP];
 };
@@ -223,40 +223,55 @@ INLINE void make_bucket_keys(struct summarizer *table, struct step *step, struct
     }
 }
 
+INLINE struct text key_in_step(const struct step *step, const struct batch *batch,
+                               const struct row *rows, size_t index, bool timed)
+{
+    return timed ? step->keys[index] : row_key(batch, rows + index);
+}
+
 /* False if some row has no group yet. */
-INLINE bool look_up(struct summarizer *table, struct step *step, bool timed)
+INLINE bool look_up(struct summarizer *table, struct step *step, bool timed, bool prefetching)
 {
     const struct keymap groups = table->groups;
-    const struct cursor cursor = *table->packer->cursor;
-    const struct batch batch = *cursor.batch;
+    const struct row *rows = table->packer->cursor->row;
+    const struct batch batch = *table->packer->cursor->batch;
     const size_t count = step->count;
-    bool all_known = true;
+    size_t all = 0; /* the numbers, ORed together */
 
-    if (timed)
-        make_bucket_keys(table, step, cursor);
-    for (size_t i = 0; i < count; i++) {
-        struct text key = timed ? step->keys[i] : row_key(&batch, cursor.row + i);
-        step->keys[i] = key;
+    for (size_t i = 0; prefetching && i < count; i++) {
+        struct text key = key_in_step(step, &batch, rows, i, timed);
         step->hashes[i] = timed && !key.data ? 0 : keymap_hash(key);
-        if (groups.count)
-            __builtin_prefetch(&groups.slots[step->hashes[i] & (groups.slot_count - 1)]);
+        __builtin_prefetch(&groups.slots[step->hashes[i] & (groups.slot_count - 1)]);
     }
     for (size_t i = 0; i < count; i++) {
-        size_t number =
-            groups.count && (!timed || step->keys[i].data)
-                ? (*keymap_slot(&groups, step->keys[i], step->hashes[i]) & KEYMAP_NUMBERS) - 1
-                : NO_SUCH_KEY;
-        step->numbers[i] = number;
-        all_known &= number != NO_SUCH_KEY;
+        struct text key = key_in_step(step, &batch, rows, i, timed);
+        step->numbers[i] =
+            timed && !key.data
+                ? NO_SUCH_KEY
+                : keymap_number(
+                      keymap_slot(&groups, key, prefetching ? step->hashes[i] : keymap_hash(key)));
+        all |= step->numbers[i];
     }
-    for (size_t i = 0; groups.values.size > CACHED_SIZE && i < count; i++)
+    for (size_t i = 0; prefetching && i < count; i++)
         for (size_t at = 0; step->numbers[i] != NO_SUCH_KEY && at < groups.value_size; at += 64)
             __builtin_prefetch((char *)keymap_value(&groups, step->numbers[i]) + at);
-    return all_known;
+    return all != NO_SUCH_KEY;
+}
+
+INLINE bool find_groups(struct summarizer *table, struct step *step, bool timed)
+{
+    if (timed)
+        make_bucket_keys(table, step, *table->packer->cursor);
+    if (table->groups.count == 0) {
+        memset(step->numbers, UINT8_MAX, sizeof step->numbers); /* NO_SUCH_KEY */
+        return false;
+    }
+    return table->groups.values.size > CACHED_SIZE ? look_up(table, step, timed, true)
+                                                   : look_up(table, step, timed, false);
 }
 
 /* Gives new groups their numbers, or else sends their rows to the sort. Returns how many went. */
-static size_t place_strangers(struct summarizer *table, struct step *step)
+static size_t add_new_groups(struct summarizer *table, struct step *step)
 {
     struct cursor *cursor = table->packer->cursor;
     const struct row *rows = cursor->row;
@@ -264,8 +279,9 @@ static size_t place_strangers(struct summarizer *table, struct step *step)
 
     for (size_t i = 0; i < step->count; i++) {
         cursor->row = rows + i;
-        if (step->numbers[i] == NO_SUCH_KEY && step->keys[i].data && !table->was_full)
-            step->numbers[i] = add_group(table, step->keys[i]);
+        struct text key = key_in_step(step, cursor->batch, rows, i, table->timed);
+        if (step->numbers[i] == NO_SUCH_KEY && key.data && !table->was_full)
+            step->numbers[i] = add_group(table, key);
         if (step->numbers[i] == NO_SUCH_KEY) {
             pass_to_sort(table, cursor->row, cursor->row + 1);
             missed++;
@@ -292,8 +308,10 @@ INLINE void add_step(struct summarizer *table, const struct step *step, bool tim
         struct group_summary *summary = keymap_value(&groups, step->numbers[i]);
         *end++ = (struct addition){(void *)summary->group, (const void *)samples, first + i};
         const struct timestamp *stamp = (const void *)(samples + to_time);
-        if (timed && UNLIKELY(stamp->ticks < summary->time))
+        if (timed && UNLIKELY(stamp->ticks < summary->time)) {
             summary->time = stamp->ticks;
+            summary->position = cursor.batch->rows_before + first + i;
+        }
     }
     struct additions additions = {cursor.batch, to_time, list, end};
     if (table->verdict == EXACT_AND_PLAIN) {
@@ -312,8 +330,8 @@ INLINE size_t add_rows(struct summarizer *table, bool timed)
     size_t missed = 0;
 
     while ((step.count = min_size(STEP, (size_t)(cursor->end - cursor->row)))) {
-        if (!look_up(table, &step, timed))
-            missed += place_strangers(table, &step);
+        if (!find_groups(table, &step, timed))
+            missed += add_new_groups(table, &step);
         add_step(table, &step, timed);
         cursor->row += step.count;
     }
@@ -376,5 +394,5 @@ static void end(void *state)
 struct reducer summaries_reducer(struct summaries *summaries)
 {
     exactness_start(&summaries->exactness, summaries->aggregation, summaries->samples_offset);
-    return (struct reducer){begin, take, end, summaries};
+    return (struct reducer){begin, take, end, summaries, .any_order = summaries->grid != NULL};
 }

@@ -27,7 +27,7 @@ struct reducer summaries_reducer(struct summaries *summaries);
 
 struct group_summary {
     struct summary place; /* of its first row */
-    uint64_t position;    /* the same */
+    uint64_t position;    /* of that row, or of the first with the earliest time */
     size_t kept;          /* where that row's record is, in its table's store */
     uint32_t record_size;
     enum timestamp_kind kind; /* of its time */

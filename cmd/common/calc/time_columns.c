@@ -59,7 +59,7 @@ INLINE size_t read_plain_times(size_t column, struct record_range records)
     const size_t stride = parser->layout->extra_size;
 
     for (size_t i = 0; i < records.count; i++, records.extras += stride) {
-        struct fields fields = range_fields(&records, &scan, i);
+        struct fields fields = range_fields(&records, &scan, i, false);
         unsigned clues = 0;
         prefetch_for_writing(records.extras + 2048);
         if (UNLIKELY(column >= fields.count ||

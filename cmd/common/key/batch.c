@@ -143,7 +143,7 @@ static size_t add_scanned(struct batch *batch, struct parser *parser, const char
 {
     const struct fast_plan plan = fast_plan_for(parser);
     struct window window = {base, 0, min_size(parser->splitter.scan.records, limits.rows),
-                            limits.key_bytes};
+                            limits.key_bytes, even_width_of(&plan, &parser->splitter.scan, base)};
 
     buffer_room(&batch->rows, (window.records + 1) * sizeof(struct row));
     buffer_room(&batch->extras, window.records * parser->layout->extra_size);

@@ -58,6 +58,7 @@ struct record_range {
     const char *base; /* where the scan began */
     size_t first, count;
     char *extras;
+    size_t even_width; /* see even_fields */
 };
 
 /* How a column is settled is the table's business (table/settle.h). Any thread may call these. */
@@ -167,10 +168,36 @@ INLINE bool parser_note(struct parser *parser, const struct fields *fields, size
     return true;
 }
 
-INLINE struct fields range_fields(const struct record_range *records, const struct scan *scan,
-                                  size_t index)
+/*
+ * A faster fields_at, for an even scan: one with no CR, whose records all have this many fields.
+ * The hot loops are built twice, so that the compiler knows which kind they have.
+ */
+INLINE struct fields even_fields(const struct scan *scan, struct splitter *splitter,
+                                 const char *base, size_t index, size_t width)
 {
-    return fields_at(scan, &records->parser->splitter, records->base, records->first + index);
+    const uint32_t *marks = scan->marks + index * width;
+
+    assert(index < scan->records && scan->ends[index] == index * width);
+    return (struct fields){base, marks, width, marks[width], scan->quoted, splitter};
+}
+
+/* field_present, which is simpler in an even scan. */
+INLINE struct text field_in(const struct fields *fields, size_t column, bool even)
+{
+    const uint32_t start = fields->marks[column] + 1;
+
+    return even ? (struct text){fields->base + start, fields->marks[column + 1] - start}
+                : field_present(fields, column);
+}
+
+INLINE struct fields range_fields(const struct record_range *records, const struct scan *scan,
+                                  size_t index, bool even)
+{
+    struct splitter *splitter = &records->parser->splitter;
+
+    index += records->first;
+    return even ? even_fields(scan, splitter, records->base, index, records->even_width)
+                : fields_at(scan, splitter, records->base, index);
 }
 
 /* For extract functions: the key of the record in hand. */

@@ -35,10 +35,14 @@ struct fast_plan {
 struct window {
     const char *base; /* where the scan began */
     size_t done, records;
-    size_t key_bytes; /* stop when the batch has so many */
+    size_t key_bytes;  /* stop when the batch has so many */
+    size_t even_width; /* of an even scan (see even_fields), or 0 */
 };
 
 struct fast_plan fast_plan_for(const struct parser *parser);
+
+/* For the scan that began at base: a window's even_width. */
+size_t even_width_of(const struct fast_plan *plan, const struct scan *scan, const char *base);
 
 /* Adds records until it declines one or the keys run out of room. Returns the new window.done. */
 size_t batch_add_fast(struct parser *parser, const struct fast_plan *plan,

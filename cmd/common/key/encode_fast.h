@@ -12,8 +12,10 @@
 /* Whether an unflagged value can be seen at a glance to be neither a number nor a time. */
 INLINE bool is_surely_text(struct text value)
 {
-    bool may_begin_number = (signed char)value.data[0] <= '9' && value.data[0] != '/';
-    return !may_begin_number && value.data[0] != '[' && !calendar_name_at(value.data);
+    /* A byte above 127 may begin a currency sign. */
+    if (LIKELY((signed char)value.data[0] > '9'))
+        return value.data[0] != '[' && !calendar_name_at(value.data);
+    return value.data[0] == '/';
 }
 
 /* UUIDs and hashes: 16 hex digits or dashes, with a letter or a dash among the first ten. */

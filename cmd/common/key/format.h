@@ -54,7 +54,7 @@ INLINE char *key_put_escaped_byte(char *out, char c, uint64_t flip)
 }
 
 /* key_put_text for text that may have bytes to escape. */
-char *key_put_escaped(char *out, struct text text, uint64_t flip);
+COLD char *key_put_escaped(char *out, struct text text, uint64_t flip);
 
 /* Text and its end mark, with no head. */
 INLINE char *key_put_text(char *out, struct text text, uint64_t flip)

@@ -64,22 +64,28 @@ INLINE uint64_t keymap_hash(struct text key)
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
+/* NO_SUCH_KEY for a free slot. */
+INLINE size_t keymap_number(const uint64_t *slot)
+{
+    return (*slot & KEYMAP_NUMBERS) - 1;
+}
+
 /* The slot that holds the key, or the free one where it would go. */
 INLINE uint64_t *keymap_slot(const struct keymap *map, struct text key, uint64_t hash)
 {
     for (size_t at = hash;; at++) {
         uint64_t *slot = &map->slots[at & (map->slot_count - 1)];
-        if (*slot == 0)
+        if (UNLIKELY(*slot == 0))
             return slot;
-        if ((*slot ^ hash) <= KEYMAP_NUMBERS &&
-            padded_equal(keymap_key(map, (*slot & KEYMAP_NUMBERS) - 1), key))
+        if (LIKELY((*slot ^ hash) <= KEYMAP_NUMBERS &&
+                   padded_equal(key, keymap_key(map, keymap_number(slot)))))
             return slot;
     }
 }
 
 INLINE size_t keymap_find_hashed(const struct keymap *map, struct text key, uint64_t hash)
 {
-    return map->count ? (*keymap_slot(map, key, hash) & KEYMAP_NUMBERS) - 1 : NO_SUCH_KEY;
+    return map->count ? keymap_number(keymap_slot(map, key, hash)) : NO_SUCH_KEY;
 }
 
 /* The number of a padded key, or NO_SUCH_KEY. */

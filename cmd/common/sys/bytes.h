@@ -15,6 +15,11 @@
 /* A vector of 32 bytes that may be unaligned. */
 typedef uint64_t stripe __attribute__((vector_size(32), aligned(1), may_alias));
 
+/* A stripe, divided in other ways. A comparison of two gives all ones where it is true. */
+typedef uint8_t stripe_8 __attribute__((vector_size(sizeof(stripe))));
+typedef uint16_t stripe_16 __attribute__((vector_size(sizeof(stripe))));
+typedef uint32_t stripe_32 __attribute__((vector_size(sizeof(stripe))));
+
 INLINE size_t clamp_size(size_t value, size_t low, size_t high)
 {
     return max_size(low, min_size(value, high));
@@ -92,7 +97,10 @@ INLINE size_t common_prefix(const char *a, const char *b, size_t limit)
 /* A faster text_equal, for texts that both have PADDING bytes after them. */
 INLINE bool padded_equal(struct text a, struct text b)
 {
-    return a.size == b.size && common_prefix(a.data, b.data, a.size) == a.size;
+    if (UNLIKELY(a.size > 32))
+        return a.size == b.size && common_prefix(a.data, b.data, a.size) == a.size;
+    uint32_t same = bytes_same(a.data, b.data) | bytes_same(a.data + 16, b.data + 16) << 16;
+    return a.size == b.size && !(~same & low_bits(a.size));
 }
 
 /* 32 bytes, of which the first count are all ones and the rest zeros. */

@@ -44,11 +44,6 @@ INLINE void tiny_numbers_set(struct tiny_numbers *numbers, size_t index, struct 
     numbers->sizes[index] = text.size;
 }
 
-/* A stripe, divided in other ways. A comparison of two gives all ones where it is true. */
-typedef uint8_t stripe_8 __attribute__((vector_size(sizeof(stripe))));
-typedef uint16_t stripe_16 __attribute__((vector_size(sizeof(stripe))));
-typedef uint32_t stripe_32 __attribute__((vector_size(sizeof(stripe))));
-
 INLINE void read_four(stripe *text, stripe *size, struct number_style style)
 {
     /* Turn "-1.25" into the bytes 0 0 0 0 1 . 2 5, with the last digit highest. */
