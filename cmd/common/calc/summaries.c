@@ -123,25 +123,27 @@ INLINE struct packed_row reduced_row(struct summarizer *table, const struct pack
     return row;
 }
 
-INLINE void pack_rows(struct summarizer *table, const struct row *first, const struct row *end)
+INLINE void pack_rows(struct summarizer *table, const struct row *first, const struct row *end,
+                      const struct packing packing)
 {
     struct packer *packer = table->packer;
-    const struct packing packing = packer->sort->runs.packing;
     /* After the sort, a message can only be about a time, or about a currency sign. */
     const bool may_be_named = table->timed || table->verdict != EXACT_AND_PLAIN;
-    struct cursor cursor = *packer->cursor;
+    const struct batch batch = *packer->cursor->batch; /* copies can stay in registers */
+    struct cursor cursor = {.extra_size = packing.extra_size, .batch = &batch};
 
     for (cursor.row = first; cursor.row < end; cursor.row++) {
         struct packed_row row = reduced_row(table, &packing, &cursor);
         if (may_be_named)
-            row.origin = packer_origin(packer, &cursor);
+            row.origin = packer_origin(packer, cursor.row);
         packed_add(packer->out, &packing, &row);
     }
 }
 
 DEFINE_TUNED(void, pass_to_sort,
              (struct summarizer * table, const struct row *first, const struct row *end),
-             (table, first, end), pack_rows(table, first, end))
+             (table, first, end),
+             CALL_WITH_PACKING(pack_rows, &table->packer->sort->runs.packing, table, first, end))
 
 static bool is_full(const struct summarizer *table)
 {
@@ -167,7 +169,7 @@ static size_t add_group(struct summarizer *table, struct text key)
         return number;
     struct packer *packer = table->packer;
     struct packed_row row = reduced_row(table, &packer->sort->runs.packing, packer->cursor);
-    struct origin origin = packer_origin(packer, packer->cursor);
+    struct origin origin = packer_origin(packer, packer->cursor->row);
     const struct timestamp *stamp = cursor_extra(packer->cursor);
     *(struct group_summary *)keymap_value(&table->groups, number) =
         (struct group_summary){{origin.source, origin.line},

@@ -26,7 +26,9 @@ INLINE const char *read_sizes(const char *row, struct packed_sizes *sizes)
         *sizes = (struct packed_sizes){bytes[0], bytes[1], bytes[2]};
         return row + SHORT_SIZES;
     }
-    memcpy(sizes, row + 1, sizeof *sizes);
+    struct packed_sizes stored; /* so that the caller's can stay in registers */
+    memcpy(&stored, row + 1, sizeof stored);
+    *sizes = stored;
     return row + LONG_SIZES;
 }
 
@@ -49,20 +51,31 @@ static void read_up_to(struct reader *reader, struct buffer *data, size_t size)
     }
 }
 
-bool packed_read(struct reader *reader, struct buffer *data, size_t target)
+/* Reads at least one whole row, if there is one. The last may be cut short. */
+static void read_rows(struct reader *reader, struct buffer *data, size_t target)
 {
-    size_t end = 0;
-
     buffer_set(data, buffer_text(&reader->ahead));
     read_up_to(reader, data, max_size(target, LONG_SIZES));
     if (data->size)
         read_up_to(reader, data, row_end(buffer_text(data), 0));
+}
+
+static bool put_back(struct reader *reader, struct buffer *data, size_t from)
+{
+    buffer_set(&reader->ahead, text_from(buffer_text(data), from));
+    data->size = from;
+    return from > 0;
+}
+
+bool packed_read(struct reader *reader, struct buffer *data, size_t target)
+{
+    size_t end = 0;
+
+    read_rows(reader, data, target);
     const struct text all = buffer_text(data);
     for (size_t next; end < all.size && (next = row_end(all, end)) <= all.size;)
         end = next;
-    buffer_set(&reader->ahead, text_from(all, end));
-    data->size = end;
-    return end > 0;
+    return put_back(reader, data, end);
 }
 
 /* buffer_extend on the caller's copy of a buffer, which can stay in registers. */
@@ -107,21 +120,23 @@ INLINE void prefetch_summary(const char *record)
             __builtin_prefetch((const char *)origin.source + at);
 }
 
-INLINE void add_rows(struct batch *batch, const struct packing packing, bool unpacking)
+/* Returns where the whole rows end. */
+INLINE size_t add_rows(struct batch *batch, bool unpacking, const struct packing packing)
 {
     const struct text data = buffer_text(&batch->data);
     struct buffer rows = batch->rows, keys = batch->keys, extras = batch->extras;
     struct packed_sizes sizes;
+    uint32_t at = 0;
 
-    for (uint32_t at = 0; at < data.size; at += sizes.row) {
+    for (; at < data.size && (unpacking || row_end(data, at) <= data.size); at += sizes.row) {
         const char *start = read_sizes(data.data + at, &sizes);
         struct text key = {start, sizes.key + (unpacking ? 0 : packing.time_size)};
         struct row row = {unpacking ? at + sizes.row - 1 - sizes.record : at,
                           unpacking ? sizes.record : sizes.row,
                           (uint32_t)keys.size,
                           {sizes.key ? sizes.key : (uint32_t)key.size}};
-        memcpy(room_in(&rows, &batch->rows, sizeof row), &row, sizeof row);
-        copy_padded(room_in(&keys, &batch->keys, key.size), key);
+        *(struct row *)(void *)room_in(&rows, &batch->rows, sizeof row) = row;
+        copy_short(room_in(&keys, &batch->keys, key.size), key);
         if (unpacking)
             prefetch_summary(data.data + row.start);
         if (unpacking && packing.extra_size)
@@ -134,17 +149,26 @@ INLINE void add_rows(struct batch *batch, const struct packing packing, bool unp
     batch->count = BUFFER_COUNT(&rows, struct row);
     buffer_room(&batch->rows, sizeof(struct row));
     batch_rows(batch)[batch->count].key = (uint32_t)keys.size;
+    return at;
 }
 
-DEFINE_TUNED(void, index_rows, (struct batch * batch, const struct packing *packing),
-             (batch, packing), add_rows(batch, *packing, false))
-DEFINE_TUNED(void, unpack_rows, (struct batch * batch, const struct packing *packing),
-             (batch, packing), add_rows(batch, *packing, true))
+DEFINE_TUNED(size_t, index_rows, (struct batch * batch, const struct packing *packing),
+             (batch, packing), add_rows(batch, false, *packing))
+DEFINE_TUNED(size_t, unpack_rows, (struct batch * batch, const struct packing *packing),
+             (batch, packing), CALL_WITH_PACKING(add_rows, packing, batch, true))
 
 void packed_index(struct batch *batch, const struct packing *packing)
 {
     batch_clear(batch);
     index_rows(batch, packing);
+}
+
+bool packed_read_indexed(struct reader *reader, struct batch *batch, const struct packing *packing,
+                         size_t target)
+{
+    read_rows(reader, &batch->data, target);
+    batch_clear(batch);
+    return put_back(reader, &batch->data, index_rows(batch, packing));
 }
 
 void packed_unpack(struct batch *batch, const struct packing *packing)

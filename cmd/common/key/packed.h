@@ -74,6 +74,27 @@ INLINE size_t samples_end(const struct packing *packing)
     return samples_start(packing) + packing->samples.count * sizeof(struct sample);
 }
 
+/*
+ * Calls an INLINE function with a packing as its last argument. Rows with no time and at most one
+ * sample get copies of the code in which the compiler knows that, since they are so cheap to sort.
+ */
+#define CALL_WITH_PACKING(function, packing, ...)                                                  \
+    (has_only_samples(packing, 0)   ? function(__VA_ARGS__, with_only_samples(packing, 0))         \
+     : has_only_samples(packing, 1) ? function(__VA_ARGS__, with_only_samples(packing, 1))         \
+                                    : function(__VA_ARGS__, *(packing)))
+
+INLINE bool has_only_samples(const struct packing *packing, size_t count)
+{
+    return !packing->time_size && packing->samples.count == count &&
+           packing->extra_size == count * sizeof(struct sample);
+}
+
+INLINE struct packing with_only_samples(const struct packing *packing, size_t count)
+{
+    return (struct packing){
+        0, count * sizeof(struct sample), packing->dialect, {0, count, packing->samples.uses}};
+}
+
 /* With its sign bit flipped, so that memcmp orders it. */
 INLINE char *pack_time(char *out, const struct packing *packing, const struct packed_row *row)
 {
@@ -131,6 +152,8 @@ INLINE struct origin origin_of(const char *record)
     const unsigned line_size = (unsigned char)*end / 16, position_size = (unsigned char)*end % 16;
     struct origin origin = {0};
 
+    if (*end == 0)
+        return origin;
     if (line_size) {
         end -= line_size + sizeof origin.source;
         origin.line = load_number(end, line_size);
@@ -149,7 +172,7 @@ INLINE void packed_add(struct buffer *out, const struct packing *packing,
     char *start =
         buffer_room(out, LONG_SIZES + row->key.size + packing->time_size + 2 * packing->extra_size +
                              sizeof(struct origin) + 2 + row->record.size);
-    char *end = copy_padded(start + SHORT_SIZES, row->key);
+    char *end = copy_short(start + SHORT_SIZES, row->key);
 
     if (packing->time_size)
         end = pack_time(end, packing, row);
@@ -171,6 +194,10 @@ bool packed_read(struct reader *reader, struct buffer *data, size_t target);
 
 /* Makes rows of the batch's data for sorting. Each record is a whole packed row. */
 void packed_index(struct batch *batch, const struct packing *packing);
+
+/* packed_read and packed_index, in one walk over the rows. */
+bool packed_read_indexed(struct reader *reader, struct batch *batch, const struct packing *packing,
+                         size_t target);
 
 /* Makes of the batch's data the rows that were packed, with their keys and extras. */
 void packed_unpack(struct batch *batch, const struct packing *packing);

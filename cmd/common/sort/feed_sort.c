@@ -70,19 +70,18 @@ static void *begin(void *context, struct stretch *stretch)
     return packer;
 }
 
-INLINE void pack_rows(struct packer *packer)
+INLINE void pack_rows(struct packer *packer, const struct packing packing)
 {
-    const struct packing packing = packer->sort->runs.packing;
-
     for (struct cursor cursor = *packer->cursor; cursor.row < cursor.end; cursor.row++) {
         struct packed_row row = packed_row_at(&packing, &cursor);
         if (!packer->sort->anonymous)
-            row.origin = packer_origin(packer, &cursor);
+            row.origin = packer_origin(packer, cursor.row);
         packed_add(packer->out, &packing, &row);
     }
 }
 
-DEFINE_TUNED(void, pack_all, (struct packer * packer), (packer), pack_rows(packer))
+DEFINE_TUNED(void, pack_all, (struct packer * packer), (packer),
+             CALL_WITH_PACKING(pack_rows, &packer->sort->runs.packing, packer))
 
 static void pack_batch(void *state)
 {

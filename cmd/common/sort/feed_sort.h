@@ -72,11 +72,12 @@ INLINE uint64_t position_at(const struct cursor *cursor)
 }
 
 /* Take a batch's rows in order. */
-INLINE struct origin packer_origin(struct packer *packer, const struct cursor *cursor)
+INLINE struct origin packer_origin(struct packer *packer, const struct row *row)
 {
-    return (struct origin){position_at(cursor),
-                           line_in_batch(&packer->lines, cursor->batch, cursor->row),
-                           cursor->batch->block.name};
+    const struct batch *batch = packer->cursor->batch;
+
+    return (struct origin){position_at(&(struct cursor){.batch = batch, .row = row}),
+                           line_in_batch(&packer->lines, batch, row), batch->block.name};
 }
 
 /* The row of the packer's cursor, with its origin. */
@@ -84,7 +85,7 @@ INLINE struct packed_row packer_row(struct packer *packer)
 {
     struct packed_row row = packed_row_at(&packer->sort->runs.packing, packer->cursor);
 
-    row.origin = packer_origin(packer, packer->cursor);
+    row.origin = packer_origin(packer, packer->cursor->row);
     return row;
 }
 

@@ -24,10 +24,7 @@ static bool read_packed(struct merge_input *input, const struct packing *packing
                         struct batch *batch)
 {
     empty(batch, input->block_size);
-    if (!packed_read(input->reader, &batch->data, input->block_size))
-        return false;
-    packed_index(batch, packing);
-    return true;
+    return packed_read_indexed(input->reader, batch, packing, input->block_size);
 }
 
 bool merge_input_read(struct merge_input *input, struct table *table, struct parser *parser)

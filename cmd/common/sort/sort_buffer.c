@@ -43,8 +43,21 @@ INLINE struct text entry_record(const struct page *pages, uint64_t entry)
     return (struct text){entry_page(pages, entry)->data + row->start, row->size};
 }
 
+/* Whether nearly all records are likely to fit a stripe, going by the first. */
+static bool has_short_records(const struct sort_buffer *buffer)
+{
+    const struct page *pages = BUFFER_ITEMS(&buffer->pages, struct page);
+    size_t longest = 0;
+
+    for (size_t i = 0; i < min_size(buffer->count, 16); i++)
+        longest = max_size(longest,
+                           entry_record(pages, BUFFER_ITEMS(&buffer->entries, uint64_t)[i]).size);
+    return longest <= sizeof(stripe);
+}
+
 /* Copies records, from entry number at on, while the sink has room. Returns where it stopped. */
-INLINE size_t copy_records(const struct sort_buffer *buffer, size_t at, struct sink *sink)
+INLINE size_t copy_records(const struct sort_buffer *buffer, size_t at, struct sink *sink,
+                           bool short_records)
 {
     const struct page *pages = BUFFER_ITEMS(&buffer->pages, struct page);
     const uint64_t *entries = BUFFER_ITEMS(&buffer->entries, uint64_t);
@@ -58,13 +71,15 @@ INLINE size_t copy_records(const struct sort_buffer *buffer, size_t at, struct s
             struct text coming = entry_record(pages, entries[at + LOOK_AHEAD]);
             __builtin_prefetch(entry_row(pages, entries[at + 2 * (size_t)LOOK_AHEAD]));
             __builtin_prefetch(coming.data);
-            __builtin_prefetch(coming.data + 63);
-            __builtin_prefetch(coming.data + coming.size);
+            __builtin_prefetch(coming.data + (short_records ? 31 : 63));
+            if (!short_records)
+                __builtin_prefetch(coming.data + coming.size);
         }
         struct text record = entry_record(pages, entries[at]);
         if (UNLIKELY(record.size + sizeof line_end.bytes >= (size_t)(full - out)))
             break;
-        out = end_line(copy_record(out, record), line_end);
+        out =
+            end_line(short_records ? copy_short(out, record) : copy_record(out, record), line_end);
     }
 
     buffer_end_at(&sink->pending, out);
@@ -72,7 +87,9 @@ INLINE size_t copy_records(const struct sort_buffer *buffer, size_t at, struct s
 }
 
 DEFINE_TUNED(size_t, fill_sink, (const struct sort_buffer *buffer, size_t at, struct sink *sink),
-             (buffer, at, sink), copy_records(buffer, at, sink))
+             (buffer, at, sink),
+             has_short_records(buffer) ? copy_records(buffer, at, sink, true)
+                                       : copy_records(buffer, at, sink, false))
 
 /* The record that does not fit goes through sink_record, which makes room for the next ones. */
 void sort_buffer_write(const struct sort_buffer *buffer, struct sink *sink)

@@ -129,6 +129,17 @@ INLINE char *copy_padded(char *to, struct text text)
     return to + text.size;
 }
 
+/* The same, 32 bytes at a time, for text that is seldom longer. */
+INLINE char *copy_short(char *to, struct text text)
+{
+    size_t at = 0;
+    do {
+        *(stripe *)(to + at) = *(const stripe *)(text.data + at);
+        at += sizeof(stripe);
+    } while (UNLIKELY(at < text.size));
+    return to + text.size;
+}
+
 /* After writing into the room from buffer_room, makes the contents stop at end. */
 INLINE void buffer_end_at(struct buffer *buffer, const char *end)
 {
