@@ -116,11 +116,6 @@ static void write_all(struct sink *sink, struct text text)
 
 static void pass_on(struct sink *sink, struct text text)
 {
-    if (sink->deliver) {
-        if (text.size)
-            sink->deliver(sink->deliver_context, text);
-        return;
-    }
     if (sink->preface && text.size) {
         struct buffer before = {0};
         sink->preface(sink->preface_context, text, &before);
@@ -163,8 +158,7 @@ void sink_spill(struct sink *sink)
 
 void sink_write(struct sink *sink, struct text text)
 {
-    if ((sink->fd < 0 && !sink->deliver) ||
-        (text.size < 32 * KIB && sink->pending.size < SINK_BUFFER_SIZE)) {
+    if (sink->fd < 0 || (text.size < 32 * KIB && sink->pending.size < SINK_BUFFER_SIZE)) {
         buffer_add(&sink->pending, text);
         return;
     }

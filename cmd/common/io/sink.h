@@ -26,7 +26,7 @@ enum sharing {
 };
 
 struct sink {
-    int fd; /* -1: everything stays in pending, unless deliver is set */
+    int fd; /* -1: everything stays in pending */
     const char *name;
     struct buffer pending;
     struct line_end line_end;
@@ -36,10 +36,6 @@ struct sink {
     size_t full;                  /* pending is passed on once a record ends beyond this size */
     void (*drain)(void *context); /* in memory: optional, what passes it on */
     void *drain_context;
-
-    /* Optional: takes the place of a file, and is done with the text when it returns. */
-    void (*deliver)(void *context, struct text);
-    void *deliver_context;
 
     bool reader_may_leave; /* a closed pipe then drops the rest, and does not end the tool */
     bool temporary;        /* it is soon read and released; a failed write names -T */

@@ -1,6 +1,7 @@
 #include "sort/feed_sort.h"
 
-#include "sys/threads.h"
+#include "cli/budget.h"
+#include "sort/merge_pass.h"
 #include "sys/tuned.h"
 
 #include <stdlib.h>
@@ -129,24 +130,27 @@ static void make_runs(struct feed_sort *sort)
     buffer_free(&sort->chunks);
 }
 
-static void *merge_runs(void *context)
+static void *claim(void *merger)
 {
-    struct feed_sort *sort = context;
-    struct sink out = relay_sink(&sort->merged);
-
-    packed_runs_merge(&sort->runs, &out);
-    relay_end(&sort->merged, &out);
-    return NULL;
+    return merger_cut(merger);
 }
 
-static size_t read_merged(void *context, char *to, size_t room)
+static void fill(void *slice, struct buffer *data)
 {
-    struct feed_sort *sort = context;
-    size_t got = relay_read(&sort->merged, to, room);
+    merger_gather(slice, data);
+}
 
-    if (got == 0)
-        pthread_join(sort->merger, NULL);
-    return got;
+/*
+ * Each slice becomes a batch of the feed. It can be twice the aim, and tiny rows grow most when
+ * they are unpacked.
+ */
+static size_t largest_slice(const struct packed_runs *runs)
+{
+    size_t growth = 3 + runs->packing.extra_size / SORT_BUFFER_ROW_MEMORY;
+
+    return max_size(budget_share(runs->settings->memory, SHARE_READING) /
+                        (2 * growth * SLOTS_PER_THREAD * runs->settings->jobs),
+                    16 * KIB);
 }
 
 void feed_sort(struct feed_sort *sort)
@@ -165,11 +169,11 @@ void feed_sort(struct feed_sort *sort)
     sort->rows = feed->rows;
     feed_close(feed);
 
-    sort->sorted = (struct reader){read_merged, NULL, sort};
+    sort->sorted =
+        (struct packed_source){claim, fill, NULL, &sort->runs.packing, largest_slice(&sort->runs)};
     *feed = (struct feed){.stream = {table, .size = packed_runs_size(&sort->runs)},
                           .ordered = wanted.ordered,
                           .flushed = wanted.flushed};
-    feed_open_packed(feed, &sort->sorted, &sort->runs.packing);
-    sort->merged = (struct relay)RELAY_INITIALIZER;
-    sort->merger = thread_start(merge_runs, sort);
+    sort->sorted.context = packed_runs_merger(&sort->runs, &sort->sorted.block_size);
+    feed_open_packed(feed, &sort->sorted);
 }

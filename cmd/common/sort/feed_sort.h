@@ -7,7 +7,6 @@
 #ifndef SORT_FEED_SORT_H
 #define SORT_FEED_SORT_H
 
-#include "io/relay.h"
 #include "sort/packed_runs.h"
 #include "table/line_counter.h"
 #include "table/pipeline.h"
@@ -48,9 +47,7 @@ struct feed_sort {
     struct sink gathered;        /* packed rows in input order, until they fill a chunk */
     struct buffer chunks, spare; /* under the runs' lock: to be sorted, and to be filled again */
     uint64_t chunks_made;
-    struct relay merged; /* from the merge to the feed */
-    pthread_t merger;
-    struct reader sorted;
+    struct packed_source sorted;
 };
 
 void feed_sort(struct feed_sort *sort);

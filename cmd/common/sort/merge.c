@@ -91,7 +91,7 @@ static void merge_inputs(struct merge_pass pass)
 }
 
 /* Large blocks cost fewer reads, and large slices fewer looks at each input. */
-uint64_t merge(const struct merge_request *request)
+struct merge_pass merge_prepare(const struct merge_request *request)
 {
     size_t memory = max_size(request->memory, 4 * MIB), count = max_size(request->count, 1);
     size_t jobs = max_size(min_size(request->jobs, memory / (2 * MIB)), 1);
@@ -103,14 +103,27 @@ uint64_t merge(const struct merge_request *request)
     size_t slice_size =
         min_size(max_size(count * 16 * KIB, MIB), budget_share(memory, SHARE_MERGE_SLICES) / jobs);
     struct merge_input *inputs = allocate(request->count, sizeof *inputs);
-    struct merge_output output = {request->sink};
 
     assert(request->count <= MAX_MERGE_INPUTS);
     for (size_t i = 0; i < request->count; i++)
         inputs[i] = (struct merge_input){request->readers[i], block_size};
-    merge_inputs((struct merge_pass){request->table, inputs, request->count, &output, jobs,
-                                     slice_size, budget_share(memory, SHARE_MERGE_LONG_RECORDS)});
-    free(inputs);
+    return (struct merge_pass){request->table,
+                               inputs,
+                               request->count,
+                               NULL,
+                               jobs,
+                               slice_size,
+                               budget_share(memory, SHARE_MERGE_LONG_RECORDS)};
+}
+
+uint64_t merge(const struct merge_request *request)
+{
+    struct merge_pass pass = merge_prepare(request);
+    struct merge_output output = {request->sink};
+
+    pass.output = &output;
+    merge_inputs(pass);
+    free(pass.inputs);
     buffer_free(&output.last_key);
     return output.written;
 }

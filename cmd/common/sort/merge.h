@@ -21,4 +21,7 @@ struct merge_request {
 /* Obeys -u and --limit. Returns how many records it wrote. */
 uint64_t merge(const struct merge_request *request);
 
+/* Divides the memory, and allocates the inputs. merge does this itself; see also merger_new. */
+struct merge_pass merge_prepare(const struct merge_request *request);
+
 #endif

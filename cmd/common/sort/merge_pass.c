@@ -25,15 +25,17 @@ struct merger {
     uint64_t slices; /* how many have been cut */
     size_t wanted;   /* the rows that each input should have at hand for the next slice */
 
-    struct turns turns; /* over the output */
+    struct turns turns;        /* over the output */
+    struct merge_worker *idle; /* a list for merger_cut, under the lock */
 };
 
-struct worker {
+struct merge_worker {
     struct merger *merger;
     struct parser parser;
     struct slice slice;
     uint64_t turn;
     struct sink out;
+    struct merge_worker *next_idle;
 };
 
 /* Fewer inputs would help only if there are more than two, and some have long records. */
@@ -51,7 +53,7 @@ static bool is_overfull(const struct merge_pass *pass)
 }
 
 /* Call with the lock held. It is released during the work. */
-static void load(struct worker *worker, struct merge_input *input)
+static void load(struct merge_worker *worker, struct merge_input *input)
 {
     struct merger *merger = worker->merger;
 
@@ -93,7 +95,7 @@ static struct merge_input *empty_input(const struct merger *merger)
 }
 
 /* Waits until the slices before this thread's are written, and loads ahead meanwhile. */
-static void await_turn(struct worker *worker)
+static void await_turn(struct merge_worker *worker)
 {
     struct merger *merger = worker->merger;
 
@@ -108,7 +110,7 @@ static void await_turn(struct worker *worker)
     turn_wait(&merger->turns, worker->turn);
 }
 
-static void write_slice(struct worker *worker)
+static void write_slice(struct merge_worker *worker)
 {
     struct merger *merger = worker->merger;
     struct sink *sink = merger->pass.output->sink;
@@ -133,7 +135,7 @@ static void write_slice(struct worker *worker)
 }
 
 /* Call with the lock held. It is released during the work. */
-static void cut_next(struct worker *worker)
+static void cut_next(struct merge_worker *worker)
 {
     struct merger *merger = worker->merger;
 
@@ -152,16 +154,12 @@ static void cut_next(struct worker *worker)
     pthread_cond_broadcast(&merger->changed);
 }
 
-/* Call with the lock held. It is released during the work. */
-static void take_slice(struct worker *worker)
+/* Call in the slice's turn, once its rows have been copied. */
+static void release_slice(struct merge_worker *worker)
 {
     struct merger *merger = worker->merger;
 
-    cut_next(worker);
-    pthread_mutex_unlock(&merger->lock);
-    slice_sort(&worker->slice, merger->pass.table->settings->unique);
-    write_slice(worker);
-    pthread_mutex_lock(&merger->lock);
+    assert(is_locked(&merger->lock));
     for (size_t i = 0; i < merger->pass.count; i++)
         merge_input_release(&merger->inputs[i], worker->slice.ends[i]);
     turn_pass(&merger->turns);
@@ -186,58 +184,124 @@ static enum supply supply_of(const struct merger *merger)
 }
 
 /*
- * A thread prefers, in this order: loading an input that is too low for the next slice, merging a
- * slice, loading ahead, and waiting for an empty input.
+ * Cuts the next slice, or returns false at the end. A thread prefers, in this order: loading an
+ * input that is too low for that slice, cutting it, loading ahead, and waiting for an empty input.
  */
-static void work_until_finished(struct worker *worker)
+static bool cut_when_ready(struct merge_worker *worker)
 {
     struct merger *merger = worker->merger;
 
-    pthread_mutex_lock(&merger->lock);
     for (enum supply supply; !merger->overfull && (supply = supply_of(merger)) != SUPPLY_ENDED;) {
         struct merge_input *low = input_to_load(merger, merger->wanted);
-        if (!low && supply == SUPPLY_READY && !merger->cutting)
-            take_slice(worker);
-        else if (low || (low = input_to_load(merger, UINT64_MAX)) || (low = empty_input(merger)))
+        if (!low && supply == SUPPLY_READY && !merger->cutting) {
+            cut_next(worker);
+            return true;
+        }
+        if (low || (low = input_to_load(merger, UINT64_MAX)) || (low = empty_input(merger)))
             load(worker, low);
         else
             pthread_cond_wait(&merger->changed, &merger->lock);
     }
-    pthread_mutex_unlock(&merger->lock);
+    return false;
 }
 
-static void *work(void *context)
+static struct merge_worker *worker_new(struct merger *merger)
 {
-    struct merger *merger = context;
     const struct table *table = merger->pass.table;
-    struct worker worker = {
+    struct merge_worker *worker = allocate(1, sizeof *worker);
+
+    *worker = (struct merge_worker){
         .merger = merger,
         .parser.layout = &table->layout,
         .slice.ends = allocate(merger->pass.count, sizeof(uint64_t)),
         .out = sink_in_memory(),
     };
+    worker->out.line_end = table->line_end;
+    return worker;
+}
 
-    worker.out.line_end = table->line_end;
-    work_until_finished(&worker);
-    parser_free(&worker.parser);
-    slice_free(&worker.slice);
-    buffer_free(&worker.out.pending);
+static void worker_free(struct merge_worker *worker)
+{
+    parser_free(&worker->parser);
+    slice_free(&worker->slice);
+    buffer_free(&worker->out.pending);
+    free(worker);
+}
+
+static void *work(void *context)
+{
+    struct merger *merger = context;
+    struct merge_worker *worker = worker_new(merger);
+
+    pthread_mutex_lock(&merger->lock);
+    while (cut_when_ready(worker)) {
+        pthread_mutex_unlock(&merger->lock);
+        slice_sort(&worker->slice, merger->pass.table->settings->unique);
+        write_slice(worker);
+        pthread_mutex_lock(&merger->lock);
+        release_slice(worker);
+    }
+    pthread_mutex_unlock(&merger->lock);
+    worker_free(worker);
     return NULL;
 }
 
-bool merge_pass(const struct merge_pass *pass)
+struct merger *merger_new(const struct merge_pass *pass)
 {
-    struct merger merger = {
+    struct merger *merger = allocate(1, sizeof *merger);
+
+    *merger = (struct merger){
         .pass = *pass,
         .inputs = pass->inputs,
-        .slicer = {pass->inputs, pass->count, pass->slice_size, 64, pass->output->last_key},
+        .slicer = {pass->inputs, pass->count, pass->slice_size, 64},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .wanted = 1,
         .turns = TURNS_INITIALIZER,
     };
+    return merger;
+}
 
-    threads_run(pass->jobs, work, &merger);
-    pass->output->last_key = merger.slicer.bound;
-    return !merger.overfull;
+bool merge_pass(const struct merge_pass *pass)
+{
+    struct merger *merger = merger_new(pass);
+
+    merger->slicer.bound = pass->output->last_key;
+    threads_run(pass->jobs, work, merger);
+    pass->output->last_key = merger->slicer.bound;
+    bool whole = !merger->overfull;
+    free(merger);
+    return whole;
+}
+
+struct merge_worker *merger_cut(struct merger *merger)
+{
+    pthread_mutex_lock(&merger->lock);
+    struct merge_worker *worker = merger->idle ? merger->idle : worker_new(merger);
+    merger->idle = worker->next_idle;
+    bool more = cut_when_ready(worker);
+    pthread_mutex_unlock(&merger->lock);
+    if (!more)
+        worker_free(worker);
+    return more ? worker : NULL;
+}
+
+void merger_gather(struct merge_worker *worker, struct buffer *out)
+{
+    struct merger *merger = worker->merger;
+
+    slice_sort(&worker->slice, false);
+    worker->out.pending = *out;
+    sort_buffer_write(&worker->slice.sort_buffer, &worker->out);
+    *out = worker->out.pending;
+    worker->out.pending = (struct buffer){0};
+    await_turn(worker);
+    pthread_mutex_lock(&merger->lock);
+    release_slice(worker);
+    /* Now, and not in the next merger_cut, where other threads would wait for it. */
+    for (struct merge_input *input; (input = input_to_load(merger, 2 * merger->wanted));)
+        load(worker, input);
+    worker->next_idle = merger->idle;
+    merger->idle = worker;
+    pthread_mutex_unlock(&merger->lock);
 }

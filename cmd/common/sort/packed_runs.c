@@ -2,6 +2,7 @@
 
 #include "cli/budget.h"
 #include "sort/merge.h"
+#include "sort/merge_pass.h"
 #include "sys/tempfile.h"
 
 #include <stdlib.h>
@@ -78,10 +79,14 @@ void packed_runs_add(struct packed_runs *runs, struct run_maker *maker, uint64_t
         sort_buffer_add(&maker->buffer, batch, first, count);
         sort_buffer_sort(&maker->buffer);
         struct packed_run run = write_run(runs, maker, last->start + last->size - rows->start);
+        size_t longest = 0;
+        for (const struct row *row = rows; row <= last; row++)
+            longest = max_size(longest, row->size);
         run.rank = rank;
         run.first_row = first;
         pthread_mutex_lock(&runs->lock);
         *BUFFER_PUSH(&runs->list, struct packed_run) = run;
+        runs->longest = max_size(runs->longest, longest);
         pthread_mutex_unlock(&runs->lock);
     }
     batch->data.size = 0;
@@ -113,28 +118,44 @@ static size_t read_run(void *context, char *to, size_t room)
         memcpy(to, run->memory.data + run->read, size);
     else
         read_exactly(run->fd, run->reader.name, to, size, run->start + run->read);
+    if (run->fd >= 0 && (run->read + size) / MIB > run->read / MIB)
+        release_range(run->fd, run->start + run->read / MIB * MIB,
+                      run->start + (run->read + size) / MIB * MIB);
     run->read += size;
     return size;
 }
 
-static void merge_some(const struct packed_runs *runs, struct packed_run *some, size_t count,
-                       struct sink *out)
+/* The caller frees its readers. */
+static struct merge_request request_for(struct packed_runs *runs, struct packed_run *some,
+                                        size_t count)
 {
     const struct settings *settings = runs->settings;
-    struct table table = {settings, .packing = &runs->packing};
-    struct reader **readers = allocate(max_size(count, 1), sizeof(struct reader *));
+    struct reader **readers = allocate(count, sizeof(struct reader *));
 
+    runs->table = (struct table){settings, .packing = &runs->packing};
     for (size_t i = 0; i < count; i++) {
         some[i].reader = (struct reader){read_run, NULL, &some[i], settings->tmpdir};
         readers[i] = &some[i].reader;
     }
-    merge(&(struct merge_request){&table, readers, count, out,
-                                  budget_share(settings->memory, SHARE_UNSORTED_MERGE),
-                                  settings->jobs});
+    return (struct merge_request){
+        &runs->table,  readers, count, NULL, budget_share(settings->memory, SHARE_UNSORTED_MERGE),
+        settings->jobs};
+}
+
+static void merge_some(struct packed_runs *runs, struct packed_run *some, size_t count,
+                       struct sink *out)
+{
+    struct merge_request request = request_for(runs, some, count);
+
+    request.sink = out;
+    merge(&request);
     sink_flush(out);
-    for (size_t i = 0; i < count; i++)
-        buffer_free(&some[i].memory);
-    free(readers);
+    for (struct packed_run *run = some; run < some + count; run++) {
+        if (run->fd >= 0)
+            release_range(run->fd, run->start, run->end);
+        buffer_free(&run->memory);
+    }
+    free(request.readers);
 }
 
 static void close_files(struct buffer *files)
@@ -158,9 +179,6 @@ static size_t merge_neighbours(struct packed_runs *runs, size_t count, size_t wi
         size_t taken = min_size(min_size(width, count - first), made + count - first - width + 1);
         uint64_t start = file.written;
         merge_some(runs, list + first, taken, &file);
-        for (const struct packed_run *run = list + first; run < list + first + taken; run++)
-            if (run->fd >= 0)
-                release_range(run->fd, run->start, run->end);
         list[made++] = (struct packed_run){start, file.written, .fd = file.fd};
         first += taken;
     }
@@ -178,20 +196,38 @@ static int by_rank(const void *a, const void *b)
     return (first->first_row > second->first_row) - (first->first_row < second->first_row);
 }
 
-void packed_runs_merge(struct packed_runs *runs, struct sink *out)
+/* Leaves no more runs than one merge can take, in order. Returns how many. */
+static size_t reduce_runs(struct packed_runs *runs)
 {
-    struct packed_run *list = BUFFER_ITEMS(&runs->list, struct packed_run);
+    const size_t memory = budget_share(runs->settings->memory, SHARE_UNSORTED_MERGE);
     size_t count = BUFFER_COUNT(&runs->list, struct packed_run);
-    size_t width =
-        clamp_size(budget_share(runs->settings->memory, SHARE_UNSORTED_MERGE) / MERGE_INPUT_MEMORY,
-                   32, MAX_MERGE_INPUTS);
+    size_t width = clamp_size(memory / MERGE_INPUT_MEMORY, 32, MAX_MERGE_INPUTS);
 
+    /* An input holds a long row, its key, and the start of the next. */
+    width = clamp_size(max_size(memory, 4 * MIB) / (3 * runs->longest + 1), 2, width);
     if (count)
-        qsort(list, count, sizeof *list, by_rank);
+        qsort(runs->list.data, count, sizeof(struct packed_run), by_rank);
     while (count > width)
         count = merge_neighbours(runs, count, width);
+    return count;
+}
+
+void packed_runs_merge(struct packed_runs *runs, struct sink *out)
+{
     out->line_end.size = 0;
-    merge_some(runs, list, count, out);
+    merge_some(runs, BUFFER_ITEMS(&runs->list, struct packed_run), reduce_runs(runs), out);
     close_files(&runs->files);
     buffer_free(&runs->list);
+}
+
+struct merger *packed_runs_merger(struct packed_runs *runs, size_t *slice_size)
+{
+    struct merge_request request =
+        request_for(runs, BUFFER_ITEMS(&runs->list, struct packed_run), reduce_runs(runs));
+    struct merge_pass pass = merge_prepare(&request);
+
+    free(request.readers);
+    pass.most_memory = SIZE_MAX; /* reduce_runs has allowed for long rows */
+    *slice_size = pass.slice_size = min_size(pass.slice_size, *slice_size);
+    return merger_new(&pass);
 }

@@ -17,6 +17,8 @@ struct packed_runs {
     struct buffer list;  /* of struct packed_run */
     struct buffer files; /* of int */
     size_t held;         /* the bytes of the runs in memory */
+    size_t longest;      /* of the rows, in bytes */
+    struct table table;  /* for the merge */
 };
 
 /* One thread's means of making runs. It starts as zeros. */
@@ -38,5 +40,11 @@ uint64_t packed_runs_size(const struct packed_runs *runs);
 
 /* Writes the rows of all runs in order, and frees the runs. */
 void packed_runs_merge(struct packed_runs *runs, struct sink *out);
+
+/*
+ * In place of that: a merger to take the rows from (see merge_pass.h), for which the runs must
+ * last. *slice_size is the most that is wanted, and becomes what the slices will aim at.
+ */
+struct merger *packed_runs_merger(struct packed_runs *runs, size_t *slice_size);
 
 #endif

@@ -36,11 +36,10 @@ void feed_open_again(struct feed *feed, struct file_range range, uint64_t line, 
     input_open_range(&feed->stream.input, feed->stream.table, range, line);
 }
 
-void feed_open_packed(struct feed *feed, struct reader *reader, const struct packing *packing)
+void feed_open_packed(struct feed *feed, const struct packed_source *source)
 {
     prepare(feed);
-    feed->packed = reader;
-    feed->packing = packing;
+    feed->packed = source;
 }
 
 void feed_close(struct feed *feed)

@@ -15,6 +15,17 @@
 struct pipeline;
 struct slot;
 
+/* Where a feed of packed rows (key/packed.h) gets them. */
+struct packed_source {
+    /* Lays claim to the next block, or returns NULL at the end. One thread at a time calls it. */
+    void *(*claim)(void *context);
+    /* Appends that block's rows, while other threads claim and fill later ones. */
+    void (*fill)(void *claimed, struct buffer *data);
+    void *context;
+    const struct packing *packing;
+    size_t block_size; /* that is usual */
+};
+
 struct feed {
     struct stream stream; /* set its table and paths */
     bool ordered;         /* check the order, and fill in row->shared */
@@ -25,24 +36,23 @@ struct feed {
 
     /* The rest belongs to the pipeline, under its lock. */
     CACHE_GAP(before_queue);
-    struct pipeline *own_pipeline; /* if the cursor is used */
-    struct reader *packed;         /* from feed_open_packed */
-    const struct packing *packing;
-    size_t block_limit_again; /* from feed_open_again; 0 on a first reading */
-    struct slot *head, *tail; /* the queue: blocks with rows that no stretch has yet */
-    struct slot *spare;       /* a list of those that can be used again */
-    struct slot *newest;      /* a list of all, for freeing them */
-    size_t queued;            /* slots in the queue */
-    size_t slots_in_use;      /* those, and the ones that stretches still hold */
-    size_t taken;             /* how many rows of the head have gone to stretches */
-    size_t block_size;        /* of the next block */
-    uint64_t blocks;          /* begun so far */
-    struct turns framing;     /* blocks find their records' ends in input order */
-    bool reading;             /* a thread is in stream_next */
-    bool broken;              /* reading has failed; for the thread whose turn it is to frame */
-    bool exhausted;           /* the last slot has been read */
-    bool ended;               /* the last slot has also left the queue */
-    struct buffer last_key;   /* of the last slot admitted, to check the order of the next */
+    struct pipeline *own_pipeline;      /* if the cursor is used */
+    const struct packed_source *packed; /* from feed_open_packed */
+    size_t block_limit_again;           /* from feed_open_again; 0 on a first reading */
+    struct slot *head, *tail;           /* the queue: blocks with rows that no stretch has yet */
+    struct slot *spare;                 /* a list of those that can be used again */
+    struct slot *newest;                /* a list of all, for freeing them */
+    size_t queued;                      /* slots in the queue */
+    size_t slots_in_use;                /* those, and the ones that stretches still hold */
+    size_t taken;                       /* how many rows of the head have gone to stretches */
+    size_t block_size;                  /* of the next block */
+    uint64_t blocks;                    /* begun so far */
+    struct turns framing;               /* blocks find their records' ends in input order */
+    bool reading;                       /* a thread is in stream_next */
+    bool broken;            /* reading has failed; for the thread whose turn it is to frame */
+    bool exhausted;         /* the last slot has been read */
+    bool ended;             /* the last slot has also left the queue */
+    struct buffer last_key; /* of the last slot admitted, to check the order of the next */
 };
 
 /* Reads the header; false if there is none. The layout may change until the first row is read. */
@@ -55,8 +65,8 @@ bool feed_open(struct feed *feed);
  */
 void feed_open_again(struct feed *feed, struct file_range range, uint64_t line, size_t block_limit);
 
-/* Opens a feed of rows that were packed (key/packed.h). Set the stream's table and size. */
-void feed_open_packed(struct feed *feed, struct reader *reader, const struct packing *packing);
+/* Opens a feed of packed rows. Set the stream's table and size. */
+void feed_open_packed(struct feed *feed, const struct packed_source *source);
 
 /*
  * Call it after the last row, or it would wait for ever. After feed_open_again, any time will do.

@@ -13,7 +13,7 @@
 #define LARGEST_BLOCK (256 * KIB)
 
 /* In blocks: three slots, each with three blocks' worth of rows, and the output. */
-enum { SLOTS_PER_THREAD = 3, BLOCKS_PER_THREAD = 4 * SLOTS_PER_THREAD + 4 };
+enum { BLOCKS_PER_THREAD = 4 * SLOTS_PER_THREAD + 4 };
 
 int compare_keys(void *state, const struct cursor *a, const struct cursor *b)
 {
@@ -31,6 +31,8 @@ static void divide_memory(struct pipeline *pipeline)
 
     pipeline->block_limit =
         limit_again ? limit_again : clamp_size(blocks / jobs, SMALLEST_BLOCK, LARGEST_BLOCK);
+    if (pipeline->feeds[0]->packed)
+        pipeline->block_limit = 2 * pipeline->feeds[0]->packed->block_size;
     for (size_t i = 0; i < pipeline->feed_count; i++) {
         struct feed *feed = pipeline->feeds[i];
         feed->block_size = pipeline->block_limit / 8; /* until the records' length is known */

@@ -20,7 +20,7 @@
 
 #include "table/feed.h"
 
-enum { MAX_FEEDS = 2 };
+enum { MAX_FEEDS = 2, SLOTS_PER_THREAD = 3 };
 
 /* What one thread of the tool works with. It stays in place from one stretch to the next. */
 struct stretch {

@@ -52,6 +52,7 @@ struct block_read {
     size_t size;
     bool claimed; /* part of a plain file, read beside other threads; else by stream_next */
     struct claim claim;
+    void *packed; /* what a feed of packed rows has claimed */
 };
 
 static void read_in_turn(void *context)
@@ -65,10 +66,6 @@ static void read_in_turn(void *context)
     turn_wait(&feed->framing, job->number);
     if (feed->broken)
         return;
-    if (feed->packed) {
-        job->slot->last = !packed_read(feed->packed, &batch->data, job->size);
-        return;
-    }
     if (job->claimed)
         stream_frame(&feed->stream, &job->claim, &batch->data, &batch->block);
     job->slot->last =
@@ -88,6 +85,11 @@ static void read_slot(struct block_read *job, size_t block_limit)
     buffer_reset(&batch->marks, 2 * block_limit);
     buffer_reset(&batch->wordings, block_limit);
     batch_clear(batch);
+    if (slot->feed->packed) {
+        job->packed = slot->feed->packed->claim(slot->feed->packed->context);
+        slot->last = !job->packed;
+        return;
+    }
     bool read = report_hold(&slot->report, read_in_turn, job);
     turn_wait(&slot->feed->framing, job->number);
     slot->feed->broken |= !read;
@@ -102,7 +104,7 @@ static void parse(struct slot *slot, struct parser *parser)
     parser->stopped = false;
     batch->tracer = slot->feed->stream.table->tracer;
     if (slot->feed->packed) {
-        packed_unpack(batch, slot->feed->packing);
+        packed_unpack(batch, slot->feed->packed->packing);
         if (parser->layout->keep_fields)
             batch_split_fields(batch, &parser->splitter);
     } else {
@@ -147,6 +149,8 @@ void slot_fill(struct worker *worker, size_t feed_number)
         pipeline_signal(pipeline);
         pipeline_unlock(pipeline);
     }
+    if (job.packed)
+        feed->packed->fill(job.packed, &slot->batch.data);
     if (!slot->last)
         parse(slot, &worker->parsers[feed_number]);
     pipeline_lock(pipeline);
