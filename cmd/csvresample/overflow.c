@@ -2,7 +2,7 @@
 
 #include "cli/budget.h"
 #include "key/order.h"
-#include "sys/tempfile.h"
+#include "sort/merge_pass.h"
 
 #define BLOCK_SIZE (64 * KIB)
 
@@ -19,25 +19,17 @@ static void store_add(struct row_store *store, const struct packed_row *row)
         packed_runs_add(&store->runs, &store->maker, store->runs_made++);
 }
 
-static size_t read_file(void *context, char *to, size_t room)
-{
-    struct row_store *store = context;
-    size_t size = min_size(room, store->file.written - store->offset);
-
-    read_exactly(store->file.fd, store->file.name, to, size, store->offset);
-    store->offset += size;
-    return size;
-}
-
 static bool supply(struct cursor *cursor)
 {
     struct row_store *store = cursor->context;
     struct batch *batch = &store->batch;
+    struct merge_worker *slice = merger_cut(store->merger);
 
-    batch_clear(batch);
-    if (!packed_read(&store->reader, &batch->data, BLOCK_SIZE))
+    if (!slice)
         return false;
-    packed_unpack(batch, &store->runs.packing);
+    batch->data.size = 0;
+    batch_clear(batch);
+    merger_unpack(slice, batch);
     order_across(&store->last_key, batch); /* these two let the cursor tell groups apart */
     order_within(batch);
     cursor->batch = batch;
@@ -48,22 +40,17 @@ static bool supply(struct cursor *cursor)
 
 static struct cursor *store_read(struct row_store *store)
 {
-    const char *tmpdir = store->runs.settings->tmpdir;
-
     packed_runs_add(&store->runs, &store->maker, store->runs_made);
     run_maker_free(&store->maker);
-    store->file = sink_on_fd(temp_spill_file(tmpdir), tmpdir);
-    store->file.temporary = true;
-    packed_runs_merge(&store->runs, &store->file);
-    store->reader = (struct reader){read_file, NULL, store};
+    store->merger = packed_runs_merger(&store->runs, &(size_t){BLOCK_SIZE});
     store->cursor = (struct cursor){supply, store, store->runs.packing.extra_size};
     return &store->cursor;
 }
 
 static void store_free(struct row_store *store)
 {
-    sink_close(&store->file);
-    reader_free(&store->reader);
+    merger_free(store->merger);
+    packed_runs_free(&store->runs);
     batch_free(&store->batch);
     buffer_free(&store->last_key);
 }

@@ -12,9 +12,7 @@ struct row_store {
     struct packed_runs runs;
     struct run_maker maker;
     uint64_t runs_made;
-    struct sink file;
-    uint64_t offset;
-    struct reader reader;
+    struct merger *merger;
     struct batch batch;
     struct buffer last_key;
     struct cursor cursor;
@@ -36,7 +34,7 @@ void overflow_add(struct overflow *overflow, const struct series *series);
 /* Ends the adding, and returns a cursor before the first record, in the order of ids. */
 struct cursor *overflow_by_id(struct overflow *overflow);
 
-/* Marks a record of that cursor, whose position is in its packed head, to be written. */
+/* Marks a record of that cursor, whose position is in its origin, to be written. */
 void overflow_keep(struct overflow *overflow, struct text record, uint64_t position);
 
 /* Writes the kept records in input order, and leaves the overflow as new. */

@@ -123,16 +123,36 @@ INLINE struct packed_row reduced_row(struct summarizer *table, const struct pack
     return row;
 }
 
+/* The fast path, for rows that need only their plain key and their numbers. Returns where it
+ * stopped. */
+INLINE const struct row *pack_bare_rows(struct packer *packer, const struct row *row,
+                                        const struct row *end, const struct packing *packing)
+{
+    const struct batch batch = *packer->cursor->batch; /* a copy can stay in registers */
+    const char *extra =
+        batch.extras.data + (size_t)(row - batch_rows(&batch)) * packing->extra_size;
+    char *out =
+        buffer_room(packer->out, packed_room(packing, (size_t)(end - row), end->key - row->key));
+
+    for (; row < end && is_plain_key(row_key(&batch, row)); row++, extra += packing->extra_size)
+        out = packed_put(out, packing,
+                         &(struct packed_row){.key = row_key(&batch, row), .extra = extra});
+    buffer_end_at(packer->out, out);
+    return row;
+}
+
 INLINE void pack_rows(struct summarizer *table, const struct row *first, const struct row *end,
                       const struct packing packing)
 {
     struct packer *packer = table->packer;
     /* After the sort, a message can only be about a time, or about a currency sign. */
     const bool may_be_named = table->timed || table->verdict != EXACT_AND_PLAIN;
-    const struct batch batch = *packer->cursor->batch; /* copies can stay in registers */
-    struct cursor cursor = {.extra_size = packing.extra_size, .batch = &batch};
+    struct cursor cursor = {
+        .extra_size = packing.extra_size, .batch = packer->cursor->batch, .row = first};
 
-    for (cursor.row = first; cursor.row < end; cursor.row++) {
+    if (table->plain_keys && !table->wants_fields && !may_be_named)
+        cursor.row = pack_bare_rows(packer, first, end, &packing);
+    for (; cursor.row < end; cursor.row++) {
         struct packed_row row = reduced_row(table, &packing, &cursor);
         if (may_be_named)
             row.origin = packer_origin(packer, cursor.row);

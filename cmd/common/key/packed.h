@@ -163,15 +163,19 @@ INLINE struct origin origin_of(const char *record)
     return origin;
 }
 
-/* The slow path of packed_add: moves a row on to make room for long sizes. Returns its end. */
+/* The slow path of packed_put: moves a row on to make room for long sizes. Returns its end. */
 char *pack_long_sizes(char *start, struct packed_sizes sizes);
 
-INLINE void packed_add(struct buffer *out, const struct packing *packing,
-                       const struct packed_row *row)
+/* The most that so many rows take, whose keys and records have so many bytes in all. */
+INLINE size_t packed_room(const struct packing *packing, size_t rows, size_t bytes)
 {
-    char *start =
-        buffer_room(out, LONG_SIZES + row->key.size + packing->time_size + 2 * packing->extra_size +
-                             sizeof(struct origin) + 2 + row->record.size);
+    return bytes + rows * (LONG_SIZES + packing->time_size + 2 * packing->extra_size +
+                           sizeof(struct origin) + 2);
+}
+
+/* Writes into padded room, and returns the end. */
+INLINE char *packed_put(char *start, const struct packing *packing, const struct packed_row *row)
+{
     char *end = copy_short(start + SHORT_SIZES, row->key);
 
     if (packing->time_size)
@@ -186,20 +190,37 @@ INLINE void packed_add(struct buffer *out, const struct packing *packing,
     start[0] = (char)sizes.row;
     start[1] = (char)sizes.key;
     start[2] = (char)sizes.record;
-    buffer_end_at(out, LIKELY(sizes.row <= UINT8_MAX) ? end : pack_long_sizes(start, sizes));
+    return LIKELY(sizes.row <= UINT8_MAX) ? end : pack_long_sizes(start, sizes);
 }
 
-/* Replaces data with about target bytes of whole rows. False at the end. */
-bool packed_read(struct reader *reader, struct buffer *data, size_t target);
+INLINE void packed_add(struct buffer *out, const struct packing *packing,
+                       const struct packed_row *row)
+{
+    char *room = buffer_room(out, packed_room(packing, 1, row->key.size + row->record.size));
+
+    buffer_end_at(out, packed_put(room, packing, row));
+}
+
+/* Returns where the row's key is. */
+INLINE const char *packed_sizes_at(const char *row, struct packed_sizes *sizes)
+{
+    const unsigned char *bytes = (const void *)row;
+    struct packed_sizes stored; /* so that the caller's can stay in registers */
+
+    if (LIKELY(bytes[0])) {
+        *sizes = (struct packed_sizes){bytes[0], bytes[1], bytes[2]};
+        return row + SHORT_SIZES;
+    }
+    memcpy(&stored, row + 1, sizeof stored);
+    *sizes = stored;
+    return row + LONG_SIZES;
+}
 
 /* Makes rows of the batch's data for sorting. Each record is a whole packed row. */
 void packed_index(struct batch *batch, const struct packing *packing);
 
-/* packed_read and packed_index, in one walk over the rows. */
-bool packed_read_indexed(struct reader *reader, struct batch *batch, const struct packing *packing,
-                         size_t target);
-
-/* Makes of the batch's data the rows that were packed, with their keys and extras. */
-void packed_unpack(struct batch *batch, const struct packing *packing);
+/* Replaces the batch with about target bytes of whole rows, indexed. False at the end. */
+bool packed_read(struct reader *reader, struct batch *batch, const struct packing *packing,
+                 size_t target);
 
 #endif

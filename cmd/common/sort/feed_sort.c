@@ -135,9 +135,9 @@ static void *claim(void *merger)
     return merger_cut(merger);
 }
 
-static void fill(void *slice, struct buffer *data)
+static void fill(void *slice, struct batch *batch)
 {
-    merger_gather(slice, data);
+    merger_unpack(slice, batch);
 }
 
 /*
@@ -169,8 +169,7 @@ void feed_sort(struct feed_sort *sort)
     sort->rows = feed->rows;
     feed_close(feed);
 
-    sort->sorted =
-        (struct packed_source){claim, fill, NULL, &sort->runs.packing, largest_slice(&sort->runs)};
+    sort->sorted = (struct packed_source){claim, fill, NULL, largest_slice(&sort->runs)};
     *feed = (struct feed){.stream = {table, .size = packed_runs_size(&sort->runs)},
                           .ordered = wanted.ordered,
                           .flushed = wanted.flushed};

@@ -24,7 +24,7 @@ static bool read_packed(struct merge_input *input, const struct packing *packing
                         struct batch *batch)
 {
     empty(batch, input->block_size);
-    return packed_read_indexed(input->reader, batch, packing, input->block_size);
+    return packed_read(input->reader, batch, packing, input->block_size);
 }
 
 bool merge_input_read(struct merge_input *input, struct table *table, struct parser *parser)

@@ -8,6 +8,7 @@
  */
 #include "sort/merge_pass.h"
 
+#include "sort/unpack.h"
 #include "sys/threads.h"
 
 #include <assert.h>
@@ -286,15 +287,12 @@ struct merge_worker *merger_cut(struct merger *merger)
     return more ? worker : NULL;
 }
 
-void merger_gather(struct merge_worker *worker, struct buffer *out)
+void merger_unpack(struct merge_worker *worker, struct batch *batch)
 {
     struct merger *merger = worker->merger;
 
     slice_sort(&worker->slice, false);
-    worker->out.pending = *out;
-    sort_buffer_write(&worker->slice.sort_buffer, &worker->out);
-    *out = worker->out.pending;
-    worker->out.pending = (struct buffer){0};
+    unpack_slice(batch, &worker->slice, merger->pass.table->packing);
     await_turn(worker);
     pthread_mutex_lock(&merger->lock);
     release_slice(worker);
@@ -304,4 +302,17 @@ void merger_gather(struct merge_worker *worker, struct buffer *out)
     worker->next_idle = merger->idle;
     merger->idle = worker;
     pthread_mutex_unlock(&merger->lock);
+}
+
+void merger_free(struct merger *merger)
+{
+    for (struct merge_worker *worker; (worker = merger->idle);) {
+        merger->idle = worker->next_idle;
+        worker_free(worker);
+    }
+    for (size_t i = 0; i < merger->pass.count; i++)
+        merge_input_free(&merger->inputs[i]);
+    buffer_free(&merger->slicer.bound);
+    free(merger->inputs);
+    free(merger);
 }

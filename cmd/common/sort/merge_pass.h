@@ -25,16 +25,16 @@ struct merge_pass {
 bool merge_pass(const struct merge_pass *pass);
 
 /*
- * In place of merge_pass, the caller's own threads can take the result a slice at a time. The pass
- * then needs no output and must have no limit on its memory. The merger lasts as long as the
- * process.
+ * In place of merge_pass, the caller's own threads can take packed rows a slice at a time. The pass
+ * then needs no output, and must have no limit on its memory. The merger takes over its inputs.
  */
 struct merger *merger_new(const struct merge_pass *pass);
 
 /* Cuts the next slice, or returns NULL at the end. Only one thread at a time may call it. */
 struct merge_worker *merger_cut(struct merger *merger);
 
-/* Sorts a slice, and appends its records to out. Later slices wait until this has been called. */
-void merger_gather(struct merge_worker *worker, struct buffer *out);
+/* Sorts that slice into an empty batch. Later slices wait until this has been called. */
+void merger_unpack(struct merge_worker *worker, struct batch *batch);
+void merger_free(struct merger *merger);
 
 #endif

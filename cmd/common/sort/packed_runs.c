@@ -158,13 +158,6 @@ static void merge_some(struct packed_runs *runs, struct packed_run *some, size_t
     free(request.readers);
 }
 
-static void close_files(struct buffer *files)
-{
-    for (size_t i = 0; i < BUFFER_COUNT(files, int); i++)
-        close(BUFFER_ITEMS(files, int)[i]);
-    buffer_free(files);
-}
-
 /*
  * Merges neighbours, width at a time, into runs of a new file, but only until one merge can take
  * all that are left. Returns how many that is.
@@ -209,15 +202,8 @@ static size_t reduce_runs(struct packed_runs *runs)
         qsort(runs->list.data, count, sizeof(struct packed_run), by_rank);
     while (count > width)
         count = merge_neighbours(runs, count, width);
+    runs->list.size = count * sizeof(struct packed_run);
     return count;
-}
-
-void packed_runs_merge(struct packed_runs *runs, struct sink *out)
-{
-    out->line_end.size = 0;
-    merge_some(runs, BUFFER_ITEMS(&runs->list, struct packed_run), reduce_runs(runs), out);
-    close_files(&runs->files);
-    buffer_free(&runs->list);
 }
 
 struct merger *packed_runs_merger(struct packed_runs *runs, size_t *slice_size)
@@ -230,4 +216,14 @@ struct merger *packed_runs_merger(struct packed_runs *runs, size_t *slice_size)
     pass.most_memory = SIZE_MAX; /* reduce_runs has allowed for long rows */
     *slice_size = pass.slice_size = min_size(pass.slice_size, *slice_size);
     return merger_new(&pass);
+}
+
+void packed_runs_free(struct packed_runs *runs)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(&runs->list, struct packed_run); i++)
+        buffer_free(&BUFFER_ITEMS(&runs->list, struct packed_run)[i].memory);
+    for (size_t i = 0; i < BUFFER_COUNT(&runs->files, int); i++)
+        close(BUFFER_ITEMS(&runs->files, int)[i]);
+    buffer_free(&runs->list);
+    buffer_free(&runs->files);
 }

@@ -38,13 +38,13 @@ void run_maker_free(struct run_maker *maker);
 /* The bytes of all runs. */
 uint64_t packed_runs_size(const struct packed_runs *runs);
 
-/* Writes the rows of all runs in order, and frees the runs. */
-void packed_runs_merge(struct packed_runs *runs, struct sink *out);
-
 /*
- * In place of that: a merger to take the rows from (see merge_pass.h), for which the runs must
- * last. *slice_size is the most that is wanted, and becomes what the slices will aim at.
+ * Ends the adding, and returns a merger to take the rows from (see merge_pass.h). *slice_size is
+ * the most that is wanted, and becomes what the slices will aim at.
  */
 struct merger *packed_runs_merger(struct packed_runs *runs, size_t *slice_size);
+
+/* Free the merger first. */
+void packed_runs_free(struct packed_runs *runs);
 
 #endif

@@ -37,12 +37,6 @@ void sort_buffer_drop_repeats(struct sort_buffer *buffer, struct text before)
     buffer->count = kept;
 }
 
-INLINE struct text entry_record(const struct page *pages, uint64_t entry)
-{
-    const struct row *row = entry_row(pages, entry);
-    return (struct text){entry_page(pages, entry)->data + row->start, row->size};
-}
-
 /* Whether nearly all records are likely to fit a stripe, going by the first. */
 static bool has_short_records(const struct sort_buffer *buffer)
 {
@@ -67,14 +61,8 @@ INLINE size_t copy_records(const struct sort_buffer *buffer, size_t at, struct s
     const char *full = out + sink_room(sink);
 
     for (; at < count; at++) {
-        if (at + 2 * (size_t)LOOK_AHEAD < count) {
-            struct text coming = entry_record(pages, entries[at + LOOK_AHEAD]);
-            __builtin_prefetch(entry_row(pages, entries[at + 2 * (size_t)LOOK_AHEAD]));
-            __builtin_prefetch(coming.data);
-            __builtin_prefetch(coming.data + (short_records ? 31 : 63));
-            if (!short_records)
-                __builtin_prefetch(coming.data + coming.size);
-        }
+        if (at + 2 * (size_t)LOOK_AHEAD < count)
+            prefetch_record(pages, entries + at, short_records);
         struct text record = entry_record(pages, entries[at]);
         if (UNLIKELY(record.size + sizeof line_end.bytes >= (size_t)(full - out)))
             break;

@@ -18,8 +18,7 @@
 
 enum { PLACE_BITS = 20, SORT_BUFFER_PLACES = 1 << PLACE_BITS, PAGE_ROWS = 256 };
 
-/* How many entries ahead to fetch a row's bytes; the row itself is prefetching twice as far ahead.
- */
+/* How many entries ahead to fetch a row's bytes. Its struct row is fetched twice as far ahead. */
 enum { LOOK_AHEAD = 64 };
 
 /* What a sort buffer takes for each row: its entry, and the working space of the sort. */
@@ -84,6 +83,24 @@ INLINE struct text entry_key(const struct page *pages, uint64_t entry)
 {
     const struct row *row = entry_row(pages, entry);
     return (struct text){entry_page(pages, entry)->keys + row->key, row[1].key - row->key};
+}
+
+INLINE struct text entry_record(const struct page *pages, uint64_t entry)
+{
+    const struct row *row = entry_row(pages, entry);
+    return (struct text){entry_page(pages, entry)->data + row->start, row->size};
+}
+
+/* For a walk over sorted entries, with more than twice LOOK_AHEAD of them after this one. */
+INLINE void prefetch_record(const struct page *pages, const uint64_t *entry, bool short_records)
+{
+    struct text coming = entry_record(pages, entry[LOOK_AHEAD]);
+
+    __builtin_prefetch(entry_row(pages, entry[2 * (size_t)LOOK_AHEAD]));
+    __builtin_prefetch(coming.data);
+    __builtin_prefetch(coming.data + (short_records ? 31 : 63));
+    if (!short_records)
+        __builtin_prefetch(coming.data + coming.size);
 }
 
 #endif

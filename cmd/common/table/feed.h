@@ -19,10 +19,9 @@ struct slot;
 struct packed_source {
     /* Lays claim to the next block, or returns NULL at the end. One thread at a time calls it. */
     void *(*claim)(void *context);
-    /* Appends that block's rows, while other threads claim and fill later ones. */
-    void (*fill)(void *claimed, struct buffer *data);
+    /* Unpacks that block into an empty batch, while other threads claim and fill later ones. */
+    void (*fill)(void *claimed, struct batch *batch);
     void *context;
-    const struct packing *packing;
     size_t block_size; /* that is usual */
 };
 

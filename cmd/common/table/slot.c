@@ -2,7 +2,6 @@
 
 #include "key/batch_fields.h"
 #include "key/order.h"
-#include "key/packed.h"
 #include "table/diagnose.h"
 #include "table/disorder.h"
 #include "table/lookahead.h"
@@ -104,7 +103,6 @@ static void parse(struct slot *slot, struct parser *parser)
     parser->stopped = false;
     batch->tracer = slot->feed->stream.table->tracer;
     if (slot->feed->packed) {
-        packed_unpack(batch, slot->feed->packed->packing);
         if (parser->layout->keep_fields)
             batch_split_fields(batch, &parser->splitter);
     } else {
@@ -150,7 +148,7 @@ void slot_fill(struct worker *worker, size_t feed_number)
         pipeline_unlock(pipeline);
     }
     if (job.packed)
-        feed->packed->fill(job.packed, &slot->batch.data);
+        feed->packed->fill(job.packed, &slot->batch);
     if (!slot->last)
         parse(slot, &worker->parsers[feed_number]);
     pipeline_lock(pipeline);
