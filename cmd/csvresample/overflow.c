@@ -15,7 +15,8 @@ static void store_start(struct row_store *store, const struct settings *settings
 static void store_add(struct row_store *store, const struct packed_row *row)
 {
     packed_add(&store->maker.batch.data, &store->runs.packing, row);
-    if (store->maker.batch.data.size >= packed_chunk_size(store->runs.settings, 1))
+    if (store->maker.batch.data.size >=
+        packed_chunk_size(budget_share(store->runs.settings->memory, SHARE_UNSORTED_CHUNKS), 1))
         packed_runs_add(&store->runs, &store->maker, store->runs_made++);
 }
 

@@ -18,8 +18,7 @@ enum {
      */
     FREE_GROUPS = 8192,
     ROWS_PER_GROUP = 32,
-    BARREN_HITS = 64,            /* a table that takes less than one row in this many */
-    ROWS_PER_BARREN_GROUP = 256, /* earns them more slowly */
+    WORTHWHILE_HITS = 3, /* and earns none unless, when full, it may take one row in this many */
 };
 
 #define SHORT_RECORD 24         /* costs more to trim than to carry */
@@ -40,7 +39,7 @@ struct summarizer {
     bool was_full;        /* before this step was looked up */
     enum verdict verdict; /* on the batch in hand */
     unsigned pause;
-    bool barren; /* it took hardly any rows of the last batch that it was asked about */
+    bool hopeless; /* going by the last batch that it was asked about */
 
     struct keymap groups; /* of struct group_summary, by the key and then the bucket's number */
     struct buffer store;
@@ -165,16 +164,18 @@ DEFINE_TUNED(void, pass_to_sort,
              (table, first, end),
              CALL_WITH_PACKING(pack_rows, &table->packer->sort->runs.packing, table, first, end))
 
+static size_t memory_used(const struct summarizer *table)
+{
+    return keymap_memory(&table->groups) + 2 * table->store.size +
+           table->aggregator.spelling_memory;
+}
+
 static bool is_full(const struct summarizer *table)
 {
     uint64_t rows = table->packer->cursor->batch->rows_before / table->packer->threads;
-    uint64_t earned = table->barren ? rows / ROWS_PER_BARREN_GROUP : rows / ROWS_PER_GROUP;
 
-    return table->groups.count >= FREE_GROUPS + earned ||
-           keymap_memory(&table->groups) + 2 * table->store.size +
-                   table->aggregator.spelling_memory >
-               table->memory ||
-           table->groups.count >= table->most_groups;
+    return table->groups.count >= FREE_GROUPS + (table->hopeless ? 0 : rows / ROWS_PER_GROUP) ||
+           memory_used(table) > table->memory || table->groups.count >= table->most_groups;
 }
 
 /* For the cursor's row. NO_SUCH_KEY if there is no room. */
@@ -382,7 +383,10 @@ static void take(void *state)
     }
     size_t known = table->groups.count, taken = count - add_batch(table);
     table->pause = taken < count / RARE_HITS ? PAUSE : 0;
-    table->barren = taken - (table->groups.count - known) < count / BARREN_HITS;
+    /* At best, the rows of known groups grow in step with the table. */
+    size_t hits = taken - (table->groups.count - known);
+    table->hopeless =
+        hits * WORTHWHILE_HITS * (table->memory / (memory_used(table) + 1) + 1) < count;
 }
 
 static void end(void *state)

@@ -19,12 +19,12 @@ static const struct fraction fractions[] = {
     [SHARE_GROUP]                = {1, 2},           /* what is kept of the current groups */
 
     /*
-     * The same with --sort: 3/8 + 1/16 throughout, besides reading. Then 4 x 1/16 while the input
+     * The same with --sort: 3/8 + 1/16 throughout, besides reading. Then 1/4 while the input
      * is read, and 3/16 + 1/8 after that.
      */
     [SHARE_UNSORTED_GROUPS]      = {3, 8},           /* the hash tables of all threads */
     [SHARE_UNSORTED_RUNS]        = {1, 16, MIB},     /* runs that stay in memory */
-    [SHARE_UNSORTED_CHUNKS]      = {1, 16},          /* one for each thread; sorting takes 4 times it */
+    [SHARE_UNSORTED_CHUNKS]      = {1, 4},           /* the rows that are being sorted into runs */
     [SHARE_UNSORTED_MERGE]       = {3, 16},
     [SHARE_SORTED_GROUP]         = {1, 8},           /* in place of SHARE_GROUP */
 

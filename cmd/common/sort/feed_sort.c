@@ -8,6 +8,9 @@
 
 enum { SUMMARY_RANK = 0 };
 
+#define CACHED_SLICE (512 * KIB) /* a larger one leaves the processor's cache while it is sorted   \
+                                  */
+
 struct chunk {
     struct buffer rows;
     uint64_t rank;
@@ -118,9 +121,12 @@ static void make_runs(struct feed_sort *sort)
         &sort->gathered,
         {begin, pack_batch, end, .independent_rows = true, .between = sort_chunks},
         sort};
+    size_t memory =
+        budget_share(settings->memory, SHARE_UNSORTED_CHUNKS) + pipeline_spare_memory(settings) +
+        (sort->reducer.begin ? 0 : budget_share(settings->memory, SHARE_UNSORTED_GROUPS));
 
     sort->gathered = sink_in_memory();
-    sort->gathered.full = packed_chunk_size(settings, settings->jobs + 1);
+    sort->gathered.full = packed_chunk_size(memory, settings->jobs + 1);
     sort->gathered.drain = queue_chunk;
     sort->gathered.drain_context = sort;
     pipeline_peek(&pipeline, &sort->first_row);
@@ -148,9 +154,9 @@ static size_t largest_slice(const struct packed_runs *runs)
 {
     size_t growth = 3 + runs->packing.extra_size / SORT_BUFFER_ROW_MEMORY;
 
-    return max_size(budget_share(runs->settings->memory, SHARE_READING) /
-                        (2 * growth * SLOTS_PER_THREAD * runs->settings->jobs),
-                    16 * KIB);
+    return clamp_size(budget_share(runs->settings->memory, SHARE_READING) /
+                          (2 * growth * SLOTS_PER_THREAD * runs->settings->jobs),
+                      16 * KIB, CACHED_SLICE);
 }
 
 void feed_sort(struct feed_sort *sort)

@@ -12,6 +12,8 @@
 #define LARGEST_CHUNK (16 * MIB)
 #define SMALLEST_CHUNK (256 * KIB)
 
+enum { SORTING_FACTOR = 4 }; /* short rows take this many times their bytes to sort */
+
 /* Offsets start to end of its memory, or else of a file. */
 struct packed_run {
     uint64_t start, end, read; /* how much of it has been */
@@ -22,10 +24,9 @@ struct packed_run {
     struct reader reader;
 };
 
-size_t packed_chunk_size(const struct settings *settings, size_t chunks)
+size_t packed_chunk_size(size_t memory, size_t chunks)
 {
-    return clamp_size(budget_share(settings->memory, SHARE_UNSORTED_CHUNKS) / chunks,
-                      SMALLEST_CHUNK, LARGEST_CHUNK);
+    return clamp_size(memory / SORTING_FACTOR / chunks, SMALLEST_CHUNK, LARGEST_CHUNK);
 }
 
 static struct sink open_file(struct packed_runs *runs)

@@ -28,8 +28,8 @@ struct run_maker {
     struct sink file;
 };
 
-/* The bytes of rows that make a run, if so many chunks of them are held at once. */
-size_t packed_chunk_size(const struct settings *settings, size_t chunks);
+/* The bytes of rows that make a run, if so many chunks are to be sorted in the memory at once. */
+size_t packed_chunk_size(size_t memory, size_t chunks);
 
 /* Sorts the maker's rows into a run, and drops them. Ties will go to the run of lower rank. */
 void packed_runs_add(struct packed_runs *runs, struct run_maker *maker, uint64_t rank);

@@ -21,6 +21,13 @@ int compare_keys(void *state, const struct cursor *a, const struct cursor *b)
     return key_compare(cursor_key(a), cursor_key(b));
 }
 
+size_t pipeline_spare_memory(const struct settings *settings)
+{
+    size_t share = budget_share(settings->memory, SHARE_READING);
+
+    return share - min_size(share, settings->jobs * BLOCKS_PER_THREAD * LARGEST_BLOCK);
+}
+
 static void divide_memory(struct pipeline *pipeline)
 {
     const struct settings *settings = pipeline->feeds[0]->stream.table->settings;

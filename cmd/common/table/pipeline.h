@@ -69,6 +69,9 @@ struct pipeline {
     struct result_slot *results;
 };
 
+/* What a pipeline over CSV leaves of SHARE_READING, because larger blocks would be no faster. */
+size_t pipeline_spare_memory(const struct settings *settings);
+
 /* Optional: puts a cursor on the first row of the first feed. False if there is none. */
 bool pipeline_peek(struct pipeline *pipeline, struct cursor *first);
 
