@@ -21,11 +21,11 @@ enum {
     WORTHWHILE_HITS = 3, /* and earns none unless, when full, it may take one row in this many */
 };
 
-#define SHORT_RECORD 24         /* costs more to trim than to carry */
+#define SHORT_RECORD 64         /* costs more to trim than to carry */
 #define CACHED_SIZE (512 * KIB) /* groups that take less need no prefetching */
 
 /* A group that keeps its values needs this much memory, or they would spill in tiny writes. */
-#define KEEPING_GROUP_MEMORY (2 * KIB)
+#define KEEPING_GROUP_MEMORY (32 * KIB)
 
 /* One thread's table. */
 struct summarizer {

@@ -26,16 +26,18 @@ struct packing {
     size_t extra_size;
     struct dialect dialect;
     struct sample_layout samples; /* optional */
+    const char *usual_name;       /* optional: of the file that most rows come from */
 };
 
 /* Where a row came from. A zero takes no room, so leave out what nothing will ask for. */
 struct origin {
-    uint64_t position;  /* the row's number in all the input */
-    uint64_t line;      /* in the user's file, or IS_SUMMARY; with 0, the source is not kept */
-    const void *source; /* that file's name, or the summary of the rows that this one stands for */
+    uint64_t position; /* the row's number in all the input */
+    uint64_t line;     /* in the user's file, or IS_SUMMARY */
+    /* That file's name, which comes back as NULL if it is the usual one; or the summary. */
+    const void *source;
 };
 
-#define IS_SUMMARY UINT64_MAX
+#define IS_SUMMARY ((UINT64_C(1) << 56) - 1) /* the largest number that an origin can have */
 
 /* Whatever a row stands for begins with this. */
 struct summary {
@@ -91,8 +93,11 @@ INLINE bool has_only_samples(const struct packing *packing, size_t count)
 
 INLINE struct packing with_only_samples(const struct packing *packing, size_t count)
 {
-    return (struct packing){
-        0, count * sizeof(struct sample), packing->dialect, {0, count, packing->samples.uses}};
+    return (struct packing){0,
+                            count * sizeof(struct sample),
+                            packing->dialect,
+                            {0, count, packing->samples.uses},
+                            packing->usual_name};
 }
 
 /* With its sign bit flipped, so that memcmp orders it. */
@@ -106,7 +111,7 @@ INLINE char *pack_time(char *out, const struct packing *packing, const struct pa
 
 INLINE char *copy_between(char *out, const char *from, size_t start, size_t end)
 {
-    return start < end ? copy_padded(out, (struct text){from + start, end - start}) : out;
+    return start < end ? copy_short(out, (struct text){from + start, end - start}) : out;
 }
 
 INLINE char *pack_extras(char *out, const struct packing *packing, const char *extra)
@@ -130,18 +135,23 @@ INLINE uint64_t load_number(const char *in, unsigned size)
     return little_endian(load_word(in) & load_word(leading_ones(size)));
 }
 
-INLINE char *pack_origin(char *out, struct origin origin)
-{
-    unsigned position_size = store_number(out, origin.position), line_size = 0;
+/* The last byte has three bits for the size of each number, and this if there is a source. */
+enum { HAS_SOURCE = 1 << 6 };
 
-    out += position_size;
-    if (origin.line) {
-        line_size = store_number(out, origin.line);
-        const void *source = origin.source; /* so that origin can stay in registers */
-        memcpy(out + line_size, (const void *)&source, sizeof source);
-        out += line_size + sizeof source;
+INLINE char *pack_origin(char *out, const struct packing *packing, struct origin origin)
+{
+    const unsigned position_size = store_number(out, origin.position);
+    const unsigned line_size = store_number(out + position_size, origin.line);
+    const void *source = origin.source; /* so that origin can stay in registers */
+    const bool has_source = source && source != packing->usual_name;
+
+    assert(origin.position < IS_SUMMARY && origin.line <= IS_SUMMARY);
+    out += position_size + line_size;
+    if (has_source) {
+        memcpy(out, (const void *)&source, sizeof source);
+        out += sizeof source;
     }
-    *out = (char)(line_size << 4 | position_size);
+    *out = (char)(position_size | line_size << 3 | (has_source ? HAS_SOURCE : 0));
     return out + 1;
 }
 
@@ -149,17 +159,18 @@ INLINE char *pack_origin(char *out, struct origin origin)
 INLINE struct origin origin_of(const char *record)
 {
     const char *end = record - 1;
-    const unsigned line_size = (unsigned char)*end / 16, position_size = (unsigned char)*end % 16;
+    const unsigned sizes = (unsigned char)*end, position_size = sizes & 7,
+                   line_size = sizes >> 3 & 7;
     struct origin origin = {0};
 
-    if (*end == 0)
+    if (sizes == 0)
         return origin;
-    if (line_size) {
-        end -= line_size + sizeof origin.source;
-        origin.line = load_number(end, line_size);
-        memcpy((void *)&origin.source, end + line_size, sizeof origin.source);
+    if (sizes & HAS_SOURCE) {
+        end -= sizeof origin.source;
+        memcpy((void *)&origin.source, end, sizeof origin.source);
     }
-    origin.position = load_number(end - position_size, position_size);
+    origin.line = load_number(end - line_size, line_size);
+    origin.position = load_number(end - line_size - position_size, position_size);
     return origin;
 }
 
@@ -182,7 +193,7 @@ INLINE char *packed_put(char *start, const struct packing *packing, const struct
         end = pack_time(end, packing, row);
     if (packing->extra_size)
         end = pack_extras(end, packing, row->extra);
-    end = pack_origin(end, row->origin);
+    end = pack_origin(end, packing, row->origin);
     end = copy_between(end, row->record.data, 0, row->record.size);
     *end++ = '\n';
     const struct packed_sizes sizes = {(uint32_t)(end - start), (uint32_t)row->key.size,

@@ -6,10 +6,11 @@
 
 #include <stdlib.h>
 
-enum { SUMMARY_RANK = 0 };
+enum { SUMMARY_RANK = 0, SLICES_PER_THREAD = 16 };
 
-#define CACHED_SLICE (512 * KIB) /* a larger one leaves the processor's cache while it is sorted   \
-                                  */
+#define CACHED_SLICE                                                                               \
+    (512 * KIB) /* a larger one leaves the processor's cache while it is sorted                    \
+                 */
 
 struct chunk {
     struct buffer rows;
@@ -129,7 +130,8 @@ static void make_runs(struct feed_sort *sort)
     sort->gathered.full = packed_chunk_size(memory, settings->jobs + 1);
     sort->gathered.drain = queue_chunk;
     sort->gathered.drain_context = sort;
-    pipeline_peek(&pipeline, &sort->first_row);
+    if (pipeline_peek(&pipeline, &sort->first_row))
+        sort->runs.packing.usual_name = sort->first_row.batch->block.name;
     pipeline_run(&pipeline);
     buffer_free(&sort->gathered.pending);
     buffer_free(&sort->spare);
@@ -173,10 +175,15 @@ void feed_sort(struct feed_sort *sort)
     feed->flushed = NULL;
     make_runs(sort);
     sort->rows = feed->rows;
+    uint64_t input_size = max_size(packed_runs_size(&sort->runs), sort->rows); /* roughly */
     feed_close(feed);
 
-    sort->sorted = (struct packed_source){claim, fill, NULL, largest_slice(&sort->runs)};
-    *feed = (struct feed){.stream = {table, .size = packed_runs_size(&sort->runs)},
+    /* A few summaries can stand for much work, which the threads must be able to share. */
+    size_t shared_out =
+        packed_runs_size(&sort->runs) / (SLICES_PER_THREAD * table->settings->jobs) + 1;
+    sort->sorted =
+        (struct packed_source){claim, fill, NULL, min_size(largest_slice(&sort->runs), shared_out)};
+    *feed = (struct feed){.stream = {table, .size = input_size},
                           .ordered = wanted.ordered,
                           .flushed = wanted.flushed};
     sort->sorted.context = packed_runs_merger(&sort->runs, &sort->sorted.block_size);

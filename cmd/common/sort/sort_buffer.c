@@ -37,6 +37,14 @@ void sort_buffer_drop_repeats(struct sort_buffer *buffer, struct text before)
     buffer->count = kept;
 }
 
+INLINE void prefetch_record(struct text record, bool short_records)
+{
+    __builtin_prefetch(record.data);
+    __builtin_prefetch(record.data + (short_records ? 31 : 63));
+    if (!short_records)
+        __builtin_prefetch(record.data + record.size);
+}
+
 /* Whether nearly all records are likely to fit a stripe, going by the first. */
 static bool has_short_records(const struct sort_buffer *buffer)
 {
@@ -62,7 +70,7 @@ INLINE size_t copy_records(const struct sort_buffer *buffer, size_t at, struct s
 
     for (; at < count; at++) {
         if (at + 2 * (size_t)LOOK_AHEAD < count)
-            prefetch_record(pages, entries + at, short_records);
+            prefetch_record(record_ahead(pages, entries + at), short_records);
         struct text record = entry_record(pages, entries[at]);
         if (UNLIKELY(record.size + sizeof line_end.bytes >= (size_t)(full - out)))
             break;

@@ -91,16 +91,11 @@ INLINE struct text entry_record(const struct page *pages, uint64_t entry)
     return (struct text){entry_page(pages, entry)->data + row->start, row->size};
 }
 
-/* For a walk over sorted entries, with more than twice LOOK_AHEAD of them after this one. */
-INLINE void prefetch_record(const struct page *pages, const uint64_t *entry, bool short_records)
+/* The record to prefetch, in a walk over entries with more than twice LOOK_AHEAD of them left. */
+INLINE struct text record_ahead(const struct page *pages, const uint64_t *entry)
 {
-    struct text coming = entry_record(pages, entry[LOOK_AHEAD]);
-
     __builtin_prefetch(entry_row(pages, entry[2 * (size_t)LOOK_AHEAD]));
-    __builtin_prefetch(coming.data);
-    __builtin_prefetch(coming.data + (short_records ? 31 : 63));
-    if (!short_records)
-        __builtin_prefetch(coming.data + coming.size);
+    return entry_record(pages, entry[LOOK_AHEAD]);
 }
 
 #endif

@@ -36,6 +36,15 @@ INLINE void prefetch_summary(const char *record)
             __builtin_prefetch((const char *)origin.source + at);
 }
 
+/* Of a later row, in so many steps. Copying reads a stripe beyond its end. */
+INLINE void prefetch_row(const struct page *pages, const uint64_t *entry, size_t steps)
+{
+    struct text coming = record_ahead(pages, entry);
+
+    for (size_t step = 0; step <= steps; step++)
+        __builtin_prefetch(coming.data + (coming.size + sizeof(stripe)) * step / steps);
+}
+
 /* The batch has room for all. */
 INLINE void unpack_rows(struct batch *batch, const struct sort_buffer *sorted,
                         const struct packing packing)
@@ -49,15 +58,14 @@ INLINE void unpack_rows(struct batch *batch, const struct sort_buffer *sorted,
 
     for (; entry < end; entry++, row++, extra += packing.extra_size) {
         if (end - entry > 2 * LOOK_AHEAD)
-            prefetch_record(pages, entry, false);
+            prefetch_row(pages, entry, packing.time_size ? 3 : 2);
         const char *packed = entry_record(pages, *entry).data;
         struct packed_sizes sizes;
         const char *key = packed_sizes_at(packed, &sizes);
         const char *origin = unpack_extras(extra, &packing, key + sizes.key);
         const struct text rest = {origin, (size_t)(packed + sizes.row - origin)};
         prefetch_summary(packed + sizes.row - 1 - sizes.record);
-        packing.time_size ? copy_padded(data + data_size, rest)
-                          : copy_short(data + data_size, rest);
+        copy_short(data + data_size, rest);
         data_size += rest.size;
         row->start = (uint32_t)(data_size - 1 - sizes.record);
         row->size = sizes.record;
@@ -85,5 +93,6 @@ void unpack_slice(struct batch *batch, const struct slice *slice, const struct p
     batch->rows.size = slice->rows * sizeof(struct row);
     unpack_all(batch, &slice->sort_buffer, packing);
     batch->packed = true;
-    batch->block = (struct block){.end = batch->data.size, .dialect = packing->dialect};
+    batch->block = (struct block){
+        .end = batch->data.size, .name = packing->usual_name, .dialect = packing->dialect};
 }

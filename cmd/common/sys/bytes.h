@@ -129,14 +129,14 @@ INLINE char *copy_padded(char *to, struct text text)
     return to + text.size;
 }
 
-/* The same, 32 bytes at a time, for text that is seldom longer. */
+/* The same, 32 bytes at a time, for text that is mostly short. */
 INLINE char *copy_short(char *to, struct text text)
 {
     size_t at = 0;
     do {
         *(stripe *)(to + at) = *(const stripe *)(text.data + at);
         at += sizeof(stripe);
-    } while (UNLIKELY(at < text.size));
+    } while (at < text.size);
     return to + text.size;
 }
 

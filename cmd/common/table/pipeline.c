@@ -39,7 +39,8 @@ static void divide_memory(struct pipeline *pipeline)
     pipeline->block_limit =
         limit_again ? limit_again : clamp_size(blocks / jobs, SMALLEST_BLOCK, LARGEST_BLOCK);
     if (pipeline->feeds[0]->packed)
-        pipeline->block_limit = 2 * pipeline->feeds[0]->packed->block_size;
+        pipeline->block_limit =
+            max_size(2 * pipeline->feeds[0]->packed->block_size, SMALLEST_BLOCK);
     for (size_t i = 0; i < pipeline->feed_count; i++) {
         struct feed *feed = pipeline->feeds[i];
         feed->block_size = pipeline->block_limit / 8; /* until the records' length is known */

@@ -15,19 +15,20 @@ struct whereabouts whereabouts_of(struct place place)
     return where;
 }
 
-static struct place place_before_sort(const char *record)
+static struct place place_before_sort(const struct batch *batch, const char *record)
 {
     struct origin origin = origin_of(record);
     const struct summary *summary = origin.source;
 
-    return origin.line == IS_SUMMARY ? (struct place){summary->name, summary->line}
-                                     : (struct place){origin.source, origin.line};
+    return origin.line == IS_SUMMARY
+               ? (struct place){summary->name, summary->line}
+               : (struct place){origin.source ? origin.source : batch->block.name, origin.line};
 }
 
 struct place place_after(struct place place, const struct batch *batch, size_t from, size_t to)
 {
     if (batch->packed)
-        return place_before_sort(batch->data.data + to);
+        return place_before_sort(batch, batch->data.data + to);
     if (place.line)
         place.line +=
             count_lines(&batch->block.dialect, (struct text){batch->data.data + from, to - from});
