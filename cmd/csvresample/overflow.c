@@ -63,7 +63,7 @@ static void begin(struct overflow *overflow, const struct table *table)
     store_start(&overflow->by_id, &overflow->settings,
                 (struct packing){0, table->layout.extra_size, table->header.dialect});
     store_start(&overflow->kept, &overflow->settings,
-                (struct packing){sizeof(wide), 0, table->header.dialect});
+                (struct packing){TIME_SIZE, 0, table->header.dialect});
 }
 
 void overflow_add(struct overflow *overflow, const struct series *series)
@@ -93,7 +93,8 @@ struct cursor *overflow_by_id(struct overflow *overflow)
 /* With no key, and its position for a time, a row sorts back into input order. */
 void overflow_keep(struct overflow *overflow, struct text record, uint64_t position)
 {
-    store_add(&overflow->kept, &(struct packed_row){record, {record.data, 0}, .time = position});
+    store_add(&overflow->kept,
+              &(struct packed_row){record, {record.data, 0}, .time = position * UNIT_TICKS});
 }
 
 void overflow_finish(struct overflow *overflow, struct sink *out)

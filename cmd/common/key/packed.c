@@ -3,7 +3,7 @@
 #include "sys/tuned.h"
 
 /* Each row's size leads to the next, so a walk over them would wait for every line of memory. */
-enum { READ_AHEAD = 1024 };
+enum { READ_AHEAD = 2048 };
 
 enum {
     SHORTEST_ROW = SHORT_SIZES + 2, /* which takes in the first of long sizes too */
@@ -43,6 +43,7 @@ INLINE size_t index_some(struct batch *batch, size_t at, size_t time_size)
     for (; at + SHORTEST_ROW <= stop; at += sizes.row, row++) {
         struct text key = {packed_sizes_at(data.data + at, &sizes)};
         __builtin_prefetch(key.data + READ_AHEAD);
+        __builtin_prefetch(key.data + READ_AHEAD + 64);
         if (UNLIKELY(at + sizes.row > stop))
             break;
         key.size = sizes.key + time_size;

@@ -16,11 +16,14 @@
 #include "lib/reader.h"
 #include "value/timestamp.h"
 
+/* A time sorts as its whole units, its billionths and the rest, so that few of its bits vary. */
+enum { UNITS_SIZE = 9, TIME_SIZE = UNITS_SIZE + 4 + 4, POSITION_SIZE = 7 };
+
 /* What all the rows of one sort have in common. */
 struct packing {
     /*
-     * 0; sizeof(wide) if rows of one key are ordered by a time; 8 more if then by position. The
-     * extras of such a row, if it has any, begin with a struct timestamp of that time.
+     * 0; TIME_SIZE if rows of one key are ordered by a time; POSITION_SIZE more if then by that.
+     * The extras of such a row, if it has any, begin with a struct timestamp of that time.
      */
     size_t time_size;
     size_t extra_size;
@@ -100,13 +103,25 @@ INLINE struct packing with_only_samples(const struct packing *packing, size_t co
                             packing->usual_name};
 }
 
-/* With its sign bit flipped, so that memcmp orders it. */
 INLINE char *pack_time(char *out, const struct packing *packing, const struct packed_row *row)
 {
-    store_word(out, big_endian((uint64_t)(row->time >> 64) ^ UINT64_C(1) << 63));
-    store_word(out + sizeof(uint64_t), big_endian((uint64_t)row->time));
-    store_word(out + sizeof(wide), big_endian(row->origin.position));
+    const wide units = whole_units(row->time);
+    const uint64_t fraction = (uint64_t)(row->time - units * UNIT_TICKS);
+
+    *out = (char)((units >> 64) + 128); /* so that memcmp puts negative times first */
+    store_word(out + 1, big_endian((uint64_t)units));
+    store_word(out + UNITS_SIZE,
+               big_endian(fraction / SECOND_NANOS << 32 | fraction % SECOND_NANOS));
+    store_word(out + TIME_SIZE, big_endian(row->origin.position << 8));
     return out + packing->time_size;
+}
+
+INLINE wide unpack_time(const char *in)
+{
+    const wide units = ((unsigned char)*in - 128) * ((wide)1 << 64) + big_endian(load_word(in + 1));
+    const uint64_t fraction = big_endian(load_word(in + UNITS_SIZE));
+
+    return units * UNIT_TICKS + (fraction >> 32) * SECOND_NANOS + (uint32_t)fraction;
 }
 
 INLINE char *copy_between(char *out, const char *from, size_t start, size_t end)

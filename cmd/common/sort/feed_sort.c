@@ -168,7 +168,7 @@ void feed_sort(struct feed_sort *sort)
 
     sort->runs = (struct packed_runs){
         table->settings,
-        {sort->timed ? sizeof(wide) + (sort->reducer.any_order ? sizeof(uint64_t) : 0) : 0,
+        {sort->timed ? TIME_SIZE + (sort->reducer.any_order ? POSITION_SIZE : 0U) : 0,
          table->layout.extra_size, table->header.dialect, sort->samples},
         PTHREAD_MUTEX_INITIALIZER};
     feed->ordered = false;

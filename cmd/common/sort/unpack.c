@@ -15,10 +15,8 @@ INLINE const char *unpack_extras(char *extra, const struct packing *packing, con
     if (packing->extra_size == 0)
         return in + packing->time_size;
     if (stamp_size(packing)) {
-        wide high = (int64_t)(big_endian(load_word(in)) ^ UINT64_C(1) << 63);
-        *(struct timestamp *)(void *)extra = (struct timestamp){
-            high * ((wide)1 << 64) + big_endian(load_word(in + sizeof(uint64_t))),
-            (enum timestamp_kind)in[packing->time_size]};
+        *(struct timestamp *)(void *)extra =
+            (struct timestamp){unpack_time(in), (enum timestamp_kind)in[packing->time_size]};
         in += packing->time_size + 1;
     }
     in = unpack_between(extra, in, stamp_size(packing), samples_start(packing));
@@ -36,13 +34,16 @@ INLINE void prefetch_summary(const char *record)
             __builtin_prefetch((const char *)origin.source + at);
 }
 
-/* Of a later row, in so many steps. Copying reads a stripe beyond its end. */
-INLINE void prefetch_row(const struct page *pages, const uint64_t *entry, size_t steps)
+/* Copying reads up to a stripe beyond the row's end. */
+INLINE void prefetch_row(struct text row, bool is_long)
 {
-    struct text coming = record_ahead(pages, entry);
+    const size_t reach = row.size + sizeof(stripe);
 
-    for (size_t step = 0; step <= steps; step++)
-        __builtin_prefetch(coming.data + (coming.size + sizeof(stripe)) * step / steps);
+    __builtin_prefetch(row.data);
+    __builtin_prefetch(row.data + min_size(reach, 64));
+    if (is_long)
+        __builtin_prefetch(row.data + min_size(reach, 128));
+    __builtin_prefetch(row.data + reach);
 }
 
 /* The batch has room for all. */
@@ -58,7 +59,7 @@ INLINE void unpack_rows(struct batch *batch, const struct sort_buffer *sorted,
 
     for (; entry < end; entry++, row++, extra += packing.extra_size) {
         if (end - entry > 2 * LOOK_AHEAD)
-            prefetch_row(pages, entry, packing.time_size ? 3 : 2);
+            prefetch_row(record_ahead(pages, entry), packing.time_size);
         const char *packed = entry_record(pages, *entry).data;
         struct packed_sizes sizes;
         const char *key = packed_sizes_at(packed, &sizes);

@@ -27,6 +27,16 @@ struct timestamp {
     enum timestamp_kind kind;
 };
 
+/* Rounded down. */
+INLINE wide whole_units(wide ticks)
+{
+    /* UNIT_TICKS is 2^18 times 5^18, and multiplying by this divides a multiple of 5^18. */
+    const uint64_t inverse = UINT64_C(0xc1773b91fac10669);
+    const int64_t guess = (int64_t)((uint64_t)(ticks >> 18) * inverse);
+
+    return guess * UNIT_TICKS == ticks ? guess : floor_divide_wide(ticks, UNIT_TICKS);
+}
+
 /* Whether two kinds can be compared: both numbers, both clocks, or both with dates. */
 INLINE bool timestamp_kinds_agree(enum timestamp_kind a, enum timestamp_kind b)
 {
