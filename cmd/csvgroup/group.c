@@ -95,7 +95,7 @@ static void note_packed_id(struct grouper *grouper)
     const struct cursor *cursor = grouper->cursor;
 
     grouper->id.size = 0;
-    if (grouper->plain_keys && is_plain_key(cursor_key(cursor)))
+    if (grouper->plain_keys && (cursor->row->size == 0 || is_plain_key(cursor_key(cursor))))
         add_key_value(&grouper->id, &cursor->batch->block.dialect,
                       text_of_plain_key(cursor_key(cursor)));
     else

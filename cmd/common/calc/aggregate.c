@@ -183,11 +183,37 @@ INLINE size_t read_short_column(struct short_reading reading, struct record_rang
 DEFINE_TUNED(size_t, read_column, (struct short_reading reading, struct record_range records),
              (reading, records), read_short_column(reading, records))
 
+/* For a column of any text. Returns how many records it has read. */
+static size_t read_texts(const struct aggregation *aggregation, struct measure *measure,
+                         struct record_range records)
+{
+    const struct scan scan = records.parser->splitter.scan;
+    const size_t stride = records.parser->layout->extra_size, column = measure->column;
+
+    for (size_t i = 0; i < records.count; i++, records.extras += stride) {
+        struct fields fields = range_fields(&records, &scan, i, false);
+        struct sample *sample = (void *)records.extras;
+        if (UNLIKELY(column >= fields.count))
+            return i;
+        struct text value = place_sample(sample, &fields, column, false);
+        if (scan.quoted && UNLIKELY(!field_unquote(&value)))
+            value = field_decode_irregular(fields.splitter, value);
+        sample->value.symbol = 0;
+        if (is_empty_value(&measure->na_words, aggregation->table, column, value))
+            sample->size = 0;
+    }
+    return records.count;
+}
+
 size_t aggregation_extract_many(const struct aggregation *aggregation, struct record_range records)
 {
-    for (size_t i = 0; i < MEASURE_COUNT(aggregation); i++, records.extras += sizeof(struct sample))
-        records.count =
-            read_column(short_reading_of(&MEASURES(aggregation)[i], records.parser), records);
+    for (size_t i = 0; i < MEASURE_COUNT(aggregation);
+         i++, records.extras += sizeof(struct sample)) {
+        struct measure *measure = BUFFER_ITEMS(&aggregation->measures, struct measure) + i;
+        records.count = measure_takes_text(measure)
+                            ? read_texts(aggregation, measure, records)
+                            : read_column(short_reading_of(measure, records.parser), records);
+    }
     return records.count;
 }
 

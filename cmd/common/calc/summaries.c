@@ -239,7 +239,7 @@ INLINE void make_bucket_keys(struct summarizer *table, struct step *step, struct
         struct text id = row_key(&batch, cursor.row + i);
         int64_t number = 0;
         bool found = find_bucket(&grid, per_stride, (const void *)stamp, &number);
-        copy_padded(out, id);
+        copy_short(out, id);
         memcpy(out + id.size, &number, sizeof number);
         step->keys[i] = (struct text){found ? out : NULL, id.size + sizeof number};
         out += step->keys[i].size;

@@ -50,7 +50,7 @@ bool time_columns_add_clock(const struct time_columns *time, struct timestamp *s
     return true;
 }
 
-INLINE size_t read_plain_times(size_t column, struct record_range records)
+INLINE size_t read_plain_times(size_t column, struct record_range records, bool even)
 {
     const struct parser *parser = records.parser;
     const struct scan scan = parser->splitter.scan;
@@ -58,13 +58,15 @@ INLINE size_t read_plain_times(size_t column, struct record_range records)
     const unsigned new_clues = ~parser_clues(parser, column);
     const size_t stride = parser->layout->extra_size;
 
+    if (rules.time_format || rules.numbers_may_be_missing) /* tested once, and not for each row */
+        return 0;
     for (size_t i = 0; i < records.count; i++, records.extras += stride) {
-        struct fields fields = range_fields(&records, &scan, i, false);
+        struct fields fields = range_fields(&records, &scan, i, even);
         unsigned clues = 0;
         prefetch_for_writing(records.extras + 2048);
         if (UNLIKELY(column >= fields.count ||
                      !timestamp_parse_plain((void *)records.extras, &clues, &rules,
-                                            field_present(&fields, column)) ||
+                                            field_in(&fields, column, even)) ||
                      clues & new_clues))
             return i;
     }
@@ -72,7 +74,8 @@ INLINE size_t read_plain_times(size_t column, struct record_range records)
 }
 
 DEFINE_TUNED(size_t, read_times, (size_t column, struct record_range records), (column, records),
-             read_plain_times(column, records))
+             records.even_width ? read_plain_times(column, records, true)
+                                : read_plain_times(column, records, false))
 
 size_t time_columns_extract_many(const struct time_columns *time, struct record_range records)
 {

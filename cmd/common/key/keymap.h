@@ -52,16 +52,23 @@ INLINE void *keymap_value(const struct keymap *map, size_t number)
     return map->values.data + number * map->value_size;
 }
 
-/* A short key, as ids are, takes one multiplication and no branch on its size. */
+/* Of the 16 bytes at an offset in a padded key, or as many as it has. */
+INLINE uint64_t hash_sixteen(struct text key, size_t at, uint64_t seed)
+{
+    const char *valid = leading_ones(key.size) + at, *bytes = key.data + at;
+    __extension__ unsigned __int128 product = (load_word(bytes) & load_word(valid)) ^ seed;
+
+    product *= (load_word(bytes + 8) & load_word(valid + 8)) ^ 0xbf58476d1ce4e5b9;
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
+/* A short key, as ids are, takes one or two multiplications. */
 INLINE uint64_t keymap_hash(struct text key)
 {
-    if (key.size > 16)
+    if (key.size > 32)
         return keymap_hash_long(key);
-    const char *valid = leading_ones(key.size);
-    __extension__ unsigned __int128 product =
-        (load_word(key.data) & load_word(valid)) ^ 0x9e3779b97f4a7c15;
-    product *= (load_word(key.data + 8) & load_word(valid + 8)) ^ 0xbf58476d1ce4e5b9;
-    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+    uint64_t hash = hash_sixteen(key, 0, 0x9e3779b97f4a7c15);
+    return key.size > 16 ? hash_sixteen(key, 16, hash) : hash;
 }
 
 /* NO_SUCH_KEY for a free slot. */

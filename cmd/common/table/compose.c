@@ -28,7 +28,13 @@ void add_key_names(struct buffer *out, const struct table *table)
 /* Whether a padded value can be seen, 16 bytes at a time, to need no quotes. */
 static bool is_plain(struct text value, unsigned char delimiter)
 {
-    return !text_has_between(value, '\n', '"') && !text_has_between(value, delimiter, delimiter);
+    for (size_t at = 0; at < value.size; at += 16) {
+        unsigned special = bytes_between(value.data + at, '\n', '"') |
+                           bytes_between(value.data + at, delimiter, delimiter);
+        if (special && at + lowest_bit(special) < value.size)
+            return false;
+    }
+    return true;
 }
 
 void add_key_value(struct buffer *out, const struct dialect *dialect, struct text value)
