@@ -5,7 +5,6 @@ static struct byte_pattern pattern_of(const struct header *header, struct text f
 {
     unsigned char bytes[sizeof(uint64_t)] = {0}, mask[sizeof bytes] = {0};
     size_t size = min_size(field.size, sizeof bytes);
-    struct byte_pattern pattern;
 
     memcpy(bytes, field.data, size);
     memset(mask, 0xff, size);
@@ -14,14 +13,8 @@ static struct byte_pattern pattern_of(const struct header *header, struct text f
         mask[size] = last ? (unsigned char)~('\r' ^ '\n') : 0xff;
         bytes[size] = (unsigned char)(last ? '\n' : header->dialect.delimiter) & mask[size];
     }
-    memcpy(&pattern.bytes, bytes, sizeof bytes);
-    memcpy(&pattern.mask, mask, sizeof mask);
-    return pattern;
-}
-
-static bool begins_with(struct byte_pattern pattern, size_t byte)
-{
-    return (byte & *(const unsigned char *)&pattern.mask) == *(const unsigned char *)&pattern.bytes;
+    const uint64_t ignored = ~load_word((const char *)mask);
+    return (struct byte_pattern){load_word((const char *)bytes) | ignored, ignored};
 }
 
 struct header_probe header_probe_for(const struct header *header)
@@ -37,8 +30,6 @@ struct header_probe header_probe_for(const struct header *header)
         buffer_add(&quoted, written);
     struct header_probe probe = {pattern_of(header, name),
                                  pattern_of(header, buffer_text(&quoted))};
-    for (size_t byte = 0; byte < COUNT_OF(probe.first_bytes); byte++)
-        probe.first_bytes[byte] = begins_with(probe.bare, byte) || begins_with(probe.quoted, byte);
     buffer_free(&quoted);
     splitter_free(&splitter);
     return probe;

@@ -7,17 +7,17 @@
 
 /* Up to eight bytes, to be compared in one step. */
 struct byte_pattern {
-    uint64_t bytes, mask;
+    uint64_t bytes;   /* with ones where ignored has them */
+    uint64_t ignored; /* the bits that may be anything */
 };
 
 /*
  * How the header's second field begins, without quotes and with them. That tells nearly every
  * record from the header at little cost. The first field would not do, since a BOM may precede it.
- * All zeros is a probe that no record matches.
+ * All zeros is a probe that hardly any record matches.
  */
 struct header_probe {
     struct byte_pattern bare, quoted;
-    bool first_bytes[256]; /* of those two; this test alone is cheaper still */
 };
 
 /* The header must have two columns or more. */
@@ -26,14 +26,11 @@ struct header_probe header_probe_for(const struct header *header);
 /* The record must have two fields or more. */
 INLINE bool may_repeat_header(const struct header_probe *probe, const struct fields *fields)
 {
-    const char *field = fields->base + 1 + fields->marks[1];
-    uint64_t start;
+    const uint64_t start = load_word(fields->base + 1 + fields->marks[1]);
 
-    if (LIKELY(!probe->first_bytes[(unsigned char)*field]))
-        return false;
-    memcpy(&start, field, sizeof start);
-    return (start & probe->bare.mask) == probe->bare.bytes ||
-           (start & probe->quoted.mask) == probe->quoted.bytes;
+    /* A first test of one byte would be cheaper, but in many files it is hard to predict. */
+    return UNLIKELY((start | probe->bare.ignored) == probe->bare.bytes) ||
+           UNLIKELY((start | probe->quoted.ignored) == probe->quoted.bytes);
 }
 
 /* Whether the record has the header's names, in quotes or not, perhaps after a BOM. */
