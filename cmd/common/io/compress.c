@@ -8,7 +8,9 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-enum { RUN_WINDOW_LOG = 17, STEP = 128 << 10, ZSTD_JOB_SIZE = 1 << 20 };
+/* Similar records are neighbours in a run, so a small window and table find what there is. */
+enum { RUN_WINDOW_LOG = 17, RUN_HASH_LOG = 10 };
+enum { STEP = 128 << 10, ZSTD_JOB_SIZE = 1 << 20 };
 
 #define ZSTD_THREAD_MEMORY (4 * MIB)
 
@@ -36,6 +38,7 @@ struct compressor *compressor_for_run(const char *name)
     struct compressor *compressor = zstd_compressor();
     ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_compressionLevel, 1);
     ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_windowLog, RUN_WINDOW_LOG);
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_hashLog, RUN_HASH_LOG);
     return compressor;
 }
 
