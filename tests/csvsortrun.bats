@@ -119,12 +119,12 @@ load helpers
     refuses 'goes with --runs' csvsortrun --long-runs in.csv
 }
 
-@test "a pipe that outgrows 16 times -S goes on in long runs, and stays stable" {
+@test "a pipe with more short runs than one merge takes goes on in long runs, and stays stable" {
     generate long-keys 100 | tail -n +2 >block.csv
-    copies=$((300 * 1024 * 1024 / $(wc -c <block.csv)))
+    copies=$((320 * 1024 * 1024 / $(wc -c <block.csv)))
     seq -w $copies >numbers
     awk 'NR == FNR { block[++n] = $0; next } { for (i = 1; i <= n; i++) print i % 3 "," $0 "," block[i] }' \
-        block.csv numbers | csvsortrun -H -k 1 -S 16M --runs runs >list
+        block.csv numbers | csvsortrun -H -k 1 -S 16M -j 2 --runs runs >list
     [ "$(find runs -size +8M | wc -l)" -ge 2 ]
     [ "$(xargs csvmerge -H -k 1 <list | csvgroup -H -k 1,2 --agg count | wc -l)" = $((3 * copies)) ]
 }

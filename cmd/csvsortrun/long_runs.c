@@ -7,9 +7,6 @@
 /* With less, a long run would be little longer than a short one. */
 #define LEAST_MEMORY (16 * MIB)
 
-/* An input of this many times -S has so many short runs that their merge slows down. */
-enum { LARGE_INPUT = 32 };
-
 struct long_runs {
     struct held_runs held;
     struct run_store *files;
@@ -48,9 +45,10 @@ uint64_t bytes_for_short_runs(const struct stream *stream, bool long_wanted)
         return 0;
     if (settings->limit != NO_LIMIT) /* which keeps every run short */
         return UINT64_MAX;
-    if (stream->size == PROGRESS_UNKNOWN)
-        return (uint64_t)settings->memory * LARGE_INPUT / 2;
-    return stream->size / LARGE_INPUT > settings->memory ? 0 : UINT64_MAX;
+    /* Short runs are faster as long as one merge can take them all, with some room to spare. */
+    uint64_t most = min_size(settings->memory / MERGE_INPUT_MEMORY, MAX_MERGE_INPUTS) / 4 * 3 *
+                    (uint64_t)largest_chunk(settings, settings->memory);
+    return stream->size == PROGRESS_UNKNOWN ? most : stream->size > most ? 0 : UINT64_MAX;
 }
 
 uint64_t form_long_runs(struct stream *stream, struct run_store *files)

@@ -170,12 +170,27 @@ static void *work(void *context)
     return NULL;
 }
 
+static size_t threads_in(const struct settings *settings, size_t memory)
+{
+    return clamp_size(memory / LEAST_SHARE, 1, settings->jobs);
+}
+
+static size_t memory_of_each(const struct settings *settings, size_t memory)
+{
+    return max_size(memory / threads_in(settings, memory), 16 * KIB);
+}
+
+size_t largest_chunk(const struct settings *settings, size_t memory)
+{
+    return min_size(budget_share(memory_of_each(settings, memory), SHARE_RUN_RECORDS),
+                    MAX_RECORD_SIZE);
+}
+
 uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory,
                    uint64_t most_bytes)
 {
     const struct settings *settings = stream->table->settings;
-    size_t jobs = clamp_size(memory / LEAST_SHARE, 1, settings->jobs);
-    size_t each = max_size(memory / jobs, 16 * KIB);
+    size_t each = memory_of_each(settings, memory);
     size_t rows =
         min_size(budget_share(each, SHARE_RUN_ROWS) / (sizeof(struct row) + SORT_BUFFER_ROW_MEMORY),
                  SORT_BUFFER_PLACES);
@@ -183,13 +198,13 @@ uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory
         .stream = stream,
         .store = store,
         .most_bytes = most_bytes,
-        .largest_chunk = min_size(budget_share(each, SHARE_RUN_RECORDS), MAX_RECORD_SIZE),
+        .largest_chunk = largest_chunk(settings, memory),
         .limits = {min_size(rows, settings->run_rows),
                    min_size(budget_share(each, SHARE_RUN_KEYS), 2 * MAX_RECORD_SIZE)},
         .reading = PTHREAD_MUTEX_INITIALIZER,
         .turns = TURNS_INITIALIZER,
     };
 
-    threads_run(jobs, work, &sorter);
+    threads_run(threads_in(settings, memory), work, &sorter);
     return sorter.rows;
 }

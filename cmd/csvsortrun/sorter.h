@@ -24,6 +24,9 @@ struct run_store {
     void (*collect)(struct run_store *, struct run *);
 };
 
+/* The most bytes of input that form_runs puts in one run, given so much memory. */
+size_t largest_chunk(const struct settings *settings, size_t memory);
+
 /* Takes a started stream, up to its end or about most_bytes. Returns how many records it read. */
 uint64_t form_runs(struct stream *stream, struct run_store *store, size_t memory,
                    uint64_t most_bytes);
