@@ -174,7 +174,7 @@ def pipeline() -> None:
                 f"csvmerge {EVENT_KEYS} t/runs/* >out", tree=True, before="rm -rf t"),
         Entrant("csvxsort --compress", f"csvxsort -T . --compress {EVENT_KEYS} {events} >out"),
         Entrant("csvxsort --tapes 6", f"csvxsort -T . --tapes 6 {EVENT_KEYS} {events} >out"),
-        Entrant("csvsplit | xargs, 6 tapes", f"csvsplit -0 -b 64M -p t/part {events} | "
+        Entrant("csvsplit | xargs, 6 tapes", f"csvsplit -0 -b 128M -p t/part {events} | "
                 f"xargs -0 -P 4 -n 1 csvsortrun {EVENT_KEYS} --long-runs --runs t/runs >/dev/null; "
                 f"csvmerge -T . {EVENT_KEYS} --tapes 6 --plan t/runs/* | sh >out", before="rm -rf t"),
     ])

@@ -70,9 +70,9 @@ static const struct fraction fractions[] = {
     /* csvsortrun in memory: this forms and merges the runs, which have what it leaves. */
     [SHARE_SORT_WORKING]         = {1, 12},
 
-    /* Long runs: 1/6 + 9/16 + 1/8 = 41/48. The rest is for short runs that are not yet counted. */
+    /* Long runs: 1/6 + 5/8 + 1/8 = 11/12. The rest is for short runs that are not yet counted. */
     [SHARE_LONG_RUN_SORT]        = {1, 6},           /* forming the short runs */
-    [SHARE_LONG_RUN_HELD]        = {9, 16},
+    [SHARE_LONG_RUN_HELD]        = {5, 8},
     [SHARE_LONG_RUN_MERGE]       = {1, 8},
 
     /* A merge: 13/16 + 4 x 1/24 = 47/48. A slice and its sort buffer may each be twice the aim. */

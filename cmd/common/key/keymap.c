@@ -57,9 +57,13 @@ static void fill_slots(struct keymap *map, size_t first)
 
 static void grow(struct keymap *map)
 {
+    struct buffer slots = {0};
+
     free(map->slots);
     map->slot_count = max_size(2 * map->slot_count, 64);
-    map->slots = allocate(map->slot_count, sizeof *map->slots);
+    /* Not calloc, whose pages would fault once when they are read and again when written. */
+    const size_t size = map->slot_count * sizeof *map->slots;
+    map->slots = memset(buffer_extend(&slots, size), 0, size);
     fill_slots(map, 0);
 }
 
