@@ -284,7 +284,15 @@ static void test_near_misses(void)
                                          "Dec 4 04:47:44 2005",
                                          "17/06/09",
                                          "1.5 KiB",
-                                         "1700000000500.25"};
+                                         "1700000000500.25",
+                                         "March",
+                                         "May, Sunday morning",
+                                         "Sat",
+                                         "€",
+                                         "€ １",
+                                         "１２",
+                                         "Ürümqi",
+                                         "−inf"};
     char text[64];
 
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {

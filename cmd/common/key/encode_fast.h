@@ -9,13 +9,27 @@
 #include "key/types.h"
 #include "value/iso.h"
 
+/* Every number and time has a digit. The byte 0xef may begin a full-width one. */
+INLINE bool lacks_digits(struct text value)
+{
+    return !text_has_between(value, '0', '9') && !text_has_between(value, 0xef, 0xef);
+}
+
 /* Whether an unflagged value can be seen at a glance to be neither a number nor a time. */
 INLINE bool is_surely_text(struct text value)
 {
-    /* A byte above 127 may begin a currency sign. */
-    if (LIKELY((signed char)value.data[0] > '9'))
-        return value.data[0] != '[' && !calendar_name_at(value.data);
-    return value.data[0] == '/';
+    const signed char first = (signed char)value.data[0];
+
+    if (LIKELY(first > '9')) /* Marseille begins as a date may */
+        return first != '[' && (LIKELY(!calendar_name_at(value.data)) || lacks_digits(value));
+    return first == '/' || (first < 0 && lacks_digits(value)); /* it may be a currency sign */
+}
+
+/* key_put_plain_text, but it declines text that has bytes to escape, and so calls nothing. */
+INLINE char *put_simple_text(char *out, struct text value, uint64_t flip)
+{
+    *out = (char)HEAD_TEXT;
+    return key_copy_text(out + 1, value, flip);
 }
 
 /* UUIDs and hashes: 16 hex digits or dashes, with a letter or a dash among the first ten. */
@@ -72,7 +86,7 @@ INLINE char *key_encode_fast(const struct value_rules *rules, char *out, enum ke
         return out + 1;
     }
     if (unflagged ? is_surely_text(value) : path == FAST_TEXT)
-        return key_put_plain_text(out, value, flip);
+        return put_simple_text(out, value, flip);
     if ((unflagged || path == FAST_TIME) && value.data[4] == '-' && value.size >= ISO_DATE_SIZE &&
         iso_parse(&moment, rules, value)) {
         *clues |= moment.clues | (unflagged ? 0 : CLUE_DATED_TIME);
@@ -80,7 +94,7 @@ INLINE char *key_encode_fast(const struct value_rules *rules, char *out, enum ke
     }
     if (!short_number_parse(&number, rules, value) || UNLIKELY(!number.digits))
         return unflagged && (is_hex_id(value) || is_dotted_id(value))
-                   ? key_put_plain_text(out, value, flip)
+                   ? put_simple_text(out, value, flip)
                    : NULL;
     *clues |= clue_of_mark(number.mark);
     if (path == FAST_TIME)

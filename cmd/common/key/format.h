@@ -56,20 +56,27 @@ INLINE char *key_put_escaped_byte(char *out, char c, uint64_t flip)
 /* key_put_text for text that may have bytes to escape. */
 COLD char *key_put_escaped(char *out, struct text text, uint64_t flip);
 
-/* Text and its end mark, with no head. */
-INLINE char *key_put_text(char *out, struct text text, uint64_t flip)
+/* key_put_text for text that has none, or else NULL. */
+INLINE char *key_copy_text(char *out, struct text text, uint64_t flip)
 {
     size_t at = 0;
 
     do {
         unsigned special = bytes_between(text.data + at, 0, 1);
         if (UNLIKELY(special) && at + lowest_bit(special) < text.size)
-            return key_put_escaped(out, text, flip);
+            return NULL;
         *(lanes *)(out + at) = *(const lanes *)(text.data + at) ^ (unsigned char)flip;
         at += 16;
     } while (at < text.size);
     out[text.size] = (char)flip;
     return out + text.size + 1;
+}
+
+/* Text and its end mark, with no head. */
+INLINE char *key_put_text(char *out, struct text text, uint64_t flip)
+{
+    char *end = key_copy_text(out, text, flip);
+    return LIKELY(end) ? end : key_put_escaped(out, text, flip);
 }
 
 INLINE char *key_put_plain_text(char *out, struct text value, uint64_t flip)
