@@ -23,8 +23,9 @@ struct fast_plan fast_plan_for(const struct parser *parser)
                                            path == FAST_AUTO && !part.descending,
                                            ~parser_clues(parser, part.column)};
         plan.least_fields = max_size(plan.least_fields, part.column + 1);
-        plan.possible = path != FAST_NONE;
+        plan.general |= path == FAST_NONE;
     }
+    plan.possible &= !(plan.general && plan.whole_record);
     plan.possible &= plan.least_fields <=
                      (plan.whole_record ? min_size(plan.count, layout->width) : layout->width);
     plan.spare_fields = plan.whole_record ? 0 : layout->width - plan.least_fields;
@@ -58,8 +59,10 @@ DEFINE_TUNED(bool, is_even, (const struct scan *scan, uint32_t width), (scan, wi
 
 size_t even_width_of(const struct fast_plan *plan, const struct scan *scan, const char *base)
 {
-    bool even = plan->possible && scan->records && has_plain_width(plan, scan->ends[1]) &&
-                !memchr(base, '\r', scan_size(scan)) && is_even(scan, scan->ends[1]);
+    /* The test does not pay for long records. */
+    bool even = plan->possible && !plan->general && scan->records > SCAN_WINDOW / 256 &&
+                has_plain_width(plan, scan->ends[1]) && !memchr(base, '\r', scan_size(scan)) &&
+                is_even(scan, scan->ends[1]);
 
     return even ? scan->ends[1] : 0;
 }
@@ -286,6 +289,8 @@ static size_t add_some(struct parser *parser, const struct fast_plan *plan, stru
 {
     if (plan->whole_record)
         return add_whole_records(parser, plan, &window);
+    if (plan->general)
+        return add_with_any_values(parser, plan, &window);
     size_t done = add_keyed(parser, plan, &window);
     if (done > window.done)
         return done;

@@ -15,6 +15,7 @@ enum { MOST_FAST_PARTS = 12 };
 /* What the fast path needs to know. It holds for the records of one scan. */
 struct fast_plan {
     bool possible, whole_record;
+    bool general;       /* some part has no fast encoder */
     bool drop_unfilled; /* as in the layout */
     char delimiter;
     size_t least_fields,

@@ -34,12 +34,6 @@ INLINE void skip_white_space(struct reading *in)
 /* A year takes all four digits. Any other number ends where one more would make it too large. */
 INLINE bool take_digits(struct reading *in, const struct conversion *conversion, int *value)
 {
-    if (conversion->digits == 2 && in->end - in->at >= 2 && is_digit(in->at[0]) &&
-        is_digit(in->at[1]) &&
-        (in->at[0] - '0') * 10 <= conversion->most) { /* the commonest case */
-        *value = take_number(in, 2);
-        return *value >= conversion->least && *value <= conversion->most;
-    }
     if (!is_digit(next(in, 0)))
         skip_white_space(in);
     size_t ahead = min_size(digits_ahead(in), conversion->digits);
@@ -106,10 +100,37 @@ static bool take_other(struct reading *in, enum time_field field, int *value)
     }
 }
 
+/* The fast path: takes plain characters and two-digit numbers. Returns the rest of the format. */
+INLINE const char *take_plainly(struct reading *in, struct found *found, const char *format)
+{
+    const char *at = in->at, *const end = in->end; /* these can stay in registers */
+    unsigned has = found->has;
+
+    while (*format && end - at >= 2) {
+        if (*format != '%') {
+            if (*at != *format || (is_white_space(*at) && is_white_space(at[1])))
+                break;
+            at++, format++;
+            continue;
+        }
+        const struct conversion *conversion = &conversions[(unsigned char)format[1]];
+        const int value = (at[0] - '0') * 10 + at[1] - '0';
+        if (conversion->digits != 2 || !is_digit(at[0]) || !is_digit(at[1]) ||
+            value < conversion->least || value > conversion->most || format[1] == 'g')
+            break;
+        found->values[conversion->field] = value;
+        has |= 1U << conversion->field;
+        at += 2, format += 2;
+    }
+    in->at = at;
+    found->has = has;
+    return format;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no conversion stands for one that stands for others */
 static bool take_format(struct reading *in, struct found *found, const char *format)
 {
-    for (; *format; format++) {
+    for (; *(format = take_plainly(in, found, format)); format++) {
         if (*format != '%' || *(format = conversion_letter(format + 1)) == '%') {
             if (is_white_space(*format))
                 skip_white_space(in);
