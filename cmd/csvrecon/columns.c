@@ -202,6 +202,8 @@ void check_columns(const struct recon *recon, const struct table *left, const st
     struct recon trial = *recon;
 
     make_links(&trial, left, right);
+    for (size_t column = 0; column < trial.columns; column++)
+        buffer_free(&trial.links[column].exact_tolerance.digits);
     free(trial.links);
     buffer_free(&trial.tolerant_columns);
 }

@@ -94,7 +94,8 @@ struct cursor *overflow_by_id(struct overflow *overflow)
 void overflow_keep(struct overflow *overflow, struct text record, uint64_t position)
 {
     store_add(&overflow->kept,
-              &(struct packed_row){record, {record.data, 0}, .time = position * UNIT_TICKS});
+              &(struct packed_row){
+                  record, {record.data, 0}, .time = position * UNIT_TICKS, .extra = record.data});
 }
 
 void overflow_finish(struct overflow *overflow, struct sink *out)

@@ -80,8 +80,9 @@ static void step_delta(struct walk *walk, struct track *track, struct buffer *ou
 {
     const struct sample *sample = track_amount(walk, track);
     size_t column = track->addition->column;
-    struct decimal value =
-        is_clock_of_series(walk, column) ? timeline_seconds(&walk->timeline, walk->now) : sample->value;
+    struct decimal value = is_clock_of_series(walk, column)
+                               ? timeline_seconds(&walk->timeline, walk->now)
+                               : sample->value;
 
     if (sample->size && track->has_value) {
         struct decimal difference = value;

@@ -1,7 +1,6 @@
 #include "calc/summaries.h"
 
 #include "calc/functions.h"
-#include "calc/trim.h"
 #include "cli/budget.h"
 #include "sys/tuned.h"
 
@@ -21,7 +20,6 @@ enum {
     WORTHWHILE_HITS = 3, /* and earns none unless, when full, it may take one row in this many */
 };
 
-#define SHORT_RECORD 64         /* costs more to trim than to carry */
 #define CACHED_SIZE (512 * KIB) /* groups that take less need no prefetching */
 
 /* A group that keeps its values needs this much memory, or they would spill in tiny writes. */
@@ -31,11 +29,10 @@ enum {
 struct summarizer {
     struct summaries *summaries;
     struct packer *packer;
-    struct trimmer trimmer;
+    struct row_reducer rows;
     struct aggregator aggregator;
     struct grid grid;
     bool timed, usable, full;
-    bool plain_keys, wants_fields;
     bool was_full;        /* before this step was looked up */
     enum verdict verdict; /* on the batch in hand */
     unsigned pause;
@@ -72,7 +69,7 @@ static bool settle_grid(struct summarizer *table, const struct cursor *first)
     *grid = *table->summaries->grid;
     timeline_admit(&grid->timeline, cursor_extra(first), first);
     grid_settle(grid);
-    trimmer_keep(&table->trimmer, grid->timeline.column);
+    trimmer_keep(&table->rows.trimmer, grid->timeline.column);
     return grid->stride && !(grid->timeline.zone && grid->timeline.kind >= TIMESTAMP_DATE);
 }
 
@@ -92,77 +89,12 @@ static void *begin(void *context, struct packer *packer, const struct cursor *fi
                                      sizeof(struct group_summary) + group_size(aggregation),
                                  .memory = keeps ? memory / 8 : memory,
                                  .most_groups = keeps ? memory / KEEPING_GROUP_MEMORY : SIZE_MAX};
-    table->plain_keys = !table->timed && has_one_plain_key(&aggregation->table->layout.keys);
-    for (size_t i = 0; i < RESULT_COUNT(aggregation); i++)
-        table->wants_fields |= result_uses_text(&RESULTS(aggregation)[i]);
-    trimmer_start(&table->trimmer, aggregation, summaries->samples_offset);
+    row_reducer_start(&table->rows, packer, aggregation);
     aggregator_start(&table->aggregator, aggregation, aggregation->table, memory - table->memory);
     table->usable = (!table->timed || settle_grid(table, first)) && !summaries->only_trim;
     *BUFFER_PUSH(&summaries->tables, struct summarizer *) = table;
     return table;
 }
-
-/* The cursor's row, with only what the answer needs of it. */
-INLINE struct packed_row reduced_row(struct summarizer *table, const struct packing *packing,
-                                     const struct cursor *cursor)
-{
-    struct packed_row row = packed_row_at(packing, cursor);
-    bool plain_key = table->plain_keys && is_plain_key(row.key);
-
-    if (plain_key && !table->wants_fields) {
-        row.record.size = 0;
-        return row;
-    }
-    /* Of records that tie, the earliest spells the key, the minimum and the maximum. */
-    row.origin.position = position_at(cursor);
-    if (plain_key)
-        trim_to_samples(&table->trimmer, &row, packing);
-    else if (row.record.size > SHORT_RECORD)
-        trim_row(&table->trimmer, &row);
-    return row;
-}
-
-/* The fast path, for rows that need only their plain key and their numbers. Returns where it
- * stopped. */
-INLINE const struct row *pack_bare_rows(struct packer *packer, const struct row *row,
-                                        const struct row *end, const struct packing *packing)
-{
-    const struct batch batch = *packer->cursor->batch; /* a copy can stay in registers */
-    const char *extra =
-        batch.extras.data + (size_t)(row - batch_rows(&batch)) * packing->extra_size;
-    char *out =
-        buffer_room(packer->out, packed_room(packing, (size_t)(end - row), end->key - row->key));
-
-    for (; row < end && is_plain_key(row_key(&batch, row)); row++, extra += packing->extra_size)
-        out = packed_put(out, packing,
-                         &(struct packed_row){.key = row_key(&batch, row), .extra = extra});
-    buffer_end_at(packer->out, out);
-    return row;
-}
-
-INLINE void pack_rows(struct summarizer *table, const struct row *first, const struct row *end,
-                      const struct packing packing)
-{
-    struct packer *packer = table->packer;
-    /* After the sort, a message can only be about a time, or about a currency sign. */
-    const bool may_be_named = table->timed || table->verdict != EXACT_AND_PLAIN;
-    struct cursor cursor = {
-        .extra_size = packing.extra_size, .batch = packer->cursor->batch, .row = first};
-
-    if (table->plain_keys && !table->wants_fields && !may_be_named)
-        cursor.row = pack_bare_rows(packer, first, end, &packing);
-    for (; cursor.row < end; cursor.row++) {
-        struct packed_row row = reduced_row(table, &packing, &cursor);
-        if (may_be_named)
-            row.origin = packer_origin(packer, cursor.row);
-        packed_add(packer->out, &packing, &row);
-    }
-}
-
-DEFINE_TUNED(void, pass_to_sort,
-             (struct summarizer * table, const struct row *first, const struct row *end),
-             (table, first, end),
-             CALL_WITH_PACKING(pack_rows, &table->packer->sort->runs.packing, table, first, end))
 
 static size_t memory_used(const struct summarizer *table)
 {
@@ -189,7 +121,7 @@ static size_t add_group(struct summarizer *table, struct text key)
     if (number < known)
         return number;
     struct packer *packer = table->packer;
-    struct packed_row row = reduced_row(table, &packer->sort->runs.packing, packer->cursor);
+    struct packed_row row = reduce_row(&table->rows);
     struct origin origin = packer_origin(packer, packer->cursor->row);
     const struct timestamp *stamp = cursor_extra(packer->cursor);
     *(struct group_summary *)keymap_value(&table->groups, number) =
@@ -306,7 +238,7 @@ static size_t add_new_groups(struct summarizer *table, struct step *step)
         if (step->numbers[i] == NO_SUCH_KEY && key.data && !table->was_full)
             step->numbers[i] = add_group(table, key);
         if (step->numbers[i] == NO_SUCH_KEY) {
-            pass_to_sort(table, cursor->row, cursor->row + 1);
+            pass_to_sort(&table->rows, cursor->row, cursor->row + 1);
             missed++;
         }
     }
@@ -376,9 +308,11 @@ static void take(void *state)
     table->verdict = table->usable ? exactness_judge(&table->summaries->exactness, cursor->batch,
                                                      cursor->extra_size)
                                    : ORDER_MATTERS;
+    /* After the sort, a message can only be about a time, or about a currency sign. */
+    table->rows.may_be_named = table->timed || table->verdict != EXACT_AND_PLAIN;
     if (table->verdict == ORDER_MATTERS || swollen || table->pause) {
         table->pause -= table->pause > 0;
-        pass_to_sort(table, cursor->row, cursor->end);
+        pass_to_sort(&table->rows, cursor->row, cursor->end);
         return;
     }
     size_t known = table->groups.count, taken = count - add_batch(table);
@@ -411,7 +345,7 @@ static void end(void *state)
         packer_add_summary(table->packer, &row);
     }
     free(extra);
-    trimmer_free(&table->trimmer);
+    trimmer_free(&table->rows.trimmer);
     buffer_free(&table->store);
     buffer_free(&table->bucket_keys);
     text_sets_hand_over(&table->aggregator.sets);

@@ -9,7 +9,7 @@
 
 #include "calc/exactness.h"
 #include "calc/grid.h"
-#include "key/format.h"
+#include "calc/reduce.h"
 #include "sort/feed_sort.h"
 
 /* Set the first four fields. It must last until the process ends. */
@@ -34,27 +34,6 @@ struct group_summary {
     wide time;                /* the earliest */
     _Alignas(struct group) char group[];
 };
-
-INLINE struct text text_of_plain_key(struct text key)
-{
-    return (struct text){key.data + 1, key.size - 2};
-}
-
-/* Whether a key is one column with no flags. */
-INLINE bool has_one_plain_key(const struct key_spec *keys)
-{
-    return keys->count == 1 && key_flags_equal(keys->parts, &(struct key_part){0});
-}
-
-/*
- * Whether such a key is its value's own bytes, between a head and an end mark. With no times, the
- * record that comes out of the sort then lacks the value, which text_of_plain_key gives.
- */
-INLINE bool is_plain_key(struct text key)
-{
-    return (unsigned char)key.data[0] == HEAD_TEXT &&
-           !text_has_between(text_of_plain_key(key), 0, 1);
-}
 
 /* group_add for the cursor's row, which may have been through the sort. */
 INLINE void group_take(struct aggregator *aggregator, struct group *group,

@@ -20,7 +20,7 @@ static struct place place_before_sort(const struct batch *batch, const char *rec
     struct origin origin = origin_of(record);
     const struct summary *summary = origin.source;
 
-    return origin.line == IS_SUMMARY
+    return summary && origin.line == IS_SUMMARY
                ? (struct place){summary->name, summary->line}
                : (struct place){origin.source ? origin.source : batch->block.name, origin.line};
 }
