@@ -63,7 +63,7 @@ INLINE void pack_rows(struct row_reducer *reducer, const struct row *first, cons
     if (reducer->plain_keys && !reducer->wants_fields && !may_be_named)
         cursor.row = pack_bare_rows(packer, first, end, &packing);
     for (; cursor.row < end; cursor.row++) {
-        struct packed_row row = reduced_row(table, &packing, &cursor);
+        struct packed_row row = reduced_row(reducer, &packing, &cursor);
         if (may_be_named)
             row.origin = packer_origin(packer, cursor.row);
         packed_add(packer->out, &packing, &row);
