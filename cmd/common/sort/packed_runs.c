@@ -19,6 +19,7 @@ struct packed_run {
     uint64_t start, end, read; /* how much of it has been */
     uint64_t rank;
     size_t first_row; /* in its chunk */
+    size_t longest; /* of its rows, in bytes */
     struct buffer memory;
     int fd;
     struct reader reader;
@@ -80,14 +81,12 @@ void packed_runs_add(struct packed_runs *runs, struct run_maker *maker, uint64_t
         sort_buffer_add(&maker->buffer, batch, first, count);
         sort_buffer_sort(&maker->buffer);
         struct packed_run run = write_run(runs, maker, last->start + last->size - rows->start);
-        size_t longest = 0;
         for (const struct row *row = rows; row <= last; row++)
-            longest = max_size(longest, row->size);
+            run.longest = max_size(run.longest, row->size);
         run.rank = rank;
         run.first_row = first;
         pthread_mutex_lock(&runs->lock);
         *BUFFER_PUSH(&runs->list, struct packed_run) = run;
-        runs->longest = max_size(runs->longest, longest);
         pthread_mutex_unlock(&runs->lock);
     }
     batch->data.size = 0;
@@ -190,17 +189,37 @@ static int by_rank(const void *a, const void *b)
     return (first->first_row > second->first_row) - (first->first_row < second->first_row);
 }
 
+static int longest_first(const void *a, const void *b)
+{
+    const struct packed_run *first = a, *second = b;
+
+    return (first->longest < second->longest) - (first->longest > second->longest);
+}
+
+/* How many runs fit in memory even if each is at its longest row. Two always must. */
+static size_t width_for_long_rows(struct packed_run *list, size_t count, size_t memory)
+{
+    size_t width = 2;
+
+    qsort(list, count, sizeof *list, longest_first);
+    /* An input holds the row, its key, and the start of the next. */
+    for (size_t used = 0; width < count && (used += 3 * list[width].longest) <= memory;)
+        width++;
+    return width;
+}
+
 /* Leaves no more runs than one merge can take, in order. Returns how many. */
 static size_t reduce_runs(struct packed_runs *runs)
 {
     const size_t memory = budget_share(runs->settings->memory, SHARE_UNSORTED_MERGE);
+    struct packed_run *list = BUFFER_ITEMS(&runs->list, struct packed_run);
     size_t count = BUFFER_COUNT(&runs->list, struct packed_run);
-    size_t width = clamp_size(memory / MERGE_INPUT_MEMORY, 32, MAX_MERGE_INPUTS);
 
-    /* An input holds a long row, its key, and the start of the next. */
-    width = clamp_size(max_size(memory, 4 * MIB) / (3 * runs->longest + 1), 2, width);
-    if (count)
-        qsort(runs->list.data, count, sizeof(struct packed_run), by_rank);
+    if (count == 0)
+        return 0;
+    size_t width = min_size(clamp_size(memory / MERGE_INPUT_MEMORY, 32, MAX_MERGE_INPUTS),
+                            width_for_long_rows(list, count, max_size(memory, 4 * MIB)));
+    qsort(list, count, sizeof *list, by_rank);
     while (count > width)
         count = merge_neighbours(runs, count, width);
     runs->list.size = count * sizeof(struct packed_run);

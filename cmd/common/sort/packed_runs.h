@@ -17,7 +17,6 @@ struct packed_runs {
     struct buffer list;  /* of struct packed_run */
     struct buffer files; /* of int */
     size_t held;         /* the bytes of the runs in memory */
-    size_t longest;      /* of the rows, in bytes */
     struct table table;  /* for the merge */
 };
 
