@@ -19,7 +19,7 @@ struct packed_run {
     uint64_t start, end, read; /* how much of it has been */
     uint64_t rank;
     size_t first_row; /* in its chunk */
-    size_t longest; /* of its rows, in bytes */
+    size_t longest;   /* of its rows, in bytes */
     struct buffer memory;
     int fd;
     struct reader reader;
