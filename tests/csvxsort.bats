@@ -93,3 +93,20 @@ load helpers
     printf '%b\n' b,1 'sep=;' '\xef\xbb\xbfc,2' 'PK\x03\x04,3' a,4 >in.csv
     csvxsort -H -k 1 --run-rows 1 --tapes 3 in.csv | cmp - <(LC_ALL=C sort in.csv)
 }
+
+@test "--limit gives the first records of the whole sort, whichever chunks they are in" {
+    generate events 120000 >shuffled.csv
+    csvxsort -k -id shuffled.csv >falling.csv
+    for input in shuffled.csv falling.csv; do
+        for options in '-j 1' '-j 3' '-j 3 -u' '--run-rows 900'; do
+            for limit in 1 30 2000; do
+                # shellcheck disable=SC2086 # the options are split on purpose
+                csvxsort -k id $options "$input" | awk -v limit=$limit 'NR <= limit + 1' >expected
+                for tool in csvxsort csvsortrun; do
+                    # shellcheck disable=SC2086
+                    $tool -k id $options --limit $limit <"$input" | cmp - expected
+                done
+            done
+        done
+    done
+}

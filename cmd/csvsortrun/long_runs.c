@@ -54,7 +54,7 @@ uint64_t bytes_for_short_runs(const struct stream *stream, bool long_wanted)
 uint64_t form_long_runs(struct stream *stream, struct run_store *files)
 {
     const struct settings *settings = stream->table->settings;
-    struct long_runs runs = {{{held_begin, held_end, collect},
+    struct long_runs runs = {{{held_begin, held_end, collect, files->for_user},
                               stream->table,
                               .most_bytes = budget_share(settings->memory, SHARE_LONG_RUN_HELD)},
                              files};

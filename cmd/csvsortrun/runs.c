@@ -126,7 +126,8 @@ void sort_into_runs(struct stream *stream, const char *directory, const char *li
                                LONGEST_INPUT_NAME, input + directory_of(input).size);
     char *extension = format_string("%s%s", settings->scratch ? SCRATCH_ENDING : ".csv",
                                     settings->compress ? ".zst" : "");
-    struct run_files files = {{begin, end, collect}, stream->table, stem, extension, {0}, 0};
+    struct run_files files = {
+        {begin, end, collect, .for_user = !settings->scratch}, stream->table, stem, extension};
 
     make_parents(stem);
     refuse_earlier_runs(directory, stem, settings->range);

@@ -13,6 +13,10 @@
 #define LEAST_SHARE (8 * MIB) /* of memory, for each thread */
 enum { RUNS_WANTED = 128 };   /* chunks grow beyond FAST_CHUNK to keep to about this many */
 
+/* Under a --limit of up to FEW_KEPT, runs are tiny, so chunks can be small enough to start soon. */
+#define LIMITED_CHUNK (512 * KIB)
+enum { FEW_KEPT = 1000 };
+
 struct sorter {
     struct stream *stream;
     struct run_store *store;
@@ -37,14 +41,18 @@ struct worker {
     struct buffer spare;    /* lent to the store, as each run's output buffer */
     struct sink origin_log; /* it has a name only under --origins */
     uint64_t turn;
+    /* Under --limit: the last key of a full run. No later row at or above it can be printed. */
+    struct buffer cutoff;
 };
 
 static size_t chunk_size(const struct sorter *sorter)
 {
     uint64_t known = sorter->stream->size == PROGRESS_UNKNOWN ? 0 : sorter->stream->size;
     uint64_t likely = max_size(known, 2 * sorter->bytes);
+    bool keeps_few = sorter->stream->table->settings->limit <= FEW_KEPT && !sorter->store->for_user;
 
-    return min_size(max_size(likely / RUNS_WANTED, FAST_CHUNK), sorter->largest_chunk);
+    return min_size(max_size(likely / RUNS_WANTED, keeps_few ? LIMITED_CHUNK : FAST_CHUNK),
+                    sorter->largest_chunk);
 }
 
 static bool read_chunk(struct worker *worker)
@@ -80,29 +88,45 @@ static size_t output_size(const struct batch *batch, const struct table *table)
     return last->start + last->size - rows->start + table->line_end.size;
 }
 
-static void write_run(struct worker *worker)
+/* Leaves in the sort buffer, in order, those of the batch's rows that can reach the output. */
+static void sort_batch(struct worker *worker)
 {
-    struct sorter *sorter = worker->sorter;
-    const struct table *table = sorter->stream->table;
-    struct batch *batch = &worker->batch;
+    const struct settings *settings = worker->sorter->stream->table->settings;
     struct sort_buffer *buffer = &worker->sort_buffer;
 
-    if (batch->count) {
-        sort_buffer_clear(buffer);
-        sort_buffer_add(buffer, batch, 0, batch->count);
-        sort_buffer_sort(buffer);
-        if (table->settings->unique)
-            sort_buffer_drop_repeats(buffer, buffer_text(&(struct buffer){0}));
-        buffer->count = min_size(buffer->count, table->settings->limit);
-        struct run *run = BUFFER_PUSH(&worker->runs, struct run);
-        run->spare = &worker->spare;
-        sorter->store->begin(sorter->store, run, output_size(batch, table));
-        sort_buffer_write(buffer, &run->sink);
-        run->rows = buffer->count;
-        sorter->store->end(sorter->store, run);
-        sorter->rows += batch->count;
+    sort_buffer_clear(buffer);
+    sort_buffer_add(buffer, &worker->batch, 0, worker->batch.count);
+    if (worker->cutoff.size)
+        sort_buffer_keep_below(buffer, buffer_text(&worker->cutoff));
+    sort_buffer_sort(buffer);
+    if (settings->unique)
+        sort_buffer_drop_repeats(buffer, buffer_text(&(struct buffer){0}));
+    buffer->count = min_size(buffer->count, settings->limit);
+    if (buffer->count && buffer->count == settings->limit && !worker->sorter->store->for_user)
+        buffer_set(&worker->cutoff, sort_buffer_key(buffer, buffer->count - 1));
+}
+
+static void write_run(struct worker *worker)
+{
+    struct run_store *store = worker->sorter->store;
+    struct run *run = BUFFER_PUSH(&worker->runs, struct run);
+
+    run->spare = &worker->spare;
+    store->begin(store, run, output_size(&worker->batch, worker->sorter->stream->table));
+    sort_buffer_write(&worker->sort_buffer, &run->sink);
+    run->rows = worker->sort_buffer.count;
+    store->end(store, run);
+}
+
+static void finish_batch(struct worker *worker)
+{
+    if (worker->batch.count) {
+        sort_batch(worker);
+        if (worker->sort_buffer.count || !worker->cutoff.size)
+            write_run(worker);
+        worker->sorter->rows += worker->batch.count;
     }
-    batch_clear(batch);
+    batch_clear(&worker->batch);
 }
 
 /* Buffers that start at their full size lie on huge pages and are never copied. */
@@ -136,11 +160,11 @@ static void sort_chunk(struct worker *worker)
                 settle_findings(sorter->stream->table, batch, SIZE_MAX);
             }
             if (batch->count == sorter->limits.rows || batch->keys.size >= sorter->limits.key_bytes)
-                write_run(worker);
+                finish_batch(worker);
         }
     }
     lookahead_block_parsed(sorter->stream->table, &batch->data);
-    write_run(worker);
+    finish_batch(worker);
 }
 
 static void *work(void *context)
@@ -167,6 +191,7 @@ static void *work(void *context)
     buffer_free(&worker.blocks);
     buffer_free(&worker.runs);
     buffer_free(&worker.spare);
+    buffer_free(&worker.cutoff);
     return NULL;
 }
 

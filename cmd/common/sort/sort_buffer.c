@@ -22,6 +22,20 @@ void sort_buffer_add(struct sort_buffer *buffer, const struct batch *batch, size
     buffer->count += count;
 }
 
+void sort_buffer_keep_below(struct sort_buffer *buffer, struct text bound)
+{
+    uint64_t *entries = BUFFER_ITEMS(&buffer->entries, uint64_t);
+    size_t kept = 0;
+
+    assert(is_padded(bound));
+    for (size_t i = 0; i < buffer->count; i++) {
+        struct text key = sort_buffer_key(buffer, i);
+        entries[kept] = entries[i];
+        kept += key_compare(key, bound) < 0;
+    }
+    buffer->count = kept;
+}
+
 void sort_buffer_drop_repeats(struct sort_buffer *buffer, struct text before)
 {
     uint64_t *entries = BUFFER_ITEMS(&buffer->entries, uint64_t);
@@ -29,7 +43,7 @@ void sort_buffer_drop_repeats(struct sort_buffer *buffer, struct text before)
 
     assert(is_padded(before));
     for (size_t i = 0; i < buffer->count; i++) {
-        struct text key = entry_key(BUFFER_ITEMS(&buffer->pages, struct page), entries[i]);
+        struct text key = sort_buffer_key(buffer, i);
         entries[kept] = entries[i];
         kept += !padded_equal(key, before);
         before = key;

@@ -57,6 +57,9 @@ void sort_buffer_sort(struct sort_buffer *buffer);
 /* A stable sort of any rows whose keys are known to share their first depth bytes. */
 void sort_buffer_sort_from(struct sort_buffer *buffer, size_t depth);
 
+/* Drops the rows whose keys are not below bound (padded). The rest keep their order. */
+void sort_buffer_keep_below(struct sort_buffer *buffer, struct text bound);
+
 /* Drops each row that repeats the key above it. The first row is compared with before (padded). */
 void sort_buffer_drop_repeats(struct sort_buffer *buffer, struct text before);
 
@@ -83,6 +86,12 @@ INLINE struct text entry_key(const struct page *pages, uint64_t entry)
 {
     const struct row *row = entry_row(pages, entry);
     return (struct text){entry_page(pages, entry)->keys + row->key, row[1].key - row->key};
+}
+
+INLINE struct text sort_buffer_key(const struct sort_buffer *buffer, size_t index)
+{
+    return entry_key(BUFFER_ITEMS(&buffer->pages, struct page),
+                     BUFFER_ITEMS(&buffer->entries, uint64_t)[index]);
 }
 
 INLINE struct text entry_record(const struct page *pages, uint64_t entry)
