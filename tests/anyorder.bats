@@ -187,3 +187,23 @@ agrees() {
     csvxsort -k k in.csv | csvgroup -k k --agg count >want
     csvgroup --sort -S 2G -j 1 -k k --agg count in.csv | cmp - want
 }
+
+@test "csvresample: more buckets than a table takes, with ids that travel without their records" {
+    awk 'BEGIN {
+        srand(3); split("a|\"b,c\"|7|007||\"say \"\"x\"\"\"|2024-01-01", ids, "|"); print "note,k,t,v"
+        for (i = 0; i < 60000; i++)
+            printf "a note that nothing needs,%s,%d,%d.%s\n", ids[1 + int(rand() * 7)], rand() * 50000, rand() * 5, i % 2 ? "5" : "50"
+    }' >in.csv
+    for aggregates in count,mean:v max:v,last:v; do
+        agrees k,t:t csvresample --by k --time t --every 2 --agg $aggregates
+        agrees t:t csvresample --time t --every 2 --agg $aggregates
+    done
+}
+
+@test "csvresample: of times in two units, the message names the one unlike the first in the file" {
+    lines k,t,v b,1700000000,1 b,1700000900,2 a,1700000000000,3 >in.csv
+    for aggregates in count max:v; do
+        refuses "in.csv:4: '1700000000000' in column 't' is not in the unit" \
+            csvresample --sort --by k --time t --every 5min --agg $aggregates in.csv
+    done
+}

@@ -92,13 +92,8 @@ static void write_results(struct grouper *grouper)
 
 static void note_packed_id(struct grouper *grouper)
 {
-    const struct cursor *cursor = grouper->cursor;
-
     grouper->id.size = 0;
-    if (grouper->plain_keys && (cursor->row->size == 0 || is_plain_key(cursor_key(cursor))))
-        add_key_value(&grouper->id, &cursor->batch->block.dialect,
-                      text_of_plain_key(cursor_key(cursor)));
-    else
+    if (!grouper->plain_keys || !add_plain_key(&grouper->id, grouper->cursor))
         note_id(grouper);
 }
 
@@ -218,7 +213,7 @@ static void *begin(void *context, struct stretch *stretch)
     *grouper = (struct grouper){request,
                                 stretch->cursors,
                                 stretch->out,
-                                .plain_keys = has_one_plain_key(&request->table.layout.keys),
+                                .plain_keys = may_be_plain(&request->table.layout.keys),
                                 .group = allocate(1, group_size(&request->aggregation)),
                                 .spill = spill_with(settings->tmpdir, memory),
                                 .recent = {{&grouper->spill}, {&grouper->spill}}};

@@ -2,13 +2,12 @@
 
 #include "sys/tuned.h"
 
-enum { SHORT_RECORD = 64 }; /* costs more to trim than to carry */
+enum { SHORT_RECORD = 24 }; /* in bytes; such a one costs more to trim than to carry */
 
 void row_reducer_start(struct row_reducer *reducer, struct packer *packer,
                        const struct aggregation *aggregation)
 {
-    *reducer = (struct row_reducer){
-        packer, !packer->sort->timed && has_one_plain_key(&aggregation->table->layout.keys)};
+    *reducer = (struct row_reducer){packer, may_be_plain(&aggregation->table->layout.keys)};
     for (size_t i = 0; i < RESULT_COUNT(aggregation); i++)
         reducer->wants_fields |= result_uses_text(&RESULTS(aggregation)[i]);
     trimmer_start(&reducer->trimmer, aggregation, packer->sort->samples.offset);
@@ -21,13 +20,12 @@ INLINE struct packed_row reduced_row(struct row_reducer *reducer, const struct p
     struct packed_row row = packed_row_at(packing, cursor);
     bool plain_key = reducer->plain_keys && is_plain_key(row.key);
 
-    if (plain_key && !reducer->wants_fields) {
+    /* Of records that tie, the earliest spells the key, the time, the minimum and the maximum. */
+    if (!plain_key || reducer->wants_fields || packing->time_size)
+        row.origin.position = position_at(cursor);
+    if (plain_key && !reducer->wants_fields)
         row.record.size = 0;
-        return row;
-    }
-    /* Of records that tie, the earliest spells the key, the minimum and the maximum. */
-    row.origin.position = position_at(cursor);
-    if (plain_key)
+    else if (plain_key)
         trim_to_samples(&reducer->trimmer, &row, packing);
     else if (row.record.size > SHORT_RECORD)
         trim_row(&reducer->trimmer, &row);
@@ -60,7 +58,7 @@ INLINE void pack_rows(struct row_reducer *reducer, const struct row *first, cons
     struct cursor cursor = {
         .extra_size = packing.extra_size, .batch = packer->cursor->batch, .row = first};
 
-    if (reducer->plain_keys && !reducer->wants_fields && !may_be_named)
+    if (reducer->plain_keys && !reducer->wants_fields && !may_be_named && !packing.time_size)
         cursor.row = pack_bare_rows(packer, first, end, &packing);
     for (; cursor.row < end; cursor.row++) {
         struct packed_row row = reduced_row(reducer, &packing, &cursor);

@@ -69,8 +69,25 @@ static bool settle_grid(struct summarizer *table, const struct cursor *first)
     *grid = *table->summaries->grid;
     timeline_admit(&grid->timeline, cursor_extra(first), first);
     grid_settle(grid);
-    trimmer_keep(&table->rows.trimmer, grid->timeline.column);
-    return grid->stride && !(grid->timeline.zone && grid->timeline.kind >= TIMESTAMP_DATE);
+    grid_admit(grid, cursor_extra(first), first);
+    if (timeline_has_zone(&grid->timeline)) { /* a message on a repeated hour quotes the record */
+        trimmer_keep(&table->rows.trimmer, grid->timeline.column);
+        table->rows.plain_keys = false;
+        return false;
+    }
+    return grid->stride;
+}
+
+/* Checks the rows' times now, while a message can still quote their records. */
+static void send_to_sort(struct summarizer *table, const struct row *first, const struct row *end)
+{
+    struct cursor cursor = *table->packer->cursor;
+
+    for (cursor.row = first; table->timed && cursor.row < end; cursor.row++) {
+        timeline_admit(&table->grid.timeline, cursor_extra(&cursor), &cursor);
+        grid_admit(&table->grid, cursor_extra(&cursor), &cursor);
+    }
+    pass_to_sort(&table->rows, first, end);
 }
 
 static void *begin(void *context, struct packer *packer, const struct cursor *first)
@@ -136,7 +153,7 @@ static size_t add_group(struct summarizer *table, struct text key)
     return number;
 }
 
-/* A time unlike the first is left for the tool to judge, once it is in order. */
+/* A time unlike the first goes to the sort, and is checked on its way. */
 INLINE bool find_bucket(const struct grid *grid, double per_stride, const struct timestamp *stamp,
                         int64_t *number)
 {
@@ -238,7 +255,7 @@ static size_t add_new_groups(struct summarizer *table, struct step *step)
         if (step->numbers[i] == NO_SUCH_KEY && key.data && !table->was_full)
             step->numbers[i] = add_group(table, key);
         if (step->numbers[i] == NO_SUCH_KEY) {
-            pass_to_sort(&table->rows, cursor->row, cursor->row + 1);
+            send_to_sort(table, cursor->row, cursor->row + 1);
             missed++;
         }
     }
@@ -308,11 +325,11 @@ static void take(void *state)
     table->verdict = table->usable ? exactness_judge(&table->summaries->exactness, cursor->batch,
                                                      cursor->extra_size)
                                    : ORDER_MATTERS;
-    /* After the sort, a message can only be about a time, or about a currency sign. */
-    table->rows.may_be_named = table->timed || table->verdict != EXACT_AND_PLAIN;
+    /* After the sort, a message can only be about a repeated hour, or about a currency sign. */
+    table->rows.may_be_named = table->verdict != EXACT_AND_PLAIN;
     if (table->verdict == ORDER_MATTERS || swollen || table->pause) {
         table->pause -= table->pause > 0;
-        pass_to_sort(&table->rows, cursor->row, cursor->end);
+        send_to_sort(table, cursor->row, cursor->end);
         return;
     }
     size_t known = table->groups.count, taken = count - add_batch(table);
