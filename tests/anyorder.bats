@@ -200,10 +200,10 @@ agrees() {
     done
 }
 
-@test "csvresample: of times in two units, the message names the one unlike the first in the file" {
-    lines k,t,v b,1700000000,1 b,1700000900,2 a,1700000000000,3 >in.csv
+@test "csvresample: the message names the time that is unlike the file's first, wherever it would sort" {
+    lines k,t,v b,1700000000,1 b,1700000900,2 a,5,3 >in.csv
     for aggregates in count max:v; do
-        refuses "in.csv:4: '1700000000000' in column 't' is not in the unit" \
+        refuses "in.csv:4: '5' in column 't' is not in the unit" \
             csvresample --sort --by k --time t --every 5min --agg $aggregates in.csv
     done
 }

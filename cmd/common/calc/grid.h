@@ -41,6 +41,28 @@ INLINE void grid_admit(const struct grid *grid, const struct timestamp *stamp,
 
 struct bucket grid_bucket(struct grid *grid, wide ticks);
 
+/*
+ * For a grid with a stride: counts the buckets from the origin to a time. per_stride is 1 / stride.
+ * False if the number does not fit.
+ */
+INLINE bool grid_number(const struct grid *grid, double per_stride, wide ticks, int64_t *number)
+{
+    /* Dividing 128 bits is slow, so guess in floating point, and check the guess. */
+    wide distance = ticks - grid->origin;
+    double guess = ((double)(int64_t)(distance >> 64) * 0x1p64 +
+                    (double)(int64_t)((uint64_t)distance >> 1) * 2) *
+                   per_stride;
+    if (LIKELY(guess >= 0 && guess < 0x1p50)) {
+        *number = (int64_t)guess;
+        wide rest = distance - *number * grid->stride;
+        if (LIKELY(rest >= 0 && rest < grid->stride))
+            return true;
+    }
+    wide quotient = floor_divide_wide(distance, grid->stride);
+    *number = (int64_t)quotient;
+    return *number == quotient;
+}
+
 /* Appends the bucket's start as a field. */
 void grid_print_label(const struct grid *grid, struct bucket bucket, struct buffer *out);
 

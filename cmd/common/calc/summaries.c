@@ -153,28 +153,6 @@ static size_t add_group(struct summarizer *table, struct text key)
     return number;
 }
 
-/* A time unlike the first goes to the sort, and is checked on its way. */
-INLINE bool find_bucket(const struct grid *grid, double per_stride, const struct timestamp *stamp,
-                        int64_t *number)
-{
-    if (stamp->kind != grid->timeline.kind || !timeline_covers(&grid->timeline, stamp))
-        return false;
-    /* Dividing 128 bits is slow, so guess in floating point, and check the guess. */
-    wide distance = stamp->ticks - grid->origin;
-    double guess = ((double)(int64_t)(distance >> 64) * 0x1p64 +
-                    (double)(int64_t)((uint64_t)distance >> 1) * 2) *
-                   per_stride;
-    if (LIKELY(guess >= 0 && guess < 0x1p50)) {
-        *number = (int64_t)guess;
-        wide rest = distance - *number * grid->stride;
-        if (LIKELY(rest >= 0 && rest < grid->stride))
-            return true;
-    }
-    wide quotient = floor_divide_wide(distance, grid->stride);
-    *number = (int64_t)quotient;
-    return *number == quotient;
-}
-
 INLINE void make_bucket_keys(struct summarizer *table, struct step *step, struct cursor cursor)
 {
     const struct grid grid = table->grid;
@@ -187,7 +165,10 @@ INLINE void make_bucket_keys(struct summarizer *table, struct step *step, struct
     for (size_t i = 0; i < step->count; i++, stamp += cursor.extra_size) {
         struct text id = row_key(&batch, cursor.row + i);
         int64_t number = 0;
-        bool found = find_bucket(&grid, per_stride, (const void *)stamp, &number);
+        const struct timestamp *time = (const void *)stamp;
+        /* A time unlike the first goes to the sort, and is checked on its way. */
+        bool found = time->kind == grid.timeline.kind && timeline_covers(&grid.timeline, time) &&
+                     grid_number(&grid, per_stride, time->ticks, &number);
         copy_short(out, id);
         memcpy(out + id.size, &number, sizeof number);
         step->keys[i] = (struct text){found ? out : NULL, id.size + sizeof number};
