@@ -92,3 +92,10 @@ load helpers
     csvseek --to 2024-05-01 f 2>errors | gives id,t,n
     grep -q "has a date for column 'id'" errors
 }
+
+@test "seek: the index knows a kind of value that only a later key part of one row has" {
+    lines id,n,t a,1,1 a,1,2 a,1,x a,2024-05-01,3 longer,1,1 longer,1,9:30 >f
+    csvseek --index -k id,n,t f
+    csvseek --from a,1,x --to a,2024-05-01 f 2>&1 | gives id,n,t a,1,x a,2024-05-01,3
+    csvseek --from longer,1,9:00 f 2>&1 | gives id,n,t longer,1,9:30
+}

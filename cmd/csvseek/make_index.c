@@ -87,13 +87,17 @@ static void write_record(struct index_writer *writer, const struct key_spec *key
     write_row(writer, "record");
 }
 
-static void note_kinds(unsigned *kinds, const struct key_spec *keys, struct text key)
+/* Returns where the key's last part begins. */
+static size_t note_kinds(unsigned *kinds, const struct key_spec *keys, struct text key)
 {
-    for (size_t i = 0, start = 0; i < keys->count; i++) {
+    size_t start = 0;
+
+    for (size_t i = 0; i < keys->count; i++) {
         kinds[i] |= kind_of_head(key.data[start]);
         if (i + 1 < keys->count)
             start = key_span_at(&keys->parts[i], key, start).end;
     }
+    return start;
 }
 
 static void write_records(struct index_writer *writer, struct feed *feed)
@@ -101,10 +105,13 @@ static void write_records(struct index_writer *writer, struct feed *feed)
     struct cursor *cursor = &feed->cursor;
     const struct key_spec *keys = &feed->stream.table->layout.keys;
     uint64_t due = 2 * LEAST_SPACING; /* the first record needs no row */
+    size_t last_part = SIZE_MAX;
 
     writer->kinds = allocate(keys->count, sizeof *writer->kinds);
     while (cursor_next(cursor)) {
-        note_kinds(writer->kinds, keys, cursor_key(cursor));
+        /* A part's first byte gives its kind, so a key that shares them all has nothing new. */
+        if (cursor->row->shared <= last_part)
+            last_part = note_kinds(writer->kinds, keys, cursor_key(cursor));
         if (cursor_offset(cursor) < due)
             continue;
         write_record(writer, keys, cursor);
