@@ -122,7 +122,7 @@ static void finish_batch(struct worker *worker)
 {
     if (worker->batch.count) {
         sort_batch(worker);
-        if (worker->sort_buffer.count || !worker->cutoff.size)
+        if (worker->sort_buffer.count)
             write_run(worker);
         worker->sorter->rows += worker->batch.count;
     }

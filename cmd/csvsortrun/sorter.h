@@ -22,7 +22,8 @@ struct run_store {
     void (*end)(struct run_store *, struct run *);
     /* Called for one run at a time, in input order. */
     void (*collect)(struct run_store *, struct run *);
-    bool for_user; /* of --runs: under --limit, each run has its own chunk's first rows */
+    /* The runs are those of --runs, so each must have its own first rows under --limit. */
+    bool for_user;
 };
 
 /* The most bytes of input that form_runs puts in one run, given so much memory. */
