@@ -16,7 +16,8 @@ examples_of() {
         mkdir "${page##*/}"
         examples_of "$page" >shown
         sed -n 's/^[$>] //p' shown >script
-        (cd "${page##*/}" && PARALLEL_HOME=$TMPDIR bash ../script 2>&1 </dev/null) |
+        # GNU parallel runs lscpu, which complains where /sys is not mounted, as in a chroot.
+        (cd "${page##*/}" && PARALLEL_HOME=$TMPDIR bash ../script 2>&1 </dev/null) | sed '/^lscpu: /d' |
             diff <(sed '/^[$>] /d' shown) - || { echo "in $page" && return 1; }
         [ ! -s script ] || ran=$((ran + 1))
     done
