@@ -20,7 +20,6 @@ struct grouper {
     struct buffer marks;
     struct buffer id; /* the group's key values, for when the cursor has moved on */
 
-    bool plain_keys;
     struct aggregator aggregator;
     struct group *group;
 
@@ -93,7 +92,7 @@ static void write_results(struct grouper *grouper)
 static void note_packed_id(struct grouper *grouper)
 {
     grouper->id.size = 0;
-    if (!grouper->plain_keys || !add_plain_key(&grouper->id, grouper->cursor))
+    if (!add_plain_key(&grouper->id, &grouper->request->table.layout.keys, grouper->cursor))
         note_id(grouper);
 }
 
@@ -213,7 +212,6 @@ static void *begin(void *context, struct stretch *stretch)
     *grouper = (struct grouper){request,
                                 stretch->cursors,
                                 stretch->out,
-                                .plain_keys = may_be_plain(&request->table.layout.keys),
                                 .group = allocate(1, group_size(&request->aggregation)),
                                 .spill = spill_with(settings->tmpdir, memory),
                                 .recent = {{&grouper->spill}, {&grouper->spill}}};

@@ -82,8 +82,7 @@ bool series_open(struct request *request, const struct settings *settings)
 
 void series_add_id(struct series *series, struct buffer *out)
 {
-    if (series->cursor->batch->packed && may_be_plain(&series->table->layout.keys) &&
-        add_plain_key(out, series->cursor))
+    if (add_plain_key(out, &series->table->layout.keys, series->cursor))
         return;
     struct fields fields = cursor_fields(series->cursor, &series->splitter);
     add_key_values(out, series->table, &fields);

@@ -22,7 +22,10 @@ struct run_store {
     void (*end)(struct run_store *, struct run *);
     /* Called for one run at a time, in input order. */
     void (*collect)(struct run_store *, struct run *);
-    /* The runs are those of --runs, so each must have its own first rows under --limit. */
+    /*
+     * The user keeps the runs, as with --runs. --limit then applies to each run alone, so that what
+     * a run holds does not depend on which thread made it.
+     */
     bool for_user;
 };
 

@@ -47,11 +47,12 @@ INLINE bool is_plain_key(struct text key)
  * A record with a plain key may come out of the sort without its value, so this appends the value
  * from the key, and a delimiter. False if it must be taken from the record instead.
  */
-INLINE bool add_plain_key(struct buffer *out, const struct cursor *cursor)
+INLINE bool add_plain_key(struct buffer *out, const struct key_spec *keys,
+                          const struct cursor *cursor)
 {
     const struct text key = cursor_key(cursor);
 
-    if (!is_plain_key(key))
+    if (!cursor->batch->packed || !may_be_plain(keys) || !is_plain_key(key))
         return false;
     if (key.size)
         add_key_value(out, &cursor->batch->block.dialect, text_of_plain_key(key));
